@@ -1,0 +1,51 @@
+export type ErrorCode =
+  | "VALIDATION"
+  | "NOT_FOUND"
+  | "EXISTS"
+  | "NOT_A_FILE"
+  | "NOT_ALLOWED"
+  | "SECRET_DENIED"
+  | "READONLY"
+  | "ROOTS_EMPTY"
+  | "NO_MATCH"
+  | "AMBIGUOUS"
+  | "OCC_MISMATCH"
+  | "HASH_REQUIRED"
+  | "REWRITE_BLOCKED"
+  | "PATCH_FAILED"
+  | "ENCODING"
+  | "CONFLICT"
+  | "LOCKED"
+  | "BUDGET_EXCEEDED"
+  | "APPROVAL_REQUIRED"
+  | "APPROVAL_DENIED"
+  | "TOO_LARGE"
+  | "TIMEOUT"
+  | "TOOL_UNAVAILABLE"
+  | "IO"
+  | "ROLLBACK_FAILED";
+
+/** A refusal that a caller can act on. Unless the code is ROLLBACK_FAILED, nothing changed. */
+export class ToolError extends Error {
+  /**
+   * @param hint The caller's next step.
+   * @param details More fields for the error object. They may override `retryable`.
+   */
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string,
+    readonly details: Readonly<Record<string, unknown>> = {},
+  ) {
+    super(message);
+  }
+
+  toJSON(): Record<string, unknown> {
+    const { code, message, hint, details } = this;
+    return { code, message, hint, retryable: code === "LOCKED", ...details };
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

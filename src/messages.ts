@@ -1,0 +1,109 @@
+// What the three threads say to each other. Every value here survives structured cloning.
+import type { RootAccess, Settings } from "./settings.ts";
+
+/** One row of the mount table. */
+export interface Mount {
+  point: string;
+  type: string;
+  source: string;
+  options: string;
+}
+
+/** The platform as a value, so that the path logic of every OS runs on any machine. */
+export interface Machine {
+  os: "linux" | "darwin" | "windows";
+  home?: string;
+  /** Empty where there is no mount table. */
+  mounts: Mount[];
+  /** Set inside WSL. */
+  wslDistro?: string;
+}
+
+export interface Root {
+  /** Absolute and normal, with its links unresolved. */
+  given: string;
+  /** With every link resolved. Equals `given` while the root is missing. */
+  real: string;
+  access: RootAccess;
+  /** Why the root cannot be used now, such as "does not exist". */
+  problem?: string;
+}
+
+export interface StoreLocation {
+  /** The real path of a folder that exists, unless there is a `problem`. */
+  path: string;
+  problem?: string;
+}
+
+/** The fences as they really are around one core. */
+export interface FenceReport {
+  denoPermissions: boolean;
+  landlock: boolean;
+  networkAllowed: boolean;
+  /** One sentence for each fence that is off, saying why. */
+  notes: string[];
+}
+
+export interface CoreSetup {
+  settings: Settings;
+  machine: Machine;
+  /** The first is the workspace. */
+  roots: Root[];
+  store: StoreLocation;
+  fences: FenceReport;
+  /** Names this server in the history. It outlives any one core. */
+  serverId: string;
+  /** One counter on shared memory: the changes that this server has applied. */
+  appliedChanges: Int32Array;
+}
+
+export interface CallRequest {
+  /** Unique among this server's calls. */
+  id: number;
+  tool: string;
+  args: Record<string, unknown>;
+  wantsProgress: boolean;
+}
+
+export type ContentBlock =
+  | { type: "text"; text: string }
+  | { type: "image" | "audio"; data: string; mimeType: string };
+
+/** An MCP tool result. */
+export type CallReply = {
+  content: ContentBlock[];
+  structuredContent?: Record<string, unknown>;
+  isError?: boolean;
+};
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+/** "unavailable" means that the client has no way to ask a person. */
+export type Approval = "approved" | "denied" | "unavailable";
+
+/** What the main thread asks of the core. */
+export interface CoreService {
+  /** Never rejects: a failure is a reply with `isError`. */
+  call(request: CallRequest): Promise<CallReply>;
+  cancel(callId: number): Promise<void>;
+  /** Closes the store. Call it when no call is running. */
+  close(): Promise<void>;
+}
+
+/** What the core asks of the main thread. */
+export interface HostService {
+  approve(callId: number, message: string): Promise<Approval>;
+  progress(callId: number, progress: Progress): Promise<void>;
+  /** Resolves a path that is spelled outside the core's permissions. Undefined if it cannot be resolved. */
+  realPath(path: string): Promise<string | undefined>;
+}
+
+/** What the core asks of the broker, which checks each request again. */
+export interface BrokerService {
+  /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
+  symlink(request: { path: string; target: string; toFolder: boolean }): Promise<void>;
+}

@@ -1,0 +1,82 @@
+export const RULE_LEVELS = ["normal", "append_only", "read_only", "protected", "hidden"] as const;
+export type RuleLevel = typeof RULE_LEVELS[number];
+
+/** One of the owner's rules: a gitignore-style pattern, or an absolute path inside a root. */
+export interface Rule {
+  pattern: string;
+  level: RuleLevel;
+}
+
+export type RootAccess = "write" | "ask" | "read";
+
+/** A root as the owner or the client named it, in any accepted spelling. */
+export interface RootRequest {
+  path: string;
+  access: RootAccess;
+}
+
+/** What the owner chose. Plain data, so that it crosses threads. Sizes are bytes and ages are milliseconds. */
+export interface Settings {
+  roots: RootRequest[];
+  rootsMode: "auto" | "replace" | "union" | "ignore";
+  /** First path segment to the folder that it stands for. */
+  aliases: Record<string, string>;
+  profile: "ultra" | "strict";
+  disabledTools: string[];
+  landlock: "auto" | "off" | "require";
+
+  readonly: boolean;
+  rules: Rule[];
+  /** The real path of the file that `rules` came from. It is hidden. */
+  rulesFile?: string;
+  allowAllSecrets: boolean;
+  allowedSecrets: string[];
+  confirm: "never" | "destructive" | "writes";
+  mutationBudget?: number;
+  autoOcc: "off" | "warn" | "block";
+
+  /** Absent means the OS's per-user state folder. */
+  backupDir?: string;
+  backupMaxAge: number;
+  backupMaxCount?: number;
+  backupMaxSize: number;
+  trashMaxAge: number;
+  bak: boolean;
+
+  compact: boolean;
+  lineNumbers: boolean;
+  output: "both" | "text";
+  maxResponseSize: number;
+  maxSearchResults: number;
+  maxListItems: number;
+  fallbackEncoding?: string;
+  logLevel: "error" | "warn" | "info" | "debug";
+}
+
+export const DAY = 24 * 60 * 60 * 1000;
+
+export const DEFAULT_SETTINGS: Readonly<Settings> = {
+  roots: [],
+  rootsMode: "auto",
+  aliases: {},
+  profile: "ultra",
+  disabledTools: [],
+  landlock: "auto",
+  readonly: false,
+  rules: [],
+  allowAllSecrets: false,
+  allowedSecrets: [],
+  confirm: "never",
+  autoOcc: "warn",
+  backupMaxAge: 14 * DAY,
+  backupMaxSize: 2 * 1024 ** 3,
+  trashMaxAge: 30 * DAY,
+  bak: false,
+  compact: false,
+  lineNumbers: false,
+  output: "both",
+  maxResponseSize: 40 * 1024,
+  maxSearchResults: 200,
+  maxListItems: 500,
+  logLevel: "info",
+};

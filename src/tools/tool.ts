@@ -1,0 +1,80 @@
+import type * as z from "zod";
+import type { Job } from "../job.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Plan } from "../journal/plan.ts";
+import type { BrokerService, ContentBlock, FenceReport } from "../messages.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Settings } from "../settings.ts";
+
+export type Status = "ok" | "empty" | "partial" | "applied" | "simulated";
+
+/** The text and the data are each the whole answer, and each fits in `settings.maxResponseSize`. */
+export interface ToolResult {
+  /** One text block, or several blocks. */
+  text: string | ContentBlock[];
+  /** Fields that are undefined are left out. */
+  data: { status: Status } & Record<string, unknown>;
+}
+
+/** What a planner adds to the result that every change gets. */
+export interface ChangeNotes {
+  /** More result fields, such as `replacements`. They are shown in the text too. */
+  fields?: Record<string, unknown>;
+  /** Sentences for the text form that `fields` cannot carry well. */
+  remarks?: string[];
+  /** Some of the work was skipped. */
+  partial?: boolean;
+}
+
+export type Planner = (plan: Plan) => Promise<ChangeNotes | void>;
+
+export interface ToolContext {
+  readonly settings: Settings;
+  readonly policy: Policy;
+  readonly journal: Journal;
+  readonly broker: BrokerService;
+  readonly fences: FenceReport;
+  readonly job: Job;
+  /** The tools that this server lists. */
+  readonly catalog: readonly Tool[];
+  /**
+   * The only way to change files. It runs `planner` under the lock, perhaps twice, then commits the plan. It obeys the
+   * call's `dry_run`, `expected_hash` and `diff_format` by itself.
+   */
+  change(planner: Planner): Promise<ToolResult>;
+}
+
+export type FieldType = "string" | "integer" | "number" | "boolean" | "object" | "string[]" | "object[]";
+
+export interface Example {
+  purpose: string;
+  args: Record<string, unknown>;
+}
+
+/** One definition gives a tool's schema, validation, help and page in docs/tools.md. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** A sentence or two. Every client loads it, so detail belongs in `details`. */
+  summary: string;
+  /** Markdown for `help` and the docs. */
+  details?: string;
+  /** No unions. `.describe()` goes into the catalog; `.meta({ help })` is shown only by `help` and the docs. */
+  input: Input;
+  /** The top-level result fields, beside `status`, `truncated`, `hidden_count` and `continuation`. */
+  returns: Readonly<Record<string, FieldType>>;
+  /** "always" tools are not listed under --readonly. */
+  changes: "never" | "sometimes" | "always";
+  /** It can overwrite or remove what exists. */
+  destructive?: boolean;
+  /** Repeating a call changes nothing more. Implied by `changes: "never"`. */
+  idempotent?: boolean;
+  /** It reaches beyond this machine. */
+  openWorld?: boolean;
+  /** The tests run these in order, on the project in tests/support/example_project.ts. */
+  examples: readonly Example[];
+  run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
+}
+
+export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
+  return tool;
+}

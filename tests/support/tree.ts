@@ -1,0 +1,43 @@
+// Builds real folders from a description, and describes them again.
+import { Buffer } from "node:buffer";
+import fs from "node:fs";
+import path from "node:path";
+import { execFileSync } from "node:child_process";
+
+export const link = (target) => ({ link: target });
+export const FOLDER = { folder: true };
+export const PIPE = { pipe: true };
+/** One byte for each character, for files that are not UTF-8. */
+export const latin1 = (text) => Buffer.from(text, "latin1");
+export const numberedLines = (count, line = (n) => `line ${n}`) =>
+  Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");
+
+/** `files` maps a relative path to text, bytes, `link(target)`, `FOLDER` or `PIPE`. */
+export function writeTree(base, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const target = path.join(base, name);
+    fs.mkdirSync(content === FOLDER ? target : path.dirname(target), { recursive: true });
+    if (typeof content === "string" || content instanceof Uint8Array) fs.writeFileSync(target, content);
+    else if (content === PIPE) execFileSync("mkfifo", [target]);
+    else if (content !== FOLDER) fs.symlinkSync(content.link, target);
+  }
+}
+
+/** Every entry under `base`, with its mode and exact bytes, in a form that `deepEqual` compares. */
+export function snapshot(base) {
+  const entries = {};
+  const visit = (folder) => {
+    for (const name of fs.readdirSync(path.join(base, folder)).sort()) {
+      const key = folder ? `${folder}/${name}` : name;
+      const full = path.join(base, key);
+      const facts = fs.lstatSync(full);
+      const mode = (facts.mode & 0o7777).toString(8);
+      if (facts.isSymbolicLink()) entries[key] = `link ${fs.readlinkSync(full)}`;
+      else if (facts.isFile()) entries[key] = `file ${mode} ${fs.readFileSync(full, "latin1")}`;
+      else entries[key] = `${facts.isDirectory() ? "folder" : "special"} ${mode}`;
+      if (facts.isDirectory()) visit(key);
+    }
+  };
+  visit("");
+  return entries;
+}
