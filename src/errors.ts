@@ -49,3 +49,6 @@ export class ToolError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The server cannot start as asked. Its message is one line for the person who started it. */
+export class StartError extends Error {}
