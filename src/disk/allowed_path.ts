@@ -1,0 +1,27 @@
+import type { RuleLevel } from "../settings.ts";
+
+/** The strictest rule over a path, and who made it. */
+export interface Restriction {
+  level: RuleLevel;
+  source: "owner" | "git" | "secret" | "server";
+}
+
+interface PathFacts {
+  /** Absolute, with no link before the last segment. */
+  readonly real: string;
+  /** Absolute, as the caller spelled it. */
+  readonly given: string;
+  /** For results: relative to the workspace when inside it, else absolute. */
+  readonly shown: string;
+  readonly restriction?: Restriction;
+}
+
+declare const checked: unique symbol;
+
+/** A path that the policy has checked. The functions in disk/ take no other kind. */
+export type AllowedPath = PathFacts & { readonly [checked]: true };
+
+/** For policy/ alone. */
+export function grant(facts: PathFacts): AllowedPath {
+  return facts as AllowedPath;
+}

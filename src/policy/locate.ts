@@ -1,0 +1,134 @@
+// Finds where a path really leads, whether or not it exists.
+import * as probe from "../disk/probe.ts";
+import { ToolError } from "../errors.ts";
+import type { Machine, Root } from "../messages.ts";
+import { below, foldCase, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+import { normalWindowsPath } from "./spelling.ts";
+
+const MAX_LINKS = 40;
+
+/** The tree as a plan will leave it, where that differs from the disk. */
+export interface PlannedView {
+  /** What the plan puts at a real path: a link, something else or nothing, or undefined to leave it to the disk. */
+  plannedAt(real: string): { linkTarget?: string } | undefined;
+}
+
+export interface LocateOptions {
+  /** Whether a link in the last segment stands for its target. */
+  follow: boolean;
+  view?: PlannedView;
+}
+
+export class Locator {
+  constructor(
+    private readonly machine: Machine,
+    private readonly roots: readonly Root[],
+    private readonly realPathOutside: (path: string) => Promise<string | undefined>,
+  ) {}
+
+  /** The real location of an absolute path, or undefined if it leads out of the roots. */
+  async locate(absolute: string, { follow, view }: LocateOptions): Promise<string | undefined> {
+    const paths = pathsOf(this.machine);
+    let pending = absolute;
+    for (let links = 0; links <= MAX_LINKS; links++) {
+      const entry = this.#enter(pending, follow) ?? await this.#enterFromOutside(pending, follow);
+      if (!entry) return undefined;
+      const { names } = entry;
+      let current = entry.root.real;
+      let target: string | undefined;
+      while (target === undefined && names.length > 0) {
+        const step = this.#step(current, names.shift()!, view);
+        if (names.length > 0 || follow) target = step.linkTarget;
+        if (target === undefined) current = step.path;
+      }
+      if (target === undefined) return current;
+      pending = paths.join(this.#resolveTarget(current, target), ...names);
+    }
+    throw new ToolError("IO", "The path leads into a loop of links.", "Remove one of the links with delete_file.");
+  }
+
+  /** The root that a spelling starts in, and the names below it. */
+  #enter(path: string, follow: boolean): { root: Root; names: string[] } | undefined {
+    for (const root of this.roots) {
+      for (const folder of [root.real, root.given]) {
+        if (!isInside(folder, path, this.machine)) continue;
+        const rest = below(folder, path, this.machine);
+        if (rest !== "" || follow || folder === root.real || !this.#holds(folder)) {
+          return { root, names: rest === "" ? [] : rest.split(pathsOf(this.machine).sep) };
+        }
+      }
+    }
+  }
+
+  /** Whether a root's link is itself an entry of another root. */
+  #holds(link: string): boolean {
+    return this.roots.some((root) => isInside(root.real, link, this.machine));
+  }
+
+  /** A spelling that starts outside can still lead inside: through a link, an 8.3 name or another letter case. */
+  async #enterFromOutside(path: string, follow: boolean): Promise<{ root: Root; names: string[] } | undefined> {
+    const paths = pathsOf(this.machine);
+    // Looking at a share would send the user's credentials to whatever host the caller named.
+    if (path.startsWith("\\\\")) return undefined;
+    const segments = below(paths.parse(path).root, path, this.machine).split(paths.sep);
+    for (let count = 1; count <= segments.length - (follow ? 0 : 1); count++) {
+      const real = await this.realPathOutside(paths.join(paths.parse(path).root, ...segments.slice(0, count)));
+      if (real === undefined) return undefined;
+      const entry = this.#enter(this.#normal(real), true);
+      if (entry) return { root: entry.root, names: [...entry.names, ...segments.slice(count)] };
+    }
+  }
+
+  /** One name below a real folder, spelled as the disk spells it. */
+  #step(folder: string, name: string, view?: PlannedView): { path: string; linkTarget?: string } {
+    const paths = pathsOf(this.machine);
+    const planned = view?.plannedAt(paths.join(folder, name));
+    if (planned) return { path: paths.join(folder, name), ...planned };
+    const path = paths.join(folder, this.#nameOnDisk(folder, name));
+    return { path, ...view?.plannedAt(path) ?? { linkTarget: probe.linkTarget(path) } };
+  }
+
+  #nameOnDisk(folder: string, name: string): string {
+    const paths = pathsOf(this.machine);
+    const path = paths.join(folder, name);
+    const caseless = this.machine.os === "darwin" || isOnWindowsVolume(folder, this.machine);
+    if (!caseless && /^[ -~]*$/.test(name)) return name;
+    const kind = probe.kindAt(path);
+    if (kind === undefined) return onlyTwin(name, folder, (text) => text.normalize()) ?? name;
+    if (!caseless) return name;
+    // Linux's realpath repeats the letter case that it was given, so under WSL only a listing tells.
+    const resolved = kind === "link" || this.machine.os === "linux" ? undefined : probe.realPath(path);
+    if (resolved !== undefined && paths.basename(resolved) !== name) return paths.basename(resolved);
+    if (resolved !== undefined) return name;
+    return onlyTwin(name, folder, (text) => foldCase(text.normalize())) ?? this.#unaliased(folder, name);
+  }
+
+  /** A name that exists but is in no listing is an 8.3 alias, which could hide what the rules look for. */
+  #unaliased(folder: string, name: string): string {
+    if (!/~\d/.test(name)) return name;
+    throw new ToolError(
+      "NOT_ALLOWED",
+      `${name} is a short name that cannot be expanded here.`,
+      `Copy the full name from a listing of ${folder}.`,
+    );
+  }
+
+  #resolveTarget(folder: string, target: string): string {
+    return this.machine.os === "windows"
+      ? normalWindowsPath(target, folder)
+      : pathsOf(this.machine).resolve(folder, target);
+  }
+
+  #normal(real: string): string {
+    return this.#resolveTarget(real, real);
+  }
+}
+
+/** `name` if the folder lists it, else the one listed name that equals it in `form`. */
+function onlyTwin(name: string, folder: string, form: (text: string) => string): string | undefined {
+  const names = probe.namesIn(folder);
+  if (names.includes(name)) return name;
+  const wanted = form(name);
+  const twins = names.filter((other) => form(other) === wanted);
+  return twins.length === 1 ? twins[0] : undefined;
+}

@@ -1,0 +1,201 @@
+import { type AllowedPath, grant } from "../disk/allowed_path.ts";
+import * as probe from "../disk/probe.ts";
+import { type Facts, type Kind, list, notAFile, stat } from "../disk/reading.ts";
+import { ToolError } from "../errors.ts";
+import type { CoreSetup, HostService, Machine, Root } from "../messages.ts";
+import { RULE_LEVELS, type RuleLevel } from "../settings.ts";
+import { nearest } from "../text/nearest.ts";
+import { Locator, type PlannedView } from "./locate.ts";
+import { checkWindowsName } from "./names.ts";
+import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+import * as refusals from "./refusals.ts";
+import { Rules, stricter } from "./rules.ts";
+import { toAbsolute } from "./spelling.ts";
+
+/**
+ * What a caller wants to do with a path. "list" sees that it exists; "read" sees its content or entries. "append" adds
+ * to a file or makes one. "create" and "remove" are the two ends of a move, and mean a link itself.
+ */
+export type Access = "list" | "read" | "append" | "write" | "create" | "remove";
+
+const STRICTEST_LEVEL: Record<Access, RuleLevel> = {
+  list: "protected",
+  read: "read_only",
+  append: "append_only",
+  write: "normal",
+  create: "normal",
+  remove: "normal",
+};
+
+export interface ResolveOptions {
+  follow?: boolean;
+  /** The folder that a relative path starts in, if not the workspace. */
+  base?: AllowedPath;
+  view?: PlannedView;
+}
+
+export interface Entry {
+  name: string;
+  kind: Kind;
+  path: AllowedPath;
+}
+
+/** The inner fence: decides what each path may be used for. */
+export class Policy {
+  readonly roots: readonly Root[];
+  readonly machine: Machine;
+  readonly #aliases: Readonly<Record<string, string>>;
+  readonly #rules: Rules;
+  readonly #locator: Locator;
+  readonly #innermostFirst: readonly Root[];
+  readonly #sep: string;
+
+  constructor(setup: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">, host: Pick<HostService, "realPath">) {
+    this.roots = setup.roots;
+    this.machine = setup.machine;
+    this.#aliases = setup.settings.aliases;
+    this.#sep = pathsOf(this.machine).sep;
+    this.#rules = new Rules(setup);
+    this.#innermostFirst = this.roots.toSorted((a, b) => b.real.length - a.real.length);
+    const usable = this.#innermostFirst.filter((root) => !root.problem);
+    this.#locator = new Locator(this.machine, usable, (path) => host.realPath(path));
+  }
+
+  get hasOwnerRules(): boolean {
+    return this.#rules.hasOwnerRules;
+  }
+
+  /** Checks a path from a caller, which need not exist. */
+  async resolve(input: string, access: Access, options: ResolveOptions = {}): Promise<AllowedPath> {
+    const { machine, roots } = this;
+    if (roots.length === 0) throw refusals.noRoots();
+    const base = options.base?.real ?? roots[0].real;
+    const given = toAbsolute(input, { machine, roots, base, aliases: options.base ? {} : this.#aliases });
+    if (isOnWindowsVolume(given, machine)) {
+      below(pathsOf(machine).parse(given).root, given, machine).split(this.#sep).forEach(checkWindowsName);
+    }
+    const follow = options.follow ?? (access !== "create" && access !== "remove");
+    const real = await this.#locator.locate(given, { follow, view: options.view });
+    if (real === undefined) {
+      const unavailable = roots.find((root) => root.problem && isInside(root.given, given, machine));
+      throw unavailable ? refusals.rootUnavailable(unavailable) : refusals.outsideRoots(input, roots);
+    }
+    const isFolder = this.#isFolder(real);
+    let restriction = this.#rules.restrictionOn(real, isFolder);
+    if (given !== real) restriction = stricter(restriction, this.#rules.restrictionOn(given, isFolder));
+    // A link to a hidden file must not give its name away.
+    const shown = this.show(restriction?.level === "hidden" ? given : real);
+    const path = grant({ real, given, shown, restriction });
+    this.require(path, access);
+    return path;
+  }
+
+  permits(path: AllowedPath, access: Access): boolean {
+    const level = path.restriction?.level;
+    if (level && RULE_LEVELS.indexOf(level) > RULE_LEVELS.indexOf(STRICTEST_LEVEL[access])) return false;
+    return access === "list" || access === "read" || this.rootOf(path.real)?.access !== "read";
+  }
+
+  /** Throws the reason, unless `permits`. */
+  require(path: AllowedPath, access: Access): void {
+    if (access === "remove") this.#requireMovable(path);
+    if (this.permits(path, access)) return;
+    if (path.restriction?.level === "hidden") throw this.notFound(path);
+    throw path.restriction ? refusals.restricted(path, path.restriction) : refusals.readOnlyRoot(path);
+  }
+
+  #requireMovable(path: AllowedPath): void {
+    const holds = (other: string): boolean => isInside(path.real, other, this.machine);
+    if (path.restriction?.level === "hidden") return;
+    if (this.roots.some((root) => holds(root.real) || holds(root.given))) {
+      throw refusals.cannotMoveWhole(path, "it is a root or holds one");
+    }
+    if (this.#rules.serverFiles.some(holds)) throw refusals.cannotMoveWhole(path, "a rule covers something in it");
+  }
+
+  /** The innermost usable root that holds a real path. */
+  rootOf(real: string): Root | undefined {
+    return this.#innermostFirst.find((root) => !root.problem && isInside(root.real, real, this.machine));
+  }
+
+  /** A real path from history or from a plan, with today's rules attached. Undefined if it is in no root. */
+  at(real: string, isFolder: boolean = this.#isFolder(real)): AllowedPath | undefined {
+    if (!this.rootOf(real)) return undefined;
+    return grant({ real, given: real, shown: this.show(real), restriction: this.#rules.restrictionOn(real, isFolder) });
+  }
+
+  /** The folder that holds `path`. Undefined at the edge of the roots. */
+  parent(path: AllowedPath): AllowedPath | undefined {
+    const folder = pathsOf(this.machine).dirname(path.real);
+    return folder === path.real ? undefined : this.at(folder, true);
+  }
+
+  /** One entry of a folder, as itself if it is a link. Ask `permits` before using it. */
+  child(folder: AllowedPath, name: string, isFolder: boolean): AllowedPath {
+    const join = (start: string): string => start.endsWith(this.#sep) ? start + name : start + this.#sep + name;
+    const real = join(folder.real);
+    const given = folder.given === folder.real ? real : join(folder.given);
+    let restriction = this.#rules.restrictionOn(real, isFolder);
+    if (given !== real) restriction = stricter(restriction, this.#rules.restrictionOn(given, isFolder));
+    return grant({ real, given, shown: this.show(real), restriction });
+  }
+
+  /** What a caller may see of a folder, sorted by name. */
+  entries(folder: AllowedPath): Entry[] {
+    return list(folder)
+      .sort((a, b) => a.name < b.name ? -1 : 1)
+      .map(({ name, kind }) => ({ name, kind, path: this.child(folder, name, kind === "dir") }))
+      .filter((entry) => entry.path.restriction?.level !== "hidden");
+  }
+
+  existing(path: AllowedPath): Facts {
+    const facts = stat(path);
+    if (!facts) throw this.notFound(path);
+    return facts;
+  }
+
+  existingFile(path: AllowedPath): Facts {
+    const facts = this.existing(path);
+    if (facts.kind !== "file") throw notAFile(path, facts.kind);
+    return facts;
+  }
+
+  /** Hidden and absent paths get the same answer, with the near names that the caller may see. */
+  notFound(path: AllowedPath): ToolError {
+    const near = this.#nearNames(path.restriction?.level === "hidden" ? this.at(path.given) ?? path : path);
+    const hint = near.length > 0
+      ? `Did you mean ${near.join(" or ")}?`
+      : "List its folder and copy the path from there.";
+    return new ToolError("NOT_FOUND", `${path.shown} does not exist.`, hint, near.length > 0 ? { near } : {});
+  }
+
+  #nearNames(missing: AllowedPath): string[] {
+    const folder = this.parent(missing);
+    if (!folder) return [];
+    try {
+      if (!this.permits(folder, "list") || probe.realPath(folder.real) !== folder.real) return this.#nearNames(folder);
+      if (!this.permits(folder, "read")) return [];
+      const visible = new Map(this.entries(folder).map((entry) => [entry.name, entry.path.shown]));
+      return nearest(pathsOf(this.machine).basename(missing.real), visible.keys(), 3).map((name) => visible.get(name)!);
+    } catch {
+      return [];
+    }
+  }
+
+  /** How results name a real path. Below the workspace, slashes separate on every OS. */
+  show(real: string): string {
+    const workspace = this.roots[0].real;
+    if (!isInside(workspace, real, this.machine)) return real;
+    const relative = below(workspace, real, this.machine) || ".";
+    const shown = this.#sep === "/" ? relative : relative.replaceAll("\\", "/");
+    // Sent back as it is, such a first segment would mean the home folder or an alias.
+    const slash = shown.indexOf("/");
+    const first = slash < 0 ? shown : shown.slice(0, slash);
+    return first === "~" || Object.hasOwn(this.#aliases, first) ? `./${shown}` : shown;
+  }
+
+  /** Only an owner's pattern such as `logs/` cares. */
+  #isFolder(real: string): boolean {
+    return this.hasOwnerRules && this.rootOf(real) !== undefined && probe.kindAt(real) === "dir";
+  }
+}

@@ -1,0 +1,57 @@
+// What a caller is told when the policy says no. The words never quote a rule.
+import type { AllowedPath, Restriction } from "../disk/allowed_path.ts";
+import { ToolError } from "../errors.ts";
+import type { Root } from "../messages.ts";
+
+export function noRoots(): ToolError {
+  return new ToolError(
+    "ROOTS_EMPTY",
+    "This server has no folder to work in.",
+    "Ask the user to add a folder to the server's arguments, or to open one in the client.",
+  );
+}
+
+export function outsideRoots(input: string, roots: readonly Root[]): ToolError {
+  const listed = roots.map((root) => root.real).join(", ");
+  return new ToolError("NOT_ALLOWED", `${input} leads outside the allowed folders.`, `Use a path inside: ${listed}`);
+}
+
+export function rootUnavailable(root: Root): ToolError {
+  return new ToolError(
+    "NOT_FOUND",
+    `The root ${root.given} is not available: ${root.problem}.`,
+    "Ask the user to mend that, or use another root from list_allowed_directories.",
+  );
+}
+
+export function readOnlyRoot(path: AllowedPath): ToolError {
+  return new ToolError("NOT_ALLOWED", `${path.shown} is in a read-only root.`, "Work on a copy in a writable root.");
+}
+
+export function restricted(path: AllowedPath, { level, source }: Restriction): ToolError {
+  if (source === "secret") {
+    return new ToolError(
+      "SECRET_DENIED",
+      `${path.shown} is named like a secret, so it cannot be read or changed.`,
+      "Ask the user for what you need, or to start the server with --allow-secret for this path.",
+    );
+  }
+  const state = level === "append_only" ? "append-only" : level === "read_only" ? "read-only" : "protected";
+  if (source === "git") {
+    return new ToolError(
+      "NOT_ALLOWED",
+      `${path.shown} belongs to git and is ${state}.`,
+      "Change a repository through git.",
+    );
+  }
+  const hint = level === "append_only" ? "Add to it with write_file mode append." : "Leave it, or ask the user.";
+  return new ToolError("NOT_ALLOWED", `${path.shown} is ${state} by the owner's rules.`, hint);
+}
+
+export function cannotMoveWhole(path: AllowedPath, reason: string): ToolError {
+  return new ToolError(
+    "NOT_ALLOWED",
+    `${path.shown} cannot be moved or deleted: ${reason}.`,
+    "Move or delete the entries inside it that you may change.",
+  );
+}

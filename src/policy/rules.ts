@@ -1,0 +1,117 @@
+// Which rule covers a path: the owner's, the built-in ones, and the server's own files.
+import ignore, { type Ignore } from "ignore";
+import type { Restriction } from "../disk/allowed_path.ts";
+import type { CoreSetup, Machine, Root } from "../messages.ts";
+import { RULE_LEVELS } from "../settings.ts";
+import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+
+/** Names of temporary files that a change has in flight. */
+export const TEMP_PREFIX = ".fencefs~";
+
+const SECRET_NAME = String.raw`\.env(\.[^/]*)?(?<!\.(example|sample|template))|[^/]*\.(pem|key|p12|pfx)` +
+  String.raw`|id_(rsa|dsa|ecdsa|ed25519|xmss)([_-][^/.]*)?|\.ssh|\.aws|[._]netrc|\.git-credentials`;
+const SECRET = new RegExp(`(^|/)(${SECRET_NAME})(/|$)`, "i");
+const GIT = /(^|\/)\.git(\/|$)/i;
+// Submodules and linked worktrees keep their own config and objects deeper inside .git.
+const GIT_PRIVATE = /(^|\/)\.git\/((modules|worktrees)\/.+\/)?(config(\.worktree)?|objects)(\/|$)/i;
+/** A cheap test that lets nearly every path skip the three above. */
+const MAY_BE_BUILT_IN = /(^|\/)([._]|id_)|\.(pem|key|p12|pfx)/i;
+
+export function stricter(a: Restriction | undefined, b: Restriction | undefined): Restriction | undefined {
+  if (!a || !b) return a ?? b;
+  const lead = RULE_LEVELS.indexOf(b.level) - RULE_LEVELS.indexOf(a.level);
+  return lead > 0 || (lead === 0 && b.source === "owner") ? b : a;
+}
+
+/** Gitignore-style patterns under one root. A match on a folder covers all that is in it. */
+class Patterns {
+  static readonly #TESTS_PER_CACHE = 50_000;
+  #matcher?: Ignore;
+  #tests = 0;
+
+  constructor(private readonly patterns: string[], private readonly ignoreCase: boolean) {}
+
+  cover(relative: string): boolean {
+    if (this.patterns.length === 0 || relative === "") return false;
+    // The library remembers every path that it is asked about.
+    if (!this.#matcher || ++this.#tests % Patterns.#TESTS_PER_CACHE === 0) {
+      this.#matcher = ignore({ ignoreCase: this.ignoreCase, allowRelativePaths: true }).add(this.patterns);
+    }
+    return this.#matcher.ignores(relative.normalize());
+  }
+}
+
+interface RootRules {
+  root: Root;
+  /** Strictest first. */
+  owner: [Restriction, Patterns][];
+  allowedSecrets: Patterns;
+}
+
+export class Rules {
+  readonly hasOwnerRules: boolean;
+  /** The store and the rules file, which no tool sees. */
+  readonly serverFiles: readonly string[];
+  readonly #machine: Machine;
+  readonly #secretsAllowed: boolean;
+  readonly #byRoot: RootRules[];
+
+  constructor({ settings, machine, roots, store }: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">) {
+    this.#machine = machine;
+    this.#secretsAllowed = settings.allowAllSecrets;
+    this.hasOwnerRules = settings.rules.some((rule) => rule.level !== "normal");
+    this.serverFiles = [store.path, settings.rulesFile ?? ""].filter((path) => path !== "");
+    this.#byRoot = roots.map((root) => {
+      const ignoreCase = machine.os === "darwin" || isOnWindowsVolume(root.real, machine);
+      const compile = (patterns: string[]): Patterns =>
+        new Patterns(patterns.flatMap((pattern) => patternsUnder(root, pattern, machine)), ignoreCase);
+      const owner = RULE_LEVELS.slice(1).reverse().map((level): [Restriction, Patterns] => [
+        { level, source: "owner" },
+        compile(settings.rules.filter((rule) => rule.level === level).map((rule) => rule.pattern)),
+      ]);
+      return { root, owner: this.hasOwnerRules ? owner : [], allowedSecrets: compile(settings.allowedSecrets) };
+    });
+  }
+
+  /** The strictest rule on `path` or an ancestor, under every root that holds it. */
+  restrictionOn(path: string, isFolder: boolean): Restriction | undefined {
+    if (path.includes(TEMP_PREFIX) || this.serverFiles.some((file) => isInside(file, path, this.#machine))) {
+      return { level: "hidden", source: "server" };
+    }
+    let found: Restriction | undefined;
+    for (const rules of this.#byRoot) {
+      const folder = [rules.root.real, rules.root.given].find((spelling) => isInside(spelling, path, this.#machine));
+      if (folder === undefined) continue;
+      const relative = withSlashes(below(folder, path, this.#machine), this.#machine);
+      const tested = isFolder && relative ? `${relative}/` : relative;
+      found = stricter(found, rules.owner.find(([, patterns]) => patterns.cover(tested))?.[0]);
+      if (MAY_BE_BUILT_IN.test(relative)) found = stricter(found, this.#builtIn(tested, rules));
+    }
+    return found;
+  }
+
+  #builtIn(relative: string, rules: RootRules): Restriction | undefined {
+    if (GIT_PRIVATE.test(relative)) return { level: "protected", source: "git" };
+    if (!this.#secretsAllowed && SECRET.test(relative) && !rules.allowedSecrets.cover(relative)) {
+      return { level: "protected", source: "secret" };
+    }
+    return GIT.test(relative) ? { level: "read_only", source: "git" } : undefined;
+  }
+}
+
+function withSlashes(path: string, machine: Machine): string {
+  return machine.os === "windows" ? path.replaceAll("\\", "/") : path;
+}
+
+/** The gitignore lines that `pattern` means under one root. `/x` may be anchored or absolute, so it counts as both. */
+function patternsUnder(root: Root, pattern: string, machine: Machine): string[] {
+  const lines = [withSlashes(pattern, machine).replace(/^\.\//, "/").replace(/^#/, "\\#")];
+  const absolute = pathsOf(machine).normalize(pattern.replace(/^~(?=[\\/])/, () => machine.home ?? "~"));
+  for (const folder of new Set([root.real, root.given])) {
+    if (!isInside(folder, absolute, machine)) continue;
+    const relative = withSlashes(below(folder, absolute, machine), machine) || "*";
+    // A real path such as app/[slug] is not meant as a glob.
+    lines.push(`/${relative}`, `/${relative.replace(/[[\]]/g, "\\$&")}`);
+  }
+  return lines.map((line) => line.normalize());
+}

@@ -1,0 +1,18 @@
+import type { Settings } from "../settings.ts";
+import type { Tool } from "./tool.ts";
+
+/** The strict profile. */
+const ESSENTIAL: readonly Tool[] = [];
+
+/** Every tool, in the order that clients list them. */
+export const TOOLS: readonly Tool[] = [...ESSENTIAL];
+
+/** The tools that the owner left switched on, including those that --readonly does not list. */
+export function enabledTools({ profile, disabledTools }: Settings): Tool[] {
+  return (profile === "strict" ? ESSENTIAL : TOOLS).filter((tool) => !disabledTools.includes(tool.name));
+}
+
+/** The tools that a server lists. */
+export function catalogFor(settings: Settings): Tool[] {
+  return enabledTools(settings).filter((tool) => !settings.readonly || tool.changes !== "always");
+}
