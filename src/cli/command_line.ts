@@ -1,0 +1,55 @@
+import { StartError } from "../errors.ts";
+import { log, setLogLevel } from "../log.ts";
+import { DEFAULT_SETTINGS } from "../settings.ts";
+import { nearest } from "../text/nearest.ts";
+import type { Flag, Invocation } from "./invocation.ts";
+
+const FLAG = /^--?(?<name>[^=]+)(?:=(?<value>.*))?$/s;
+
+/**
+ * Reads `--a=b`, `--a b` and `-a b` anywhere before a `--`, and puts the log level into effect.
+ * @param takeWord Gets each argument that is not a flag, in order.
+ * @throws {StartError} With one line that names what is wrong.
+ */
+export async function readCommandLine(
+  args: readonly string[],
+  flags: readonly Flag[],
+  takeWord: (invocation: Invocation, word: string) => void,
+): Promise<Invocation> {
+  const invocation: Invocation = { settings: structuredClone(DEFAULT_SETTINGS), words: [], ignored: [] };
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
+    const parts = FLAG.exec(word)?.groups;
+    if (!parts) {
+      takeWord(invocation, word);
+      continue;
+    }
+    const flag = findFlag(parts.name, flags);
+    try {
+      await flag.apply(invocation, parts.value ?? takeValue(flag, rest), parts.name);
+    } catch (error) {
+      throw error instanceof StartError ? new StartError(`--${parts.name}: ${error.message}`) : error;
+    }
+  }
+  for (const word of rest) takeWord(invocation, word);
+
+  setLogLevel(invocation.settings.logLevel);
+  for (const name of invocation.ignored) log("warn", `--${name} is ignored: there is nothing for it to tune here.`);
+  return invocation;
+}
+
+function findFlag(given: string, flags: readonly Flag[]): Flag {
+  const flag = flags.find(({ name }) => name.endsWith("*") ? given.startsWith(name.slice(0, -1)) : name === given);
+  if (flag) return flag;
+  const [near] = nearest(given, flags.filter(({ help }) => help).map(({ name }) => name));
+  throw new StartError(`--${given} is not a flag. ${near ? `Did you mean --${near}?` : "See fencefs --help."}`);
+}
+
+function takeValue(flag: Flag, rest: string[]): string {
+  // Otherwise `--readonly false` would switch it on, and serve a folder named "false".
+  if (!flag.value) return rest[0] === "true" || rest[0] === "false" ? rest.shift()! : "true";
+  if (rest.length === 0 || /^-\D/.test(rest[0])) {
+    throw new StartError(`The value is missing. Write --${flag.name}=${flag.value}.`);
+  }
+  return rest.shift()!;
+}

@@ -1,0 +1,33 @@
+import { StartError } from "../errors.ts";
+import type { RootAccess, Settings } from "../settings.ts";
+
+/** What one command line asks for. */
+export interface Invocation {
+  settings: Settings;
+  /** A command's arguments that are not flags. */
+  words: string[];
+  /** Print this and do nothing else. */
+  print?: "help" | "version";
+  /** The names of the flags that were accepted and have no effect. */
+  ignored: string[];
+}
+
+/** One row of a flag table, from which both the parser and the help work. */
+export interface Flag {
+  /** Without dashes. A final `*` stands for any ending. */
+  name: string;
+  /** How the help shows the value. A flag without one is a switch, whose value is "true" unless given. */
+  value?: string;
+  /** A flag without help is neither shown nor suggested. */
+  help?: string;
+  /** Throws a StartError that says what is wrong with the value. The parser adds the flag's name. */
+  apply(invocation: Invocation, value: string, name: string): unknown;
+}
+
+/** Keeps read-write roots ahead of the others, so that the first of them is the workspace. */
+export function addRoot({ roots }: Settings, path: string, access: RootAccess): void {
+  // An unset shell variable must not open the current folder.
+  if (path.trim() === "") throw new StartError(`A folder's name is empty. Write "." for the current folder.`);
+  const position = access === "write" ? roots.filter((root) => root.access === "write").length : roots.length;
+  roots.splice(position, 0, { path, access });
+}

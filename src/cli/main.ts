@@ -1,0 +1,48 @@
+import { StartError } from "../errors.ts";
+import { log } from "../log.ts";
+import { serveStdio } from "../mcp/serve.ts";
+import { VERSION } from "../version.ts";
+import { writeAll } from "../write_all.ts";
+import { readCommandLine } from "./command_line.ts";
+import { COMMANDS } from "./commands.ts";
+import { SERVER_FLAGS } from "./flags.ts";
+import { addRoot, type Invocation } from "./invocation.ts";
+
+/** Runs the program and resolves to its exit code: 0, 1 for a call that failed, or 2 for a start that was refused. */
+export async function main(args: readonly string[]): Promise<number> {
+  const command = COMMANDS.find(({ name }) => name === args[0]);
+  try {
+    const invocation = command
+      ? await readCommandLine(args.slice(1), [...command.flags, ...SERVER_FLAGS], (it, word) => it.words.push(word))
+      : await readCommandLine(args, SERVER_FLAGS, (it, word) => addRoot(it.settings, word, "write"));
+    if (invocation.print) {
+      const text = invocation.print === "version" ? `fencefs ${VERSION}\n` : (await import("./help.ts")).helpText();
+      await writeAll(Deno.stdout, text);
+      return 0;
+    }
+    return await (command ? command.run(invocation) : serve(invocation));
+  } catch (error) {
+    if (error instanceof Deno.errors.BrokenPipe) return 0;
+    if (!(error instanceof StartError)) throw error;
+    log("error", error.message);
+    return 2;
+  }
+}
+
+async function serve({ settings }: Invocation): Promise<number> {
+  if (settings.roots.length === 0) {
+    const effect = settings.rootsMode === "ignore"
+      ? "the client's roots are ignored, so nothing can be reached"
+      : "only the client's roots, if it has any, can be reached";
+    log("warn", `No folder was given: ${effect}. To name one: fencefs DIR`);
+  }
+  if (Deno.stdin.isTerminal()) {
+    log(
+      "info",
+      "Waiting for an MCP client to send JSON-RPC on stdin (Ctrl-C stops). " +
+        "To try a tool by hand: fencefs call list_directory. For more: fencefs --help",
+    );
+  }
+  await serveStdio(settings);
+  return 0;
+}

@@ -1,0 +1,23 @@
+// Logs go to stderr, because stdout carries the protocol. Each thread has its own level.
+import { DEFAULT_SETTINGS, type Settings } from "./settings.ts";
+
+type LogLevel = Settings["logLevel"];
+
+/** From the quietest to the most talkative. */
+export const LOG_LEVELS: readonly LogLevel[] = ["error", "warn", "info", "debug"];
+
+let threshold = DEFAULT_SETTINGS.logLevel;
+
+export function setLogLevel(level: LogLevel): void {
+  threshold = level;
+}
+
+/** Writes one line, whatever `message` holds. */
+export function log(level: LogLevel, message: string): void {
+  if (LOG_LEVELS.indexOf(level) > LOG_LEVELS.indexOf(threshold)) return;
+  try {
+    console.error(`fencefs: ${level}: ${message.replace(/\p{Cc}+/gu, " ")}`);
+  } catch {
+    // A client that closed our stderr still wants its answers.
+  }
+}

@@ -1,0 +1,101 @@
+// Turns one line from the client into a message, or into the answer that says why it is not one.
+import {
+  ErrorCode,
+  isJSONRPCErrorResponse,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  isJSONRPCResultResponse,
+  type JSONRPCMessage,
+} from "@modelcontextprotocol/sdk/types.js";
+import { messageOf, ToolError } from "../errors.ts";
+import { log } from "../log.ts";
+import type { Line, LongLine } from "./line_splitter.ts";
+
+const MEGABYTE = 1024 ** 2;
+export const MESSAGE_LIMIT = 100 * MEGABYTE;
+
+const SIMPLE_MEMBER = String.raw`\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|-?\d+)\s*`;
+const LEADING_MEMBERS = new RegExp(String.raw`^\s*\{((?:${SIMPLE_MEMBER},)+)`);
+const TRAILING_MEMBERS = new RegExp(String.raw`((?:,${SIMPLE_MEMBER})+)\}\s*$`);
+
+// Fatal, because a replacement character could end up in a file.
+const decoder = new TextDecoder("utf-8", { fatal: true });
+
+type Fields = Record<string, unknown>;
+
+/** Neither is set for a line that needs no answer, such as a blank one. */
+export interface Incoming {
+  message?: JSONRPCMessage;
+  refusal?: Fields;
+}
+
+export function readIncoming(line: Line): Incoming {
+  if (!(line instanceof Uint8Array)) return refuseLongLine(line);
+  let value: unknown;
+  try {
+    const text = decoder.decode(line);
+    if (text.trim() === "") return {};
+    value = JSON.parse(text);
+  } catch (error) {
+    return refuse(
+      null,
+      ErrorCode.ParseError,
+      `The line is not JSON (${messageOf(error)}). Send one UTF-8 message per line.`,
+    );
+  }
+  if (Array.isArray(value)) {
+    return refuse(null, ErrorCode.InvalidRequest, "Batches are not supported. Send one message per line.");
+  }
+  const fields: Fields = Object(value);
+  if (!("method" in fields) && ("result" in fields || "error" in fields)) {
+    if (isJSONRPCResultResponse(value) || isJSONRPCErrorResponse(value)) return { message: value };
+    // To answer an answer could start an endless exchange.
+    log("warn", "A malformed response from the client was dropped.");
+    return {};
+  }
+  dropNull(fields, "params");
+  dropNull(Object(fields.params), "arguments");
+  if ("id" in fields ? isJSONRPCRequest(value) : isJSONRPCNotification(value)) {
+    return { message: value as JSONRPCMessage };
+  }
+  const shape = '{"jsonrpc":"2.0","id":1,"method":"...","params":{...}}';
+  return refuse(
+    fields.id,
+    ErrorCode.InvalidRequest,
+    `The line is not a JSON-RPC message. A request looks like ${shape}.`,
+  );
+}
+
+function dropNull(fields: Fields, name: string): void {
+  if (fields[name] === null) delete fields[name];
+}
+
+function refuseLongLine(line: LongLine): Incoming {
+  const error = new ToolError(
+    "TOO_LARGE",
+    `The message is ${Math.ceil(line.size / MEGABYTE)} MB, and the limit is ${MESSAGE_LIMIT / MEGABYTE} MB.`,
+    'Send it in parts: write_file with mode "append" adds to a file.',
+  );
+  const { id, method } = outerMembers(line);
+  if (method !== "tools/call" || id === undefined) {
+    return refuse(method ? id : null, ErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
+  }
+  const result = { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
+  return { refusal: { jsonrpc: "2.0", id, result } };
+}
+
+/** The top-level strings and numbers before and after `params`. An `id` inside the arguments cannot match. */
+function outerMembers({ head, tail }: LongLine): Fields {
+  const members = [LEADING_MEMBERS.exec(head)?.[1].slice(0, -1), TRAILING_MEMBERS.exec(tail)?.[1].slice(1)];
+  try {
+    return JSON.parse(`{${members.filter(Boolean).join(",")}}`);
+  } catch {
+    return {};
+  }
+}
+
+function refuse(id: unknown, code: ErrorCode, message: string): Incoming {
+  log("warn", message);
+  const usable = typeof id === "string" || typeof id === "number";
+  return { refusal: { jsonrpc: "2.0", id: usable ? id : null, error: { code, message } } };
+}

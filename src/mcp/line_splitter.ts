@@ -1,0 +1,51 @@
+import { Buffer } from "node:buffer";
+
+const NEWLINE = 0x0a;
+const EDGE_BYTES = 1024;
+
+/** All that is kept of a line over the limit. */
+export interface LongLine {
+  head: string;
+  tail: string;
+  size: number;
+}
+
+export type Line = Uint8Array | LongLine;
+
+/** Cuts a stream into lines in linear time: each byte is scanned once, and a line's pieces are joined once. */
+export class LineSplitter {
+  #pieces: Uint8Array[] = [];
+  #size = 0;
+  /** Set once the line in hand is over the limit. From then on `#pieces` holds only its tail. */
+  #head?: string;
+
+  constructor(private readonly limit: number) {}
+
+  /** The lines that `chunk` completes, without their LF. It is copied, so the caller may use it again. */
+  *push(chunk: Uint8Array): Generator<Line> {
+    const bytes = Buffer.from(chunk);
+    let start = 0;
+    for (let end; (end = bytes.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+      this.#keep(bytes.subarray(start, end));
+      yield this.take();
+    }
+    if (start < bytes.length) this.#keep(bytes.subarray(start));
+  }
+
+  /** The line in hand, complete or not. */
+  take(): Line {
+    const bytes = Buffer.concat(this.#pieces);
+    const line = this.#head === undefined ? bytes : { head: this.#head, tail: bytes.toString(), size: this.#size };
+    [this.#pieces, this.#size, this.#head] = [[], 0, undefined];
+    return line;
+  }
+
+  #keep(piece: Uint8Array): void {
+    this.#pieces.push(piece);
+    this.#size += piece.length;
+    if (this.#size <= this.limit) return;
+    const kept = Buffer.concat(this.#pieces);
+    this.#head ??= kept.toString("utf8", 0, EDGE_BYTES);
+    this.#pieces = [kept.subarray(-EDGE_BYTES)];
+  }
+}

@@ -1,0 +1,26 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { log } from "../log.ts";
+import { VERSION } from "../version.ts";
+import { registerHandlers } from "./handlers.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+import type { Session } from "./session.ts";
+import { LineTransport } from "./transport.ts";
+
+/** Resolves when the connection has closed. */
+export async function runServer(session: Session): Promise<void> {
+  const server = new Server({ name: "fencefs", version: VERSION }, {
+    capabilities: { tools: {} },
+    instructions: INSTRUCTIONS,
+    // The SDK would build Ajv at every start, only to check the fields of forms. Ours have none.
+    jsonSchemaValidator: {
+      getValidator(): never {
+        throw new Error("This server sends no form with fields.");
+      },
+    },
+  });
+  registerHandlers(server, session);
+  server.onerror = (error): void => log("debug", error.message.slice(0, 500));
+  const closed = new Promise<void>((resolve) => server.onclose = resolve);
+  await server.connect(new LineTransport(Deno.stdin, Deno.stdout));
+  await closed;
+}
