@@ -1,5 +1,5 @@
 import { ToolError } from "../errors.ts";
-import { type Codec, REPLACEMENT } from "./codec.ts";
+import { type Codec, describeCharacter, REPLACEMENT } from "./codec.ts";
 import { legacyCodec } from "./legacy_codec.ts";
 import * as sniff from "./sniff.ts";
 import { UTF16BE, UTF16LE, UTF8 } from "./unicode_codecs.ts";
@@ -144,4 +144,18 @@ async function detectEightBit(bytes: Uint8Array, hints: EncodingHints): Promise<
     if (label && !codecs.get(label)!.decode(sample).slice(0, -3).includes(REPLACEMENT)) return unmarked(label, true);
   }
   return unmarked("windows-1252", true);
+}
+
+/** Throws ENCODING if the encoding is only a guess and `text` has a non-ASCII character that `replaced` has not. */
+export function assertSafeUnderGuess(encoding: Encoding, text: string, replaced = ""): void {
+  if (!encoding.guessed) return;
+  const stranger = [...new Set(text.replace(/\p{ASCII}+/gu, ""))].find((character) => !replaced.includes(character));
+  if (stranger === undefined) return;
+  throw new ToolError(
+    "ENCODING",
+    `The file's encoding is only a guess (${encoding.label}), so ${
+      describeCharacter(stranger)
+    } may be written wrongly.`,
+    `Pass encoding: "${encoding.label}" if the file reads correctly, or else its true encoding.`,
+  );
 }

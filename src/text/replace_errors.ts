@@ -1,0 +1,58 @@
+import { ToolError } from "../errors.ts";
+import { foldCase } from "./match_literal.ts";
+import { type NearMiss, nearMiss } from "./near_miss.ts";
+import { lineNumbersAt } from "./positions.ts";
+import { withTimeLimit } from "./time_limit.ts";
+
+const LISTED_LINES = 20;
+const NEAR_MISS_MS = 1500;
+/** Shorter text turns up in a file by chance. */
+const TELLING_LENGTH = 12;
+
+/** `nearMiss`, given up if it takes long: the error that it adds to matters more. */
+export function quickNearMiss(text: string, needle: string): NearMiss | undefined {
+  try {
+    return withTimeLimit(NEAR_MISS_MS, () => nearMiss(text, needle));
+  } catch (error) {
+    if (error instanceof ToolError) return undefined;
+    throw error;
+  }
+}
+
+function likelyCause(text: string, oldText: string, newText: string): string | undefined {
+  if (/^ *\d+→/.test(oldText)) return "Leave the line numbers out of old_text.";
+  if (newText.length >= TELLING_LENGTH && !oldText.includes(newText) && text.includes(newText)) {
+    return "new_text is in the file already, so this edit may have been made. Read the file before trying again.";
+  }
+  if (foldCase(text).includes(foldCase(oldText))) return "Copy the file's letter case, or pass case_sensitive: false.";
+}
+
+export function noMatchError(text: string, oldText: string, newText: string, wholeWord: boolean): ToolError {
+  if (wholeWord && text.includes(oldText)) {
+    const [line] = lineNumbersAt(text, [text.indexOf(oldText)]);
+    const message = `old_text occurs only inside longer words, first on line ${line}.`;
+    return new ToolError("NO_MATCH", message, "Give the whole word, or leave whole_word out.");
+  }
+  const near = quickNearMiss(text, oldText);
+  return new ToolError(
+    "NO_MATCH",
+    `old_text is not in the file.${near ? ` ${near.difference}` : ""}`,
+    likelyCause(text, oldText, newText) ??
+      (near ? "If nearest.text is the place, copy old_text from it." : "Read the file and copy old_text from it."),
+    { nearest: near && { line: near.line, text: near.text } },
+  );
+}
+
+/** An error that says how often old_text matches, and on which lines. `but` finishes that sentence. */
+export function countError(
+  code: "AMBIGUOUS" | "NO_MATCH",
+  text: string,
+  starts: readonly number[],
+  { but = "", hint }: { but?: string; hint: string },
+): ToolError {
+  const lines = lineNumbersAt(text, starts.slice(0, LISTED_LINES));
+  const where = starts.length === 1
+    ? `once, on line ${lines[0]}`
+    : `${starts.length} times, on lines ${lines.join(", ")}${starts.length > lines.length ? " and more" : ""}`;
+  return new ToolError(code, `old_text matches ${where}${but}.`, hint, { match_count: starts.length, lines });
+}
