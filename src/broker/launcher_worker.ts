@@ -1,0 +1,22 @@
+// The entry of a Worker that confines itself and then starts a core. The core cannot do that for itself: its async
+// calls would run on threads that are older than the rules.
+import { parentEndpoint, Rpc } from "../rpc.ts";
+import { restrictThread } from "./landlock.ts";
+import { type Launcher, startCoreWorker } from "./launch.ts";
+
+let core: Worker | undefined;
+let releaseRules: (() => void) | undefined;
+
+const launcher: Launcher = {
+  runCore: (launch, hostPort, brokerPort) =>
+    new Promise((onDeath) => {
+      releaseRules = launch.landlock && restrictThread(launch.landlock);
+      core = startCoreWorker(launch, [hostPort, brokerPort], onDeath);
+    }),
+  stopCore() {
+    core?.terminate();
+    releaseRules?.();
+    return Promise.resolve();
+  },
+};
+new Rpc(parentEndpoint(), launcher);

@@ -1,0 +1,10 @@
+import type { BrokerService } from "../messages.ts";
+import type { Scope } from "./scope.ts";
+import { symlink } from "./symlink.ts";
+
+/** Everything that one core may ask for. Each kind of request has a file, which checks it against `scope`. */
+export function createBrokerService(scope: Scope): BrokerService {
+  return {
+    symlink: (request) => Promise.try(symlink, request, scope),
+  };
+}

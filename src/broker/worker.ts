@@ -1,0 +1,36 @@
+// The entry of the broker's Worker, which is outside both fences.
+import { startWorker } from "../program.ts";
+import { parentEndpoint, Rpc } from "../rpc.ts";
+import type { Launcher } from "./launch.ts";
+import type { Scope } from "./scope.ts";
+import { createBrokerService } from "./service.ts";
+
+/** What the main thread asks of the broker. A core's port serves none of it. */
+export interface BrokerControl extends Launcher {
+  /** Answers a new core on `port`, and stops answering the one before. */
+  serveCore(scope: Scope, port: MessagePort): Promise<void>;
+}
+
+let corePort: MessagePort | undefined;
+let launcher: { worker: Worker; rpc: Rpc<Launcher> } | undefined;
+
+const control: BrokerControl = {
+  serveCore(scope, port) {
+    corePort?.close();
+    corePort = port;
+    new Rpc(port, createBrokerService(scope));
+    return Promise.resolve();
+  },
+  runCore(launch, hostPort, brokerPort) {
+    const worker = startWorker("launcher_worker", "inherit", (reason) => rpc.abandon(new Error(reason)));
+    const rpc: Rpc<Launcher> = new Rpc(worker);
+    launcher = { worker, rpc };
+    return rpc.remote.runCore(launch, hostPort, brokerPort);
+  },
+  async stopCore() {
+    const stopping = launcher;
+    launcher = undefined;
+    await stopping?.rpc.remote.stopCore().finally(() => stopping.worker.terminate());
+  },
+};
+new Rpc(parentEndpoint(), control);

@@ -1,0 +1,19 @@
+// The entry of the core's Worker.
+import process from "node:process";
+import type { BrokerService, CoreService, CoreSetup, HostService } from "../messages.ts";
+import { parentEndpoint, Rpc } from "../rpc.ts";
+
+// Reading the real one throws here, which breaks libraries as they load. Hence the late import below.
+Object.defineProperty(process, "env", { value: {} });
+
+parentEndpoint().onmessage = ({ data, ports: [hostPort, brokerPort] }: MessageEvent<CoreSetup>) => {
+  const core = import("./core.ts").then(({ createCore }) =>
+    createCore(data, host.remote, new Rpc<BrokerService>(brokerPort).remote)
+  );
+  const service: CoreService = {
+    call: async (request) => (await core).call(request),
+    cancel: async (callId) => (await core).cancel(callId),
+    close: async () => (await core).close(),
+  };
+  const host: Rpc<HostService> = new Rpc(hostPort, service);
+};

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
+import type { Machine } from "../messages.ts";
+import { isGranted, readEnv } from "../permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../program.ts";
+import type { Settings } from "../settings.ts";
+import { holdsEveryPermission } from "./machine.ts";
+import { needsEveryPermission } from "./obstacles.ts";
+
+/** What this process can do about fences. Settled once, before any permission is revoked. */
+export interface Abilities {
+  /** Without Workers the core and the broker share the main thread, and Deno's flags are the fence. */
+  workers: boolean;
+  /** The path for whose sake nothing is revoked and the core is not scoped. */
+  unscopedFor?: string;
+  /** Why there is no Landlock, whatever the roots. */
+  noLandlock?: string;
+  /** Where code is loaded from while the server runs. */
+  programFolders: string[];
+}
+
+/** @param paths Every spelling of the first roots, and the store. */
+export function findAbilities(settings: Settings, machine: Machine, paths: string[]): Abilities {
+  const noLandlock = whyNoLandlock(settings, machine);
+  return {
+    workers: Deno.build.standalone || isGranted({ name: "read", path: PROGRAM_FOLDER }),
+    unscopedFor: holdsEveryPermission() ? paths.find((path) => needsEveryPermission(path, machine)) : undefined,
+    noLandlock,
+    programFolders: noLandlock ? [] : programFolders(machine),
+  };
+}
+
+/** The broker holds what a later core must be granted, and what confining that core takes. */
+export function brokerPermissions({ unscopedFor, noLandlock }: Abilities): Deno.PermissionOptions {
+  return unscopedFor ? "inherit" : { read: "inherit", write: "inherit", ffi: noLandlock ? false : "inherit" };
+}
+
+/** Leaves the main thread its environment, and the read and write that it hands on to each core. */
+export function revokeSparePermissions({ unscopedFor }: Abilities): void {
+  if (unscopedFor) return;
+  for (const name of ["net", "import", "run", "ffi", "sys"] as const) Deno.permissions.revokeSync({ name });
+}
+
+function whyNoLandlock(settings: Settings, machine: Machine): string | undefined {
+  if (settings.landlock === "off") return "--landlock=off was given";
+  if (machine.os !== "linux") return "only Linux has it";
+  if (!holdsEveryPermission()) return "setting it up needs Deno's -A flag";
+  const abi = landlockAbi();
+  if (abi === 0) return "this kernel does not offer it";
+  return abi < MINIMUM_ABI ? "this kernel's version of it cannot move files between folders" : undefined;
+}
+
+function programFolders({ home }: Machine): string[] {
+  // A binary carries its files inside it.
+  if (Deno.build.standalone) return [];
+  const folders = [fileURLToPath(PROGRAM_FOLDER)];
+  if (RUNS_FROM_SOURCE) {
+    folders.push(readEnv("DENO_DIR") ?? join(readEnv("XDG_CACHE_HOME") ?? join(home ?? "/root", ".cache"), "deno"));
+  }
+  return folders.flatMap((folder) => {
+    try {
+      return Deno.realPathSync(folder);
+    } catch {
+      return [];
+    }
+  });
+}

@@ -1,0 +1,78 @@
+import { restrictThread } from "../broker/landlock.ts";
+import type { BrokerControl } from "../broker/worker.ts";
+import { messageOf, StartError } from "../errors.ts";
+import type { HostService, Machine, Root } from "../messages.ts";
+import { startWorker } from "../program.ts";
+import { Rpc } from "../rpc.ts";
+import { type Abilities, brokerPermissions, findAbilities, revokeSparePermissions } from "./abilities.ts";
+import { mountObstacle, needsEveryPermission } from "./obstacles.ts";
+import { landlockObstacle, planLaunch, type UnfencedSetup } from "./plan_launch.ts";
+import { runInWorker, type RunningCore, runOnMainThread } from "./running_core.ts";
+
+/** The process once its fences are up. Making one cannot be undone, so there is one per process. */
+export class Enclosure {
+  readonly #abilities: Abilities;
+  readonly #broker?: { worker: Worker; rpc: Rpc<BrokerControl> };
+  /** The roots that the main thread's Landlock rules were made for, if it has any. */
+  readonly #confinedTo?: string;
+
+  /**
+   * The order matters: the broker starts while this thread is free, and each core after it is confined.
+   * @throws StartError if Landlock is required and cannot be had.
+   */
+  constructor(first: UnfencedSetup) {
+    const { settings, machine, roots, store } = first;
+    const paths = [...roots.flatMap(({ given, real }) => [given, real]), store.path];
+    const abilities = this.#abilities = findAbilities(settings, machine, paths);
+    const insist = (obstacle: string | undefined): void => {
+      if (!obstacle || settings.landlock !== "require") return;
+      this.close();
+      throw new StartError(`--landlock=require cannot be met: ${obstacle}. Use --landlock=auto to run without it.`);
+    };
+    insist(landlockObstacle(first, abilities));
+
+    if (abilities.workers) {
+      const onDeath = (reason: string): void => rpc.abandon(new Error(`the broker stopped: ${reason}`));
+      const worker = startWorker("broker_worker", brokerPermissions(abilities), onDeath);
+      const rpc: Rpc<BrokerControl> = new Rpc(worker);
+      this.#broker = { worker, rpc };
+    }
+    const { landlock } = planLaunch(first, abilities);
+    try {
+      if (landlock) {
+        restrictThread(landlock);
+        this.#confinedTo = JSON.stringify(roots);
+      }
+    } catch (error) {
+      abilities.noLandlock = messageOf(error);
+      insist(abilities.noLandlock);
+    }
+    revokeSparePermissions(abilities);
+  }
+
+  /** Starts a core inside fences made for its roots. Stop the one before it first. */
+  startCore(setup: UnfencedSetup, host: HostService): RunningCore | Promise<RunningCore> {
+    const roots = setup.roots.map((root) => ({ ...root, problem: this.#problemOf(root, setup) }));
+    const launch = planLaunch({ ...setup, roots }, this.#abilities);
+    if (!this.#broker) return runOnMainThread(launch, host);
+    const rulesNeeded = launch.landlock && JSON.stringify(setup.roots);
+    return runInWorker(launch, host, this.#broker.rpc.remote, rulesNeeded === this.#confinedTo ? "main" : "broker");
+  }
+
+  close(): void {
+    this.#broker?.worker.terminate();
+  }
+
+  #problemOf(root: Root, { settings, machine }: UnfencedSetup): string | undefined {
+    if (!this.#abilities.unscopedFor && isOutOfReach(root, machine)) {
+      return "can be used only if it is named when the server starts, under Deno's -A flag";
+    }
+    if (root.problem || settings.landlock !== "require") return root.problem;
+    const obstacle = mountObstacle(root.real, machine);
+    return obstacle && `cannot have the Landlock fence that is required: ${obstacle}`;
+  }
+}
+
+function isOutOfReach({ given, real }: Root, machine: Machine): boolean {
+  return needsEveryPermission(given, machine) || needsEveryPermission(real, machine);
+}

@@ -1,0 +1,149 @@
+import { messageOf, ToolError } from "../errors.ts";
+import type { CallReply, CallRequest, HostService, StoreLocation } from "../messages.ts";
+import type { RootRequest, Settings } from "../settings.ts";
+import { Enclosure } from "./enclosure.ts";
+import { currentMachine } from "./machine.ts";
+import type { UnfencedSetup } from "./plan_launch.ts";
+import { realPathForCore } from "./real_path.ts";
+import { type FoundRoot, RootFinder } from "./roots.ts";
+import type { RunningCore } from "./running_core.ts";
+import { locateStore } from "./store_location.ts";
+
+type Client = Pick<HostService, "approve" | "progress">;
+
+/** Keeps one core running inside fences that fit the roots as they are on disk, and passes calls to it. */
+export class Fence {
+  readonly #settings: Settings;
+  readonly #client: Client;
+  readonly #store: StoreLocation;
+  readonly #finder: RootFinder;
+  readonly #serverId = crypto.randomUUID();
+  readonly #appliedChanges = new Int32Array(new SharedArrayBuffer(4));
+  readonly #raised = Promise.withResolvers<void>();
+  /** Calls that no core has yet, by id. */
+  readonly #waiting = new Set<number>();
+  readonly #running = new Set<Promise<unknown>>();
+  /** Handing a call to the core, replacing the core and closing take turns. */
+  #turn: Promise<unknown> = this.#raised.promise;
+  #requests: RootRequest[] = [];
+  #enclosure?: Enclosure;
+  #current?: { core: RunningCore; roots: string };
+  #closed = false;
+
+  constructor(settings: Settings, client: Client) {
+    const machine = currentMachine();
+    this.#settings = settings;
+    this.#client = client;
+    this.#store = locateStore(settings, machine);
+    this.#finder = new RootFinder(machine);
+  }
+
+  /**
+   * The first use raises the fences, which only the roots can decide, and calls wait for it. Later uses replace the
+   * core once its running calls are done, if the roots differ.
+   * @throws StartError on first use, if Landlock is required and cannot be had.
+   */
+  setRoots(requests: RootRequest[]): void {
+    if (this.#closed) return;
+    this.#requests = requests;
+    if (this.#enclosure) {
+      // A core that fails to start now is tried again by the next call, which reports it.
+      this.#inTurn(() => this.#fittingCore()).catch(() => {});
+      return;
+    }
+    const roots = this.#finder.find(requests);
+    this.#enclosure = new Enclosure(this.#setupFor(roots));
+    // Not in turn: the core loads on its own thread while this one goes on to the handshake.
+    this.#startCore(this.#enclosure, roots).catch(() => {}).finally(this.#raised.resolve);
+  }
+
+  /** Never rejects: a failure is a reply with `isError`. */
+  async call(request: CallRequest): Promise<CallReply> {
+    this.#waiting.add(request.id);
+    try {
+      const { reply } = await this.#inTurn(async () => ({ reply: this.#send(await this.#fittingCore(), request) }));
+      return await reply;
+    } catch (error) {
+      this.#waiting.delete(request.id);
+      const hint = "Nothing changed. Send the call again; if it keeps failing, restart the server.";
+      return failure(new ToolError("IO", `The call was not started: ${messageOf(error)}`, hint));
+    }
+  }
+
+  cancel(callId: number): void {
+    if (!this.#waiting.delete(callId)) this.#current?.core.service.cancel(callId).catch(() => {});
+  }
+
+  /** Lets the calls that were already made finish, then ends every thread. */
+  async close(): Promise<void> {
+    this.#raised.resolve();
+    await this.#inTurn(async () => {
+      this.#closed = true;
+      await this.#stopCore();
+      this.#enclosure?.close();
+    });
+  }
+
+  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(step);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
+    if (!this.#waiting.delete(request.id)) {
+      return Promise.resolve(failure(new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.")));
+    }
+    const reply = core.service.call(request).catch(coreDied).finally(() => this.#running.delete(reply));
+    this.#running.add(reply);
+    return reply;
+  }
+
+  async #fittingCore(): Promise<RunningCore> {
+    if (this.#closed || !this.#enclosure) throw new Error("the server is closing");
+    const current = this.#current;
+    if (current?.core.alive && current.roots === JSON.stringify(this.#finder.find(this.#requests))) return current.core;
+    await this.#stopCore();
+    return this.#startCore(this.#enclosure, this.#finder.find(this.#requests));
+  }
+
+  async #startCore(enclosure: Enclosure, roots: FoundRoot[]): Promise<RunningCore> {
+    const setup = this.#setupFor(roots);
+    const core = await enclosure.startCore(setup, {
+      approve: (callId, message) => this.#client.approve(callId, message),
+      progress: (callId, progress) => this.#client.progress(callId, progress),
+      realPath: (path) => realPathForCore(path, roots, setup.machine),
+    });
+    this.#current = { core, roots: JSON.stringify(roots) };
+    return core;
+  }
+
+  async #stopCore(): Promise<void> {
+    await Promise.all(this.#running);
+    const stopping = this.#current;
+    this.#current = undefined;
+    await stopping?.core.stop();
+  }
+
+  #setupFor(roots: FoundRoot[]): UnfencedSetup {
+    return {
+      settings: this.#settings,
+      machine: currentMachine(),
+      roots,
+      store: this.#store,
+      serverId: this.#serverId,
+      appliedChanges: this.#appliedChanges,
+    };
+  }
+}
+
+function coreDied(reason: unknown): CallReply {
+  const message = `The server's core stopped during this call (${messageOf(reason).split("\n")[0]}). ` +
+    "A change that it was making is either completed or rolled back.";
+  const hint = 'The next call starts a new core. Before repeating a change, look for it with backup action "list".';
+  return failure(new ToolError("IO", message, hint));
+}
+
+function failure(error: ToolError): CallReply {
+  return { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
+}

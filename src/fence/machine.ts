@@ -1,0 +1,55 @@
+import type { Machine, Mount } from "../messages.ts";
+import { isGranted, readEnv } from "../permissions.ts";
+
+const PERMISSIONS = ["read", "write", "net", "env", "run", "ffi", "sys"] as const;
+
+/** Stays open: Deno refuses /proc once any permission is revoked, and later roots may be on later mounts. */
+let mountTable: Deno.FsFile | undefined;
+
+/** This machine as it is now, as far as Deno's flags let us see it. */
+export function currentMachine(): Machine {
+  const os = Deno.build.os === "windows" || Deno.build.os === "darwin" ? Deno.build.os : "linux";
+  const home = readEnv(os === "windows" ? "USERPROFILE" : "HOME");
+  if (os !== "linux") return { os, home, mounts: [] };
+  const mounts = parseMountTable(readMountTable());
+  // Services and sudo lose the variable, but every WSL distro has this mount.
+  const inWsl = mounts.some(({ point }) => point === "/usr/lib/wsl/drivers");
+  return { os, home, mounts, wslDistro: readEnv("WSL_DISTRO_NAME") ?? (inWsl ? "WSL" : undefined) };
+}
+
+/** Whether Deno was started with -A and nothing was revoked since. */
+export function holdsEveryPermission(): boolean {
+  return PERMISSIONS.every((name) => isGranted({ name }));
+}
+
+/** Reads the format of /proc/self/mountinfo. */
+export function parseMountTable(text: string): Mount[] {
+  return text.split("\n").flatMap((line) => {
+    const fields = line.split(" ").map(unescapeOctal);
+    const separator = fields.indexOf("-", 6);
+    if (separator < 0) return [];
+    const [type, source, options] = fields.slice(separator + 1);
+    return [{ point: fields[4], type, source, options }];
+  });
+}
+
+function unescapeOctal(field: string): string {
+  return field.replace(/\\([0-7]{3})/g, (_, digits) => String.fromCharCode(parseInt(digits, 8)));
+}
+
+function readMountTable(): string {
+  try {
+    if (!mountTable && !holdsEveryPermission()) return "";
+    mountTable ??= Deno.openSync("/proc/self/mountinfo");
+    mountTable.seekSync(0, Deno.SeekMode.Start);
+    const decoder = new TextDecoder();
+    const buffer = new Uint8Array(16 * 1024);
+    let text = "";
+    for (let count; (count = mountTable.readSync(buffer));) {
+      text += decoder.decode(buffer.subarray(0, count), { stream: true });
+    }
+    return text;
+  } catch {
+    return "";
+  }
+}

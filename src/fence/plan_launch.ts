@@ -1,0 +1,58 @@
+import type { LandlockRules } from "../broker/landlock.ts";
+import type { Launch } from "../broker/launch.ts";
+import type { CoreSetup, Root } from "../messages.ts";
+import { isGranted } from "../permissions.ts";
+import type { Abilities } from "./abilities.ts";
+import { mountObstacle } from "./obstacles.ts";
+
+export type UnfencedSetup = Omit<CoreSetup, "fences">;
+
+/** Decides the fences around one core, and writes the report that the core gives of them. */
+export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
+  const { settings, store } = setup;
+  const notes: string[] = [];
+  const roots = setup.roots.map((root) => {
+    if (root.problem || root.access === "read" || settings.readonly) return root;
+    if (isGranted({ name: "write", path: root.real })) return root;
+    notes.push(`${root.given} is only read, because Deno's --allow-write does not cover it.`);
+    return { ...root, access: "read" } satisfies Root;
+  });
+  const readable = roots.filter((root) => !root.problem);
+  const writable = readable.filter((root) => root.access !== "read" && !settings.readonly);
+  const stores = store.problem ? [] : [store.path];
+
+  const rules: LandlockRules = {
+    read: [...readable.map((root) => root.real), ...abilities.programFolders],
+    write: [...writable.map((root) => root.real), ...stores],
+  };
+  const noLandlock = landlockObstacle(setup, abilities);
+  if (noLandlock) notes.push(`Landlock is off: ${noLandlock}.`);
+  const { unscopedFor, workers } = abilities;
+  if (unscopedFor) notes.push(`Deno's permissions are off: it refuses ${unscopedFor} unless everything is granted.`);
+  if (!workers) notes.push("Deno's permissions are those of its flags: a Worker needs read on the program's folder.");
+
+  const scope = (name: "read" | "write", granted: Root[]): string[] =>
+    [...new Set(granted.flatMap(({ given, real }) => [given, real])), ...stores]
+      .filter((path) => isGranted({ name, path }));
+  const fences = {
+    denoPermissions: workers ? !unscopedFor : !isGranted({ name: "write" }),
+    landlock: !noLandlock,
+    networkAllowed: unscopedFor !== undefined,
+    notes,
+  };
+  return {
+    setup: { ...setup, roots, fences },
+    permissions: unscopedFor ? "inherit" : { read: scope("read", readable), write: scope("write", writable) },
+    landlock: noLandlock ? undefined : rules,
+  };
+}
+
+/** Why this core cannot have Landlock, if there is a reason. */
+export function landlockObstacle({ roots, store, machine }: UnfencedSetup, abilities: Abilities): string | undefined {
+  const paths = [
+    ...roots.filter((root) => !root.problem).map((root) => root.real),
+    ...store.problem ? [] : [store.path],
+    ...abilities.programFolders,
+  ];
+  return abilities.noLandlock ?? paths.map((path) => mountObstacle(path, machine)).find(Boolean);
+}

@@ -1,0 +1,87 @@
+import { basename, dirname, join } from "node:path";
+import { messageOf } from "../errors.ts";
+import type { Machine, Root } from "../messages.ts";
+import { isGranted } from "../permissions.ts";
+import { isInside } from "../policy/paths.ts";
+import { toAbsolute } from "../policy/spelling.ts";
+import type { RootAccess, RootRequest } from "../settings.ts";
+
+const STRICTNESS: Record<RootAccess, number> = { write: 0, ask: 1, read: 2 };
+
+/** A root as found on disk. Landlock holds folders, not names, so a new `folderId` needs a new fence. */
+export interface FoundRoot extends Root {
+  folderId?: string;
+}
+
+/** Looks up roots on disk. It is cheap enough to do before each call. */
+export class RootFinder {
+  readonly #machine: Machine;
+  readonly #base = Deno.cwd();
+  /** Where each root really was, or would have been, when it was first named. */
+  readonly #firstPlaces = new Map<string, string>();
+
+  constructor(machine: Machine) {
+    this.#machine = machine;
+  }
+
+  /** Keeps the order. A folder that is named twice keeps its first spelling and its strictest access. */
+  find(requests: RootRequest[]): FoundRoot[] {
+    const all = requests.map((request) => this.#lookUp(request));
+    const found = all.map((root) => this.#wasRedirected(root, all) ? redirected(root) : root);
+    const strictest = (root: Root): RootAccess =>
+      found.filter(({ real }) => real === root.real).map(({ access }) => access)
+        .reduce((a, b) => STRICTNESS[b] > STRICTNESS[a] ? b : a);
+    return found
+      .filter((root, index) => found.findIndex(({ real }) => real === root.real) === index)
+      .map((root) => ({ ...root, access: strictest(root) }));
+  }
+
+  #lookUp({ path, access }: RootRequest): FoundRoot {
+    let given = path;
+    try {
+      given = toAbsolute(path, { machine: this.#machine, base: this.#base });
+      requireReadFlag(given);
+      if (!this.#firstPlaces.has(given)) this.#firstPlaces.set(given, expectedPlace(given));
+      const real = Deno.realPathSync(given);
+      if (real !== given) requireReadFlag(real);
+      const { isDirectory, dev, ino } = Deno.statSync(real);
+      if (!isDirectory) return { given, real, access, problem: "is not a folder" };
+      return { given, real, access, folderId: `${dev}:${ino}` };
+    } catch (error) {
+      const missing = error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
+      return {
+        given,
+        real: given,
+        access,
+        problem: missing ? "does not exist" : `cannot be used: ${messageOf(error)}`,
+      };
+    }
+  }
+
+  /** An agent that can write where a root is named could move a link there, and so choose the root itself. */
+  #wasRedirected(root: Root, all: Root[]): boolean {
+    const first = this.#firstPlaces.get(root.given);
+    if (root.problem || first === undefined || first === root.real) return false;
+    const holdsName = (folder: string): boolean =>
+      isInside(folder, first, this.#machine) || isInside(folder, root.given, this.#machine);
+    return all.some((other) => other !== root && other.access !== "read" && [other.given, other.real].some(holdsName));
+  }
+}
+
+function redirected({ given, access }: Root): FoundRoot {
+  return { given, real: given, access, problem: "became a link to another place; restart the server to follow it" };
+}
+
+function requireReadFlag(path: string): void {
+  if (!isGranted({ name: "read", path })) throw new Error(`Deno's --allow-read does not cover ${path}`);
+}
+
+/** The real path of as much of `path` as exists, followed by the rest. */
+function expectedPlace(path: string): string {
+  if (dirname(path) === path || !isGranted({ name: "read", path })) return path;
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return join(expectedPlace(dirname(path)), basename(path));
+  }
+}

@@ -1,0 +1,39 @@
+import { isAbsolute, join } from "node:path";
+import { messageOf } from "../errors.ts";
+import type { Machine, StoreLocation } from "../messages.ts";
+import { isGranted, readEnv } from "../permissions.ts";
+import { toAbsolute } from "../policy/spelling.ts";
+import type { Settings } from "../settings.ts";
+
+/** Finds the store's folder and makes it if need be. Never throws: what goes wrong becomes its `problem`. */
+export function locateStore(settings: Settings, machine: Machine): StoreLocation {
+  let path = settings.backupDir ?? defaultStore(machine);
+  if (path === undefined) return { path: "", problem: "has no default place, since the home folder is unknown" };
+  try {
+    path = toAbsolute(path, { machine, base: Deno.cwd() });
+    requireFlags(path);
+    Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+    path = Deno.realPathSync(path);
+    requireFlags(path);
+    // Mode bits do not tell of read-only mounts, access lists or root, so try it.
+    const probe = join(path, `.probe-${crypto.randomUUID()}`);
+    Deno.mkdirSync(probe);
+    Deno.removeSync(probe);
+    return { path };
+  } catch (error) {
+    return { path, problem: `cannot be written: ${messageOf(error)}` };
+  }
+}
+
+function requireFlags(path: string): void {
+  for (const name of ["read", "write"] as const) {
+    if (!isGranted({ name, path })) throw new Error(`Deno's --allow-${name} does not cover ${path}`);
+  }
+}
+
+function defaultStore({ os, home }: Machine): string | undefined {
+  const chosen = os === "darwin" ? undefined : readEnv(os === "windows" ? "LOCALAPPDATA" : "XDG_STATE_HOME");
+  if (chosen && isAbsolute(chosen)) return join(chosen, "fencefs");
+  const usual = { linux: ".local/state", darwin: "Library/Application Support", windows: "AppData/Local" }[os];
+  return home && join(home, usual, "fencefs");
+}
