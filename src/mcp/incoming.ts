@@ -1,4 +1,5 @@
 // Turns one line from the client into a message, or into the answer that says why it is not one.
+// @ts-types="@modelcontextprotocol/sdk/types"
 import {
   ErrorCode,
   isJSONRPCErrorResponse,

@@ -1,4 +1,4 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { Server } from "@modelcontextprotocol/sdk/server";
 import { log } from "../log.ts";
 import { VERSION } from "../version.ts";
 import { registerHandlers } from "./handlers.ts";

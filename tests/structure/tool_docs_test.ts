@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { TOOL_DOCS_FILE, toolDocs } from "../../scripts/tool_docs.ts";
+import { TOOLS } from "../../src/tools/catalog.ts";
+import { EXAMPLE_PROJECT } from "../support/example_project.ts";
+import { scenario } from "../support/scenario.ts";
+
+Deno.test("docs/tools.md is current", () => {
+  assert.ok(Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(), "docs/tools.md is stale: run `deno task docs`");
+});
+
+for (const { name, examples } of TOOLS) {
+  scenario(`the examples of ${name} work`, { files: EXAMPLE_PROJECT }, async (t) => {
+    assert.ok(examples.length > 0, `${name} has no example`);
+    for (const { args } of examples) await t.ok(name, args);
+  });
+}
