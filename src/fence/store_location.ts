@@ -19,9 +19,20 @@ export function locateStore(settings: Settings, machine: Machine): StoreLocation
     const probe = join(path, `.probe-${crypto.randomUUID()}`);
     Deno.mkdirSync(probe);
     Deno.removeSync(probe);
+    if (machine.os !== "windows") closeIfEmpty(path);
     return { path };
   } catch (error) {
     return { path, problem: `cannot be written: ${messageOf(error)}` };
+  }
+}
+
+/** A folder that was made for us becomes private too. One that already holds something may be shared on purpose. */
+function closeIfEmpty(path: string): void {
+  const isOpen = ((Deno.statSync(path).mode ?? 0) & 0o077) !== 0;
+  try {
+    if (isOpen && [...Deno.readDirSync(path)].length === 0) Deno.chmodSync(path, 0o700);
+  } catch {
+    // It is another user's, or its file system has no modes. It still works as a store.
   }
 }
 

@@ -79,3 +79,12 @@ scenario("a core that dies is replaced, before and after the roots change", plai
     assert.equal(await probe.ok("read", scene.at("a.txt")), "inside");
   }
 });
+
+// Windows has no mode bits.
+scenario("a new or empty store is private", { ...plain, ignore: Deno.build.os === "windows" }, async (scene) => {
+  fs.mkdirSync(scene.store, { mode: 0o755 });
+  for (const backupDir of [scene.store, path.join(scene.base, "new/store")]) {
+    await using _probe = await Probe.start(scene, { settings: { backupDir } });
+    assert.equal(fs.statSync(backupDir).mode & 0o777, 0o700);
+  }
+});
