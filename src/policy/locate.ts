@@ -83,7 +83,10 @@ export class Locator {
   #step(folder: string, name: string, view?: PlannedView): { path: string; linkTarget?: string } {
     const paths = pathsOf(this.machine);
     const planned = view?.plannedAt(paths.join(folder, name));
-    if (planned) return { path: paths.join(folder, name), ...planned };
+    if (planned) {
+      const unaliased = isOnWindowsVolume(folder, this.machine) ? this.#unaliased(folder, name) : name;
+      return { path: paths.join(folder, unaliased), ...planned };
+    }
     const path = paths.join(folder, this.#nameOnDisk(folder, name));
     return { path, ...view?.plannedAt(path) ?? { linkTarget: probe.linkTarget(path) } };
   }

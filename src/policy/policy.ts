@@ -113,6 +113,17 @@ export class Policy {
     if (this.#rules.serverFiles.some(holds)) throw refusals.cannotMoveWhole(path, "a rule covers something in it");
   }
 
+  /** Whether moving a folder needs `keepsRules` for each entry in it. */
+  get rulesDependOnPlace(): boolean {
+    return this.#rules.dependOnPlace;
+  }
+
+  /** Whether an entry may go along with its folder. `from` or `to` is absent for the trash. */
+  keepsRules(from: AllowedPath | undefined, to: AllowedPath | undefined, isFolder: boolean): boolean {
+    if ([from, to].some((path) => path && this.#rules.ownerCovers(path.real, isFolder))) return false;
+    return !from || !to || from.restriction?.source !== "secret" || to.restriction?.source === "secret";
+  }
+
   /** The innermost usable root that holds a real path. */
   rootOf(real: string): Root | undefined {
     return this.#innermostFirst.find((root) => !root.problem && isInside(root.real, real, this.machine));

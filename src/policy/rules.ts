@@ -50,6 +50,8 @@ interface RootRules {
 
 export class Rules {
   readonly hasOwnerRules: boolean;
+  /** Whether some rule depends on the folder that a file is in, and not on its name alone. */
+  readonly dependOnPlace: boolean;
   /** The store and the rules file, which no tool sees. */
   readonly serverFiles: readonly string[];
   readonly #machine: Machine;
@@ -60,6 +62,7 @@ export class Rules {
     this.#machine = machine;
     this.#secretsAllowed = settings.allowAllSecrets;
     this.hasOwnerRules = settings.rules.some((rule) => rule.level !== "normal");
+    this.dependOnPlace = this.hasOwnerRules || settings.allowedSecrets.length > 0;
     this.serverFiles = [store.path, settings.rulesFile ?? ""].filter((path) => path !== "");
     this.#byRoot = roots.map((root) => {
       const ignoreCase = machine.os === "darwin" || isOnWindowsVolume(root.real, machine);
@@ -80,14 +83,27 @@ export class Rules {
     }
     let found: Restriction | undefined;
     for (const rules of this.#byRoot) {
-      const folder = [rules.root.real, rules.root.given].find((spelling) => isInside(spelling, path, this.#machine));
-      if (folder === undefined) continue;
-      const relative = withSlashes(below(folder, path, this.#machine), this.#machine);
-      const tested = isFolder && relative ? `${relative}/` : relative;
-      found = stricter(found, rules.owner.find(([, patterns]) => patterns.cover(tested))?.[0]);
-      if (MAY_BE_BUILT_IN.test(relative)) found = stricter(found, this.#builtIn(tested, rules));
+      const relative = this.#relative(rules.root, path, isFolder);
+      if (relative === undefined) continue;
+      found = stricter(found, rules.owner.find(([, patterns]) => patterns.cover(relative))?.[0]);
+      if (MAY_BE_BUILT_IN.test(relative)) found = stricter(found, this.#builtIn(relative, rules));
     }
     return found;
+  }
+
+  /** True even where a built-in rule is stricter than the owner's. */
+  ownerCovers(path: string, isFolder: boolean): boolean {
+    return this.#byRoot.some(({ root, owner }) =>
+      owner.some(([, patterns]) => patterns.cover(this.#relative(root, path, isFolder) ?? ""))
+    );
+  }
+
+  /** As gitignore patterns see it: with slashes, and one more at the end of a folder. */
+  #relative(root: Root, path: string, isFolder: boolean): string | undefined {
+    const folder = [root.real, root.given].find((spelling) => isInside(spelling, path, this.#machine));
+    if (folder === undefined) return undefined;
+    const relative = withSlashes(below(folder, path, this.#machine), this.#machine);
+    return isFolder && relative ? `${relative}/` : relative;
   }
 
   #builtIn(relative: string, rules: RootRules): Restriction | undefined {

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { ToolError } from "../../errors.ts";
+import type { Job } from "../../job.ts";
+import type { BrokerService } from "../../messages.ts";
+import type { AllowedPath } from "../allowed_path.ts";
+import { isRefusal } from "../failure.ts";
+import { modeOf } from "../reading.ts";
+import { giveMode, giveOwner, writeAll } from "./files.ts";
+import { syncFolderAt } from "./folders.ts";
+
+const CHUNK_BYTES = 1024 * 1024;
+
+export interface CopyOptions {
+  job: Job;
+  broker: Pick<BrokerService, "symlink">;
+  /** Paths below the source, with slashes, to leave out. */
+  skip?: ReadonlySet<string>;
+  /** The copy stands in for a move, so it keeps times, owners and the hard links inside it as well. */
+  asMove?: boolean;
+}
+
+/** Copies a file, a link or a folder to a new name, with its modes, and syncs it. */
+export async function copyTree(from: AllowedPath, to: AllowedPath, options: CopyOptions): Promise<void> {
+  const { job, broker, skip, asMove } = options;
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  const copiedInodes = new Map<string, string>();
+
+  const keepFacts = (target: string, info: Deno.FileInfo): void => {
+    const ownerKept = asMove && tryOwner(target, info);
+    giveMode(target, Deno.lstatSync(target), modeOf(info) & (ownerKept || info.isDirectory ? 0o7777 : 0o777));
+    if (asMove && info.mtime && Deno.build.os !== "windows") {
+      Deno.utimeSync(target, info.atime ?? info.mtime, info.mtime);
+    }
+  };
+
+  const copyFile = async (source: string, target: string, info: Deno.FileInfo): Promise<void> => {
+    const inode = asMove && (info.nlink ?? 1) > 1 ? `${info.dev}:${info.ino}` : undefined;
+    if (inode && copiedInodes.has(inode)) return Deno.linkSync(copiedInodes.get(inode)!, target);
+    if (inode) copiedInodes.set(inode, target);
+    using input = Deno.openSync(source);
+    using output = Deno.openSync(target, { write: true, createNew: true, mode: 0o600 });
+    for (let count; (count = input.readSync(buffer));) {
+      writeAll(output, buffer.subarray(0, count));
+      await job.breathe();
+    }
+    if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
+    keepFacts(target, info);
+    await output.sync();
+  };
+
+  const copy = async (source: string, target: string, relative: string): Promise<void> => {
+    await job.breathe();
+    const info = Deno.lstatSync(source);
+    if (info.isSymlink) {
+      return await broker.symlink({ path: target, target: Deno.readLinkSync(source), toFolder: leadsToFolder(source) });
+    }
+    if (info.isFile) return await copyFile(source, target, info);
+    if (!info.isDirectory) {
+      const message = `${join(from.shown, relative)} is a pipe, socket or device, which cannot go to another disk.`;
+      throw new ToolError("NOT_A_FILE", message, "Delete it first, with permanent: true.");
+    }
+    Deno.mkdirSync(target, { mode: 0o700 });
+    for (const { name } of [...Deno.readDirSync(source)]) {
+      const inner = relative ? `${relative}/${name}` : name;
+      if (!skip?.has(inner)) await copy(join(source, name), join(target, name), inner);
+    }
+    syncFolderAt(target);
+    keepFacts(target, info);
+  };
+
+  await copy(from.real, to.real, "");
+}
+
+/** Only a privileged process may give a file away. */
+function tryOwner(target: string, wanted: Deno.FileInfo): boolean {
+  try {
+    giveOwner(target, Deno.lstatSync(target), wanted);
+    return true;
+  } catch (error) {
+    if (isRefusal(error)) return false;
+    throw error;
+  }
+}
+
+/** Windows has two kinds of link. */
+function leadsToFolder(link: string): boolean {
+  try {
+    return Deno.build.os === "windows" && Deno.statSync(link).isDirectory;
+  } catch {
+    return false;
+  }
+}

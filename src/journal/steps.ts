@@ -1,0 +1,65 @@
+// The steps that a change is made of. They are stored as JSON, so this file is part of the store's format.
+
+/** Some bytes, by their SHA-256. */
+export interface Content {
+  hash: string;
+  size: number;
+}
+
+export interface WriteStep {
+  op: "write";
+  path: string;
+  /** Absent if the step makes the file. */
+  before?: Content;
+  after: Content;
+  /** For a new file. Absent leaves it to the umask. */
+  mode?: number;
+  /** "whole": the caller sent the full new content. "bak": the copy that --bak leaves. */
+  role?: "whole" | "bak";
+  /** The encoding that the caller named, so that a diff reads the bytes the same way. */
+  encoding?: string;
+}
+
+/** Paths are real and absolute. A `length` is the file's size without the tail that the step adds or cuts. */
+export type Step =
+  | WriteStep
+  | { op: "unlink"; path: string; before: Content; mode: number }
+  | { op: "append"; path: string; length: number; tail: Content }
+  | { op: "truncate"; path: string; length: number; tail: Content }
+  | { op: "mkdir"; path: string; mode?: number }
+  | { op: "rmdir"; path: string; mode: number }
+  | { op: "move"; path: string; to: string }
+  | { op: "respell"; path: string; to: string }
+  | { op: "copy"; path: string; from: string; skip: string[]; digest: string }
+  | { op: "trash"; path: string; id: string }
+  | { op: "untrash"; path: string; id: string }
+  | { op: "erase"; path: string }
+  | { op: "symlink"; path: string; target: string }
+  | { op: "chmod"; path: string; before: number; after: number };
+
+export type StepOf<Op extends Step["op"]> = Extract<Step, { op: Op }>;
+
+/** The paths in the roots that a step changes. */
+export function changedPaths(step: Step): string[] {
+  return "to" in step ? [step.path, step.to] : [step.path];
+}
+
+/** The contents that history keeps for a step. An append keeps none: its bytes are still in the file. */
+export function keptContents(step: Step): Content[] {
+  switch (step.op) {
+    case "write":
+      return step.before ? [step.before, step.after] : [step.after];
+    case "unlink":
+      return [step.before];
+    case "truncate":
+      return [step.tail];
+    default:
+      return [];
+  }
+}
+
+/** Whether the step takes away something that was there, other than by editing it. */
+export function isDestructive(step: Step): boolean {
+  if (step.op === "write") return step.role === "whole" && step.before !== undefined;
+  return ["unlink", "truncate", "trash", "erase"].includes(step.op);
+}

@@ -1,0 +1,45 @@
+import { type AllowedPath, grant } from "../disk/allowed_path.ts";
+import * as probe from "../disk/probe.ts";
+import { ToolError } from "../errors.ts";
+import type { StoreLocation } from "../messages.ts";
+import { foldCase, isInside, pathsOf } from "./paths.ts";
+import type { Policy } from "./policy.ts";
+import { normalWindowsPath } from "./spelling.ts";
+
+/** The journal's own access: to the store, and to the paths of steps that the policy passed when they were planned. */
+export class JournalPaths {
+  constructor(private readonly policy: Policy, private readonly store: StoreLocation) {}
+
+  inStore(...names: string[]): AllowedPath {
+    const real = pathsOf(this.policy.machine).join(this.store.path, ...names);
+    if (!isInside(this.store.path, real, this.policy.machine)) throw moved(real);
+    return grant({ real, given: real, shown: real });
+  }
+
+  isWritable(real: string): boolean {
+    const access = this.policy.rootOf(real)?.access;
+    return access === "write" || access === "ask";
+  }
+
+  /** Checks again, just before use, that a step's path is ours and that no link has crept in above it. */
+  ofStep(real: string): AllowedPath {
+    const { machine } = this.policy;
+    const root = this.policy.rootOf(real);
+    if (!root && !isInside(this.store.path, real, machine)) throw moved(real);
+    if (real !== root?.real) {
+      const folder = pathsOf(machine).dirname(real);
+      const found = probe.realPath(folder) ?? folder;
+      const same = found === folder || (machine.os !== "linux" && comparable(found) === comparable(folder));
+      if (!same) throw moved(this.policy.show(real));
+    }
+    return grant({ real, given: real, shown: this.policy.show(real) });
+  }
+}
+
+function comparable(path: string): string {
+  return foldCase(normalWindowsPath(path, "C:\\").normalize());
+}
+
+function moved(path: string): ToolError {
+  return new ToolError("CONFLICT", `${path} no longer leads where it did.`, "List its folder again, then retry.");
+}
