@@ -1,0 +1,102 @@
+import * as z from "zod";
+import { ToolError } from "../errors.ts";
+import { compileGlobs } from "../search/glob.ts";
+import { fitPage } from "./page.ts";
+import { type TreeRow, treeRows } from "./reading/tree_text.ts";
+import { factsOf, type Node, walk, WALK_MS } from "./reading/walk.ts";
+import { humanSize, printable, timestamp } from "./reading/wording.ts";
+import { defineTool } from "./tool.ts";
+
+const FORMATS = ["compact", "json", "tree", "sizes"] as const;
+const TREE_DEPTH = 2;
+
+interface Listed {
+  /** In a tree, the path from the listed folder. */
+  name: string;
+  type: Node["kind"];
+  size?: number;
+  modified?: string;
+  unlisted?: Node["unlisted"];
+}
+
+type Row = TreeRow<Node> & { entry: Listed };
+
+export const listDirectory = defineTool({
+  name: "list_directory",
+  summary: "List a folder, ignored files included.",
+  details: "Entries are sorted by name. Folders end in `/`. `compact` and `tree` give names and sizes, `sizes` gives " +
+    "exact bytes and times, and `json` gives the structured result as text. A link is marked and never followed.",
+  input: z.object({
+    path: z.string().default("."),
+    output_format: z.enum(FORMATS).optional().meta({ help: "compact by default, or tree if max_depth is over 1." }),
+    max_depth: z.number().int().min(1).optional().meta({ help: `Levels of a tree; ${TREE_DEPTH} by default.` }),
+    exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
+    offset: z.number().int().min(0).optional().meta({ help: "Entries to skip." }),
+  }),
+  returns: { path: "string", total: "integer", entries: "object[]" },
+  changes: "never",
+  examples: [
+    { purpose: "List the workspace", args: {} },
+    { purpose: "See two levels, without logs", args: { output_format: "tree", exclude: ["*.log"] } },
+  ],
+  async run({ path, output_format, max_depth, exclude = [], offset = 0 }, context) {
+    const { policy, settings } = context;
+    const folder = await policy.resolve(path, "read");
+    if (policy.existing(folder).kind !== "dir") {
+      throw new ToolError("VALIDATION", `${folder.shown} is not a folder.`, "Use read_file or get_file_info for it.");
+    }
+    const format = output_format ?? (max_depth && max_depth > 1 ? "tree" : "compact");
+    const rows = Array.from(treeRows(
+      await walk(folder, {
+        maxDepth: format === "tree" ? max_depth ?? TREE_DEPTH : 1,
+        exclude: await compileGlobs(exclude),
+        deadline: performance.now() + WALK_MS,
+      }, context),
+    ));
+    const facts = { path: folder.shown, total: rows.length };
+    const page = fitPage({
+      items: rows.values().drop(offset).map((row): Row => ({ ...row, entry: describe(row.node) })),
+      total: rows.length,
+      offset,
+      line: (row) => LINES[format](row, settings.compact),
+      record: (row) => row.entry,
+      frame: facts,
+    }, settings);
+    const status = page.records.length === 0 ? "empty" : rows.some(({ node }) => failed(node)) ? "partial" : "ok";
+    const data = { status, ...facts, entries: page.records, ...page.fields } as const;
+    const heading = `${printable(folder.shown)}: ${rows.length} ${rows.length === 1 ? "entry" : "entries"}` +
+      (offset > 0 ? `, ${Math.min(offset, rows.length)} skipped` : "");
+    return {
+      text: format === "json" ? JSON.stringify(data) : [heading, ...page.lines, ...page.notice].join("\n"),
+      data,
+    };
+  },
+});
+
+const LINES: Record<typeof FORMATS[number], (row: Row, compact: boolean) => string> = {
+  compact: (row, compact) => label(row) + roundedSize(row, compact),
+  tree: (row, compact) => row.branch + label(row) + roundedSize(row, compact),
+  json: ({ entry }) => JSON.stringify(entry),
+  sizes: (row, compact) =>
+    `${String(row.entry.size ?? "-").padStart(compact ? 0 : 10)} ${row.entry.modified ?? "-"} ${label(row)}`,
+};
+
+function label({ node: { name, kind, unlisted } }: Row): string {
+  const mark = { file: "", dir: "/", link: " (link, not followed)", other: " (pipe, socket or device)" }[kind];
+  return printable(name) + mark + (unlisted ? ` (not listed: ${unlisted})` : "");
+}
+
+function roundedSize({ entry: { size } }: Row, compact: boolean): string {
+  if (size === undefined) return "";
+  return compact ? `\t${humanSize(size).replace(" ", "")}` : ` (${humanSize(size)})`;
+}
+
+function failed({ unlisted }: Node): boolean {
+  return unlisted !== undefined && unlisted !== "protected";
+}
+
+function describe(node: Node): Listed {
+  const facts = factsOf(node);
+  const size = node.kind === "file" ? facts?.size : undefined;
+  return { name: node.relative, type: node.kind, size, modified: timestamp(facts?.modified), unlisted: node.unlisted };
+}
