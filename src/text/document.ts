@@ -5,6 +5,8 @@ import { type Edit, Splicer } from "./splicer.ts";
 
 export type { Edit };
 
+const BOM = "\ufeff";
+
 /** A file's bytes and a view of them as text. Edits are found in the view and spliced into the bytes. */
 export class TextDocument {
   /** The view: decoded, without the BOM, and with every line ending as LF. */
@@ -16,15 +18,20 @@ export class TextDocument {
   private constructor(readonly bytes: Uint8Array, readonly encoding: Encoding, readonly codec: Codec) {
     this.#decoded = codec.decode(bytes.subarray(encoding.bomLength));
     this.ending = endingOf(this.#decoded);
-    this.text = this.toView(this.#decoded);
+    this.text = this.#withLf(this.#decoded);
   }
 
   static async from(bytes: Uint8Array, encoding: Encoding): Promise<TextDocument> {
     return new TextDocument(bytes, encoding, await codecFor(encoding.label));
   }
 
-  /** A caller's text with its line endings as the view has them. With no ending to follow, it stays as given. */
+  /** A caller's text in the view's form. If the file has no line ending to follow, the text keeps its own. */
   toView(text: string): string {
+    const repeatsBom = this.encoding.bomLength > 0 && text.startsWith(BOM) && !this.text.includes(BOM);
+    return this.#withLf(repeatsBom ? text.slice(1) : text);
+  }
+
+  #withLf(text: string): string {
     if (this.ending === undefined) return text;
     const view = text.replace(/\r\n/g, "\n");
     return this.ending === "\r" ? view.replace(/\r/g, "\n") : view;

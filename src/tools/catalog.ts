@@ -1,8 +1,10 @@
 import type { Settings } from "../settings.ts";
+import { editFile } from "./edit_file.ts";
 import type { Tool } from "./tool.ts";
+import { writeFile } from "./write_file.ts";
 
 /** The strict profile. */
-const ESSENTIAL: readonly Tool[] = [];
+const ESSENTIAL: readonly Tool[] = [writeFile, editFile];
 
 /** Every tool, in the order that clients list them. */
 export const TOOLS: readonly Tool[] = [...ESSENTIAL];

@@ -1,0 +1,85 @@
+import { Buffer } from "node:buffer";
+import * as z from "zod";
+import { ToolError } from "../errors.ts";
+import { encodeAppended, encodeWholeFile } from "./editing/encode_text.ts";
+import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+
+const ENDINGS = { keep: undefined, lf: "\n", crlf: "\r\n" } as const;
+
+const input = z.object({
+  path: z.string(),
+  content: z.string().optional().meta({ help: "The text." }),
+  content_lines: z.array(z.string()).optional().meta({ help: "The text as lines. Each gets a line end." }),
+  content_base64: z.string().optional().meta({ help: "Bytes, written exactly." }),
+  mode: z.enum(["overwrite", "append", "create"]).default("overwrite").meta({
+    help: "`create` refuses a path that exists. The others make the file if it is missing.",
+  }),
+  encoding: z.string().optional().meta({
+    help: "Write in this encoding, such as `utf-8`, `utf-8-bom`, `utf-16le` or `windows-1252`.",
+  }),
+  eol: z.enum(["keep", "lf", "crlf"]).default("keep").meta({ help: "The line ending to write." }),
+  ...fileChangeParameters,
+});
+
+function fromBase64(text: string): Uint8Array {
+  const digits = text.replace(/\s+/g, "").replace(/==?$/, "");
+  // Buffer skips what it does not understand, which would write other bytes than were meant.
+  if (!/[^\w+/-]/.test(digits) && digits.length % 4 !== 1) return Buffer.from(digits, "base64");
+  throw new ToolError("VALIDATION", "The content is not valid base64.", "Send only base64 digits, or text as content.");
+}
+
+function contentOf(args: z.output<typeof input>): string | Uint8Array {
+  const { content, content_lines: lines, content_base64: base64 } = args;
+  const given = [content, lines, base64].filter((form) => form !== undefined);
+  // Some clients fill every parameter, the unused ones with empty values.
+  if (given.length === 0 || given.filter((form) => form.length > 0).length > 1) {
+    const message = "write_file needs exactly one of content, content_lines and content_base64.";
+    throw new ToolError("VALIDATION", message, 'Send one of them. For an empty file, send content: "".');
+  }
+  const text = content || (lines ?? []).map((line) => `${line}\n`).join("");
+  if (!base64 && args.encoding !== "base64") return text;
+  if (args.eol !== "keep") {
+    throw new ToolError(
+      "VALIDATION",
+      "Base64 is written exactly, so eol cannot apply.",
+      "Leave eol out, or send text.",
+    );
+  }
+  return fromBase64(base64 || text);
+}
+
+export const writeFile = defineTool({
+  name: "write_file",
+  summary: "Create, overwrite or append to a file, making its folders. To change part of one, use edit_file.",
+  details: "A file that exists keeps its encoding, its BOM, and its line ending if it uses just one. A new file " +
+    "takes what `.editorconfig` or `.gitattributes` asks for, and is otherwise written as given, in UTF-8. " +
+    "`encoding` and `eol` override both. Text that the encoding cannot hold is refused.",
+  input,
+  returns: { ...CHANGE_FIELDS, bytes_written: "integer" },
+  changes: "always",
+  destructive: true,
+  examples: [
+    { purpose: "Create a file", args: { path: "docs/notes.md", content: "# Notes\n", mode: "create" } },
+    { purpose: "Add lines to a log", args: { path: "logs/app.log", content_lines: ["restarted"], mode: "append" } },
+  ],
+  run: (args, context) =>
+    context.change(async (plan) => {
+      const appends = args.mode === "append";
+      const file = await plan.resolve(args.path, appends ? "append" : "write");
+      const content = contentOf(args);
+      if (args.mode === "create" && plan.kind(file)) {
+        throw new ToolError(
+          "EXISTS",
+          `${file.shown} exists.`,
+          'Pass mode: "overwrite" to replace it, or use edit_file.',
+        );
+      }
+      const encode = appends ? encodeAppended : encodeWholeFile;
+      const wishes = { encoding: args.encoding, ending: ENDINGS[args.eol] };
+      const bytes = typeof content === "string" ? await encode(context, plan, file, content, wishes) : content;
+      if (appends) plan.append(file, bytes);
+      else plan.write(file, bytes, { whole: true });
+      return { fields: { bytes_written: bytes.length } };
+    }),
+});
