@@ -1,10 +1,23 @@
 import type { Settings } from "../settings.ts";
 import { editFile } from "./edit_file.ts";
+import { getFileInfo } from "./get_file_info.ts";
+import { listAllowedDirectories } from "./list_allowed_directories.ts";
+import { listDirectory } from "./list_directory.ts";
+import { readFile } from "./read_file.ts";
+import { securityPolicy } from "./security_policy.ts";
 import type { Tool } from "./tool.ts";
 import { writeFile } from "./write_file.ts";
 
 /** The strict profile. */
-const ESSENTIAL: readonly Tool[] = [writeFile, editFile];
+const ESSENTIAL: readonly Tool[] = [
+  listAllowedDirectories,
+  listDirectory,
+  getFileInfo,
+  readFile,
+  writeFile,
+  editFile,
+  securityPolicy,
+];
 
 /** Every tool, in the order that clients list them. */
 export const TOOLS: readonly Tool[] = [...ESSENTIAL];

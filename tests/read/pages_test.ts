@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { scenario } from "../support/scenario.ts";
 import { latin1, numberedLines } from "../support/tree.ts";
@@ -93,6 +93,18 @@ scenario("more paths than fit are left for the next call, and none is lost", {
     paths = data.continuation && (data.continuation.paths ?? paths.slice(data.continuation.next_index));
   }
   assert.deepEqual(seen, wanted);
+});
+
+scenario("any mix of files fits one result", { flags: ["--max-response-size=4KB"] }, async (t) => {
+  const file = fc.tuple(fc.constantFrom("\n", '"', "\0", "語\n"), fc.constantFrom(0, 1, 40, 400, 4000));
+  const mixes = fc.array(file, { minLength: 1, maxLength: 40, size: "max" });
+  const property = fc.asyncProperty(mixes, fc.boolean(), async (mix, line_numbers) => {
+    const files = Object.fromEntries(mix.map(([piece, count], n) => [`f${n}`, piece.repeat(count)]));
+    t.write(files);
+    const { data } = await bounded(t, { paths: Object.keys(files), line_numbers }, 4096);
+    assert.equal(data.files.length + (data.hidden_count ?? 0), mix.length);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
 });
 
 scenario("a file over 16 MB is read anywhere, without a hash or a count", {}, async (t) => {

@@ -80,7 +80,7 @@ export async function readBackward(
   let start = to.end;
   for (let room = layout.room; shown.length < count && start > text.lines.start;) {
     const { position } = await text.lines.backward(start, 1);
-    const line = await lineAt(text, position, layout);
+    const line = await lineAt(text, position, layout, start);
     const row = gutter(to.lastLine, -shown.length, layout) + line.kept + line.marker;
     room -= cost(row);
     if (room < 0) break;
@@ -101,7 +101,12 @@ export async function readBackward(
 }
 
 /** Decodes a little more of a line than could ever be shown, however long it is. */
-async function lineAt({ lines, codec }: Text, start: number, { room, maxLineLength }: Layout): Promise<Line> {
+async function lineAt(
+  { lines, codec }: Text,
+  start: number,
+  { room, maxLineLength }: Layout,
+  knownEnd?: number,
+): Promise<Line> {
   const most = (Math.min(maxLineLength || room, room) + 4) * WIDEST_CHARACTER;
   const reached = await lines.forward(start, 1, start + most);
   const bytes = await lines.bytes(start, reached.position);
@@ -110,7 +115,7 @@ async function lineAt({ lines, codec }: Text, start: number, { room, maxLineLeng
   if (kept === text || /^\r?\n$/.test(text.slice(kept.length))) {
     return { text, bytes, kept: text, marker: "", end: reached.position };
   }
-  const end = reached.lines === 1 ? reached.position : (await lines.forward(reached.position, 1)).position;
+  const end = knownEnd ?? (reached.lines === 1 ? reached : await lines.forward(reached.position, 1)).position;
   const ending = /\r?\n$/.exec(codec.decode(await lines.bytes(end - 2 * lines.width, end)))?.[0] ?? "";
   const left = end - ending.length * lines.width - start - codec.locator(bytes, text)(kept.length);
   return { text, bytes, kept, marker: `… [+${left} bytes clipped]${ending}`, end };

@@ -11,7 +11,7 @@ import type { ReadRequest } from "./request.ts";
 /** Files wait for the next call rather than get less of their content than this. */
 const USEFUL_BYTES = 1000;
 /** What the facts about a file that is shown whole take. */
-const USUAL_FACTS_BYTES = 130;
+const USUAL_FACTS_BYTES = 200;
 
 interface Slot {
   /** Absent once it has failed. */
@@ -42,7 +42,14 @@ export async function readMany(inputs: string[], request: ReadRequest, context: 
         slot.outcome = failureOf(slot.path.shown, error);
       }
     }
-    left -= Math.max(jsonSize(slot.outcome), Buffer.byteLength(section(slot.outcome!, context))) + 1;
+    left -= usedBytes(slot, context);
+  }
+  // Admission went by estimates, which numbered or escaped lines can beat.
+  let used = room - left;
+  while (
+    slots.length > 1 && used + leftOver(inputs, slots.length, context.settings).bytes > context.settings.maxResponseSize
+  ) {
+    used -= usedBytes(slots.pop()!, context);
   }
   const files = slots.map((slot) => slot.outcome!);
   const rest = leftOver(inputs, slots.length, context.settings);
@@ -85,6 +92,10 @@ function leastBytes({ path, size, outcome }: Slot): number {
   if (!path) return jsonSize(outcome) + 1;
   const whole = USUAL_FACTS_BYTES + jsonSize(path.shown) + 2 * size;
   return Math.min(whole, frameBytes(path.shown) + USEFUL_BYTES);
+}
+
+function usedBytes({ outcome }: Slot, context: ToolContext): number {
+  return Math.max(jsonSize(outcome), Buffer.byteLength(section(outcome!, context))) + 1;
 }
 
 function section(file: Reading | Failure, { settings }: ToolContext): string {
