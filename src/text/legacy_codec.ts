@@ -18,8 +18,7 @@ export async function legacyCodec(label: string): Promise<Codec | undefined> {
   const encodeLossily = (text: string): Uint8Array => iconv.encode(text, label, { addBOM: false });
   const newline = encodeLossily("\n");
   // Single-byte tables give U+FFFD the value of an unassigned byte, which would pass for a round trip.
-  const replacement = encodeLossily(REPLACEMENT);
-  const holdsReplacement = replacement.length === LONGEST_CHARACTER;
+  const holdsReplacement = encodeLossily(REPLACEMENT).length === LONGEST_CHARACTER;
   const survives = (text: string, bytes: Uint8Array): boolean =>
     decode(bytes) === text && (holdsReplacement || !text.includes(REPLACEMENT));
 
@@ -41,7 +40,18 @@ export async function legacyCodec(label: string): Promise<Codec | undefined> {
       const piece = decode(bytes.subarray(at, at + length));
       if (piece && text.startsWith(piece, offset)) return { bytes: length, units: piece.length };
     }
-    throw new ToolError("ENCODING", `Byte ${at} is not valid ${label}.`, "Pass the file's true encoding.");
+    throw unsplittable(at);
+  }
+
+  function unsplittable(at: number): ToolError {
+    const message = `The ${label} text near byte ${at} cannot be split into characters.`;
+    return new ToolError("ENCODING", message, "Pass the file's true encoding, or keep the edit clear of that place.");
+  }
+
+  /** U+FFFD stands for one bad byte, unless it comes from a four-byte sequence that is whole but means nothing. */
+  function measureReplacement(ahead: Uint8Array): Step {
+    const piece = holdsReplacement && ahead.length === LONGEST_CHARACTER ? decode(ahead) : "";
+    return /^\ufffd{1,2}$/.test(piece) ? { bytes: ahead.length, units: piece.length } : { bytes: 1, units: 1 };
   }
 
   // Encoding the text again would not do: several byte sequences may decode to one character.
@@ -53,9 +63,9 @@ export async function legacyCodec(label: string): Promise<Codec | undefined> {
       while (units < offset) {
         const unit = text.charCodeAt(units);
         if (unit === 0xfffd) {
-          const real = holdsReplacement && replacement.every((byte, index) => bytes[at + index] === byte);
-          at += real ? replacement.length : newline.length;
-          units++;
+          const step = measureReplacement(bytes.subarray(at, at + LONGEST_CHARACTER));
+          at += step.bytes;
+          units += step.units;
         } else if (unit < 0x80 && unit === bytes[at]) {
           at += newline.length;
           units++;
@@ -67,6 +77,8 @@ export async function legacyCodec(label: string): Promise<Codec | undefined> {
           units += step.units;
         }
       }
+      // A few sequences read as two characters, and have no byte between them.
+      if (units > offset) throw unsplittable(at);
       return Math.min(at, bytes.length);
     };
   }

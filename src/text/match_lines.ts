@@ -1,7 +1,10 @@
 // Finds whole lines, forgiving only blanks. It serves `replace` and the context of patches.
+import { ToolError } from "../errors.ts";
 import { indentChange, type Reindent, withoutBlanks, withoutTrailingBlanks } from "./indentation.ts";
 import { keptLines } from "./kept_lines.ts";
 import { lineEnd, linesFrom, startOfLineAbove } from "./positions.ts";
+
+const MOST_PLACES = 200_000;
 
 /** Strictest first. */
 const METHODS = ["exact", "trailing_whitespace", "indentation"] as const;
@@ -46,7 +49,13 @@ export function matchLines(text: string, lines: readonly string[], from = 0): Li
     if (at < 0) break;
     const start = startOfLineAbove(text, at, longest);
     const match = start !== undefined && start >= from && matchAt(text, start, lines, bare);
-    if (match) places[match.method].push(match);
+    if (match && places[match.method].push(match) > MOST_PLACES) {
+      throw new ToolError(
+        "AMBIGUOUS",
+        `The lines fit over ${MOST_PLACES} places.`,
+        "Add neighbouring lines, copied exactly.",
+      );
+    }
   }
   return METHODS.map((method) => places[method]).find((matches) => matches.length > 0) ?? [];
 }
