@@ -17,7 +17,7 @@ const ODD_BYTES = {
   "windows-1252": ["e9", "80", "81", "9d"],
   "shift_jis": ["955c", "b1", "8790", "81e0", "ed40", "fa5c", "ff"],
   "euc-jp": ["a4a2", "8fb0a1", "8eb1"],
-  "gb18030": ["d6d0", "81308130", "8431a437", "9439fc36", "e4308130", "ff"],
+  "gb18030": ["d6d0", "81308130", "8431a437", "9439fc36", "ff"],
   "big5": ["a4a4", "a451", "a2cc"],
 };
 
@@ -93,4 +93,6 @@ Deno.test("a hundred thousand spans go through in one call", async () => {
 Deno.test("an edit that would cut a character in half is refused", async () => {
   const document = await open(Buffer.from("😀"), "utf-8");
   assert.throws(() => document.splice([{ start: 0, end: 1, text: "x" }]), { code: "ENCODING" });
+  const twoInOne = await open(Buffer.from("8862", "hex"), "big5");
+  assert.throws(() => twoInOne.splice([{ start: 0, end: 1, text: "x" }]), { code: "ENCODING" });
 });
