@@ -1,6 +1,6 @@
 // Linux's Landlock, called through libc. It binds the calling thread and every thread that this one starts later.
 
-/** Real paths of folders that exist. Whatever is writable is readable too. */
+/** Real paths that exist: folders, or under `read` single files. Whatever is writable is readable too. */
 export interface LandlockRules {
   read: string[];
   write: string[];
@@ -18,7 +18,8 @@ const PR_SET_NO_NEW_PRIVS = 38;
 const O_PATH_CLOEXEC = 0o10000000 | 0o2000000;
 
 const EXECUTE = 1n << 0n;
-const READ = 1n << 2n | 1n << 3n;
+const READ_FILE = 1n << 2n;
+const READ_FOLDER = 1n << 3n;
 const MAKE_DEVICE = 1n << 6n | 1n << 11n;
 /** Every right up to moving between folders. */
 const ABI_2_RIGHTS = (1n << 14n) - 1n;
@@ -70,7 +71,7 @@ export function restrictThread(rules: LandlockRules): () => void {
     checked(syscall(ADD_RULE, ruleset, RULE_PATH_BENEATH, address, 0n), `add a rule for ${path}`);
   };
   try {
-    for (const path of rules.read) allow(path, READ);
+    for (const path of rules.read) allow(path, READ_FILE | (Deno.statSync(path).isDirectory ? READ_FOLDER : 0n));
     for (const path of rules.write) allow(path, handled & ~(EXECUTE | MAKE_DEVICE));
     checked(prctl(PR_SET_NO_NEW_PRIVS, 1n, 0n, 0n, 0n), "give up new privileges");
     checked(syscall(RESTRICT_SELF, ruleset, 0n, 0n, 0n), "apply the rules");

@@ -18,6 +18,8 @@ export interface Abilities {
   noLandlock?: string;
   /** Where code is loaded from while the server runs. */
   programFolders: string[];
+  /** Deno reads NODE_EXTRA_CA_CERTS late when its cache is empty, and warns if it cannot. */
+  certificates: string[];
 }
 
 /** @param paths Every spelling of the first roots, and the store. */
@@ -28,6 +30,7 @@ export function findAbilities(settings: Settings, machine: Machine, paths: strin
     unscopedFor: holdsEveryPermission() ? paths.find((path) => needsEveryPermission(path, machine)) : undefined,
     noLandlock,
     programFolders: noLandlock ? [] : programFolders(machine),
+    certificates: noLandlock ? [] : existing([readEnv("NODE_EXTRA_CA_CERTS") ?? []].flat()),
   };
 }
 
@@ -58,9 +61,13 @@ function programFolders({ home }: Machine): string[] {
   if (RUNS_FROM_SOURCE) {
     folders.push(readEnv("DENO_DIR") ?? join(readEnv("XDG_CACHE_HOME") ?? join(home ?? "/root", ".cache"), "deno"));
   }
-  return folders.flatMap((folder) => {
+  return existing(folders);
+}
+
+function existing(paths: string[]): string[] {
+  return paths.flatMap((path) => {
     try {
-      return Deno.realPathSync(folder);
+      return Deno.realPathSync(path);
     } catch {
       return [];
     }

@@ -22,7 +22,7 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
   const stores = store.problem ? [] : [store.path];
 
   const rules: LandlockRules = {
-    read: [...readable.map((root) => root.real), ...abilities.programFolders],
+    read: [...readable.map((root) => root.real), ...abilities.programFolders, ...abilities.certificates],
     write: [...writable.map((root) => root.real), ...stores],
   };
   const noLandlock = landlockObstacle(setup, abilities);
