@@ -34,6 +34,8 @@ export class Plan extends PlanView {
   readonly list: StepList = new StepList();
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
+  /** Set by a planner that has compared the files with history or with the caller's hashes, in place of --auto-occ. */
+  checksItsOwnHashes = false;
   readonly #options: PlanOptions;
   readonly #tree: TreeContext;
 

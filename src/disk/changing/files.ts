@@ -110,3 +110,7 @@ export async function append(path: AllowedPath, bytes: Uint8Array): Promise<void
 export function rename(from: AllowedPath, to: AllowedPath): Promise<void> {
   return patiently(() => Deno.renameSync(from.real, to.real));
 }
+
+export function createEmptyFile(path: AllowedPath): void {
+  Deno.openSync(path.real, { write: true, create: true, mode: 0o600 }).close();
+}

@@ -1,0 +1,81 @@
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import type { Policy } from "../policy/policy.ts";
+import { type Change, type ChangeHeader, overlap } from "./changes.ts";
+import { changedPaths, type Content } from "./steps.ts";
+import type { Store } from "./store.ts";
+
+/** A change to step back or forward. `latest` is the record whose steps are to be reversed. */
+export interface Reversible {
+  change: Change;
+  latest: Change;
+}
+
+/** The `backup_id` of a change. */
+export function backupId(change: number): string {
+  return `b${change}`;
+}
+
+/** One server's view of the log: only changes wholly inside its roots and readable under its rules. */
+export class History {
+  constructor(readonly store: Store, private readonly policy: Policy, private readonly serverId: string) {}
+
+  read(content: Content): Uint8Array {
+    return this.store.contents.read(content);
+  }
+
+  /** With `file`, only the changes to it, to something in it, or to a folder that holds it. */
+  *newestFirst(file?: AllowedPath): Generator<Change> {
+    const places = file ? [file.real] : this.policy.roots.map((root) => root.real);
+    for (const header of this.store.changes.newestFirst()) {
+      if (!places.some((place) => overlap(header.scope, place, this.policy.machine))) continue;
+      const change = this.ifVisible(header);
+      if (change && (!file || this.#touches(change, file))) yield change;
+    }
+  }
+
+  ifVisible(header: ChangeHeader): Change | undefined {
+    const steps = this.store.changes.steps(header.id);
+    const paths = steps.length > 0 ? steps.flatMap(changedPaths) : [header.scope];
+    return paths.every((path) => this.canRead(path)) ? { ...header, steps } : undefined;
+  }
+
+  canRead(real: string): boolean {
+    const path = this.policy.at(real, false);
+    return path !== undefined && this.policy.permits(path, "read");
+  }
+
+  /** Each ordinary change, newest first, with the newest record of it: itself, an undo or a redo. */
+  *withLatest(file?: AllowedPath): Generator<Reversible> {
+    const latest = new Map<number, Change>();
+    for (const change of this.newestFirst(file)) {
+      if (change.target === null) yield { change, latest: latest.get(change.id) ?? change };
+      else if (!latest.has(change.target)) latest.set(change.target, change);
+    }
+  }
+
+  /** What undo would take, in order. A server that has made changes takes only its own, unless given a file. */
+  *undoable(file?: AllowedPath): Generator<Reversible> {
+    const ownOnly = !file && this.#hasOwnChanges();
+    for (const entry of this.withLatest(file)) {
+      const { change, latest } = entry;
+      if (change.kind === "ordinary" && latest.kind !== "undo" && (!ownOnly || change.server === this.serverId)) {
+        yield entry;
+      }
+    }
+  }
+
+  #hasOwnChanges(): boolean {
+    for (const header of this.store.changes.newestFirst()) {
+      if (header.server === this.serverId && header.kind === "ordinary") return true;
+    }
+    return false;
+  }
+
+  #touches({ steps, scope }: Change, file: AllowedPath): boolean {
+    // Making or removing the folder above a file is no change to the file.
+    const paths = steps.flatMap((step) =>
+      /^(mkdir|rmdir|chmod)$/.test(step.op) && step.path.length < file.real.length ? [] : changedPaths(step)
+    );
+    return (steps.length > 0 ? paths : [scope]).some((path) => overlap(path, file.real, this.policy.machine));
+  }
+}
