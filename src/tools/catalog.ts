@@ -1,6 +1,8 @@
 import type { Settings } from "../settings.ts";
+import { backup } from "./backup.ts";
 import { editFile } from "./edit_file.ts";
 import { getFileInfo } from "./get_file_info.ts";
+import { help } from "./help.ts";
 import { listAllowedDirectories } from "./list_allowed_directories.ts";
 import { listDirectory } from "./list_directory.ts";
 import { readFile } from "./read_file.ts";
@@ -16,6 +18,8 @@ const ESSENTIAL: readonly Tool[] = [
   readFile,
   writeFile,
   editFile,
+  backup,
+  help,
   securityPolicy,
 ];
 

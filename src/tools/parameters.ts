@@ -16,6 +16,9 @@ export const fileChangeParameters = {
 
 export const CHANGE_FIELDS: Readonly<Record<string, FieldType>> = {
   path: "string",
+  action: "string",
+  from: "string",
+  sd_id: "string",
   files: "object[]",
   backup_id: "string",
   content_hash: "string",
@@ -24,6 +27,7 @@ export const CHANGE_FIELDS: Readonly<Record<string, FieldType>> = {
   verified: "boolean",
   verification_context: "string",
   external_change: "boolean",
+  note: "string",
   risk_warning: "string",
   structure_warning: "string",
 };

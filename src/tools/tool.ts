@@ -20,13 +20,20 @@ export interface ToolResult {
 export interface ChangeNotes {
   /** More result fields, such as `replacements`. They are shown in the text too. */
   fields?: Record<string, unknown>;
-  /** Sentences for the text form that `fields` cannot carry well. */
+  /** Sentences for the caller. They are the `note` field, and lines of the text. */
   remarks?: string[];
   /** Some of the work was skipped. */
   partial?: boolean;
+  /** List as many files as fit, not just the first few dozen. */
+  listsEveryFile?: boolean;
 }
 
 export type Planner = (plan: Plan) => Promise<ChangeNotes | void>;
+
+export interface ChangeOptions {
+  /** Makes it a dry run for a reason other than the call's `dry_run`. Nothing can turn one off. */
+  dryRun?: boolean;
+}
 
 export interface ToolContext {
   readonly settings: Settings;
@@ -41,7 +48,7 @@ export interface ToolContext {
    * The only way to change files. It runs `planner` under the lock, perhaps twice, then commits the plan. It obeys the
    * call's `dry_run`, `expected_hash` and `diff_format` by itself.
    */
-  change(planner: Planner): Promise<ToolResult>;
+  change(planner: Planner, options?: ChangeOptions): Promise<ToolResult>;
 }
 
 export type FieldType = "string" | "integer" | "number" | "boolean" | "object" | "string[]" | "object[]";
@@ -60,6 +67,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   details?: string;
   /** No unions. `.describe()` goes into the catalog; `.meta({ help })` is shown only by `help` and the docs. */
   input: Input;
+  /** Unadvertised names that only this tool accepts, each with the parameter that it stands for. */
+  synonyms?: Readonly<Record<string, string>>;
   /** The top-level result fields, beside `status`, `truncated`, `hidden_count` and `continuation`. */
   returns: Readonly<Record<string, FieldType>>;
   /** "always" tools are not listed under --readonly. */

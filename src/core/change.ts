@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { ToolError } from "../errors.ts";
+import type { Job } from "../job.ts";
+import { commit } from "../journal/commit.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Approval } from "../messages.ts";
+import { approvalMessage, changeResult } from "../tools/report/change_result.ts";
+import { DIFF_FORMATS } from "../tools/report/bounded_diff.ts";
+import type { ChangeOptions, Planner, ToolResult } from "../tools/tool.ts";
+
+export interface ChangingCall {
+  tool: string;
+  /** As the tool's schema read them. */
+  args: Record<string, unknown>;
+  /** As the caller sent it. Every change takes it, though no tool advertises it. */
+  diffFormat: unknown;
+  job: Job;
+  ask(message: string): Promise<Approval>;
+}
+
+/** What `ToolContext.change` does. */
+export async function runChange(
+  journal: Journal,
+  call: ChangingCall,
+  planner: Planner,
+  options: ChangeOptions = {},
+): Promise<ToolResult> {
+  const { policy, setup: { settings } } = journal;
+  const { action, dry_run, expected_hash } = call.args;
+  const format = z.enum(DIFF_FORMATS).safeParse(call.diffFormat ?? "auto").data;
+  if (!format) {
+    throw new ToolError(
+      "VALIDATION",
+      `diff_format must be one of: ${DIFF_FORMATS.join(", ")}.`,
+      "Leave it out for auto.",
+    );
+  }
+  const operation = typeof action === "string" ? `${call.tool} ${action}` : call.tool;
+  const dryRun = dry_run === true || options.dryRun === true;
+  const outcome = await commit(journal, {
+    operation,
+    dryRun,
+    expectedHash: typeof expected_hash === "string" ? expected_hash : undefined,
+    job: call.job,
+    planner: async (plan) => await planner(plan) ?? {},
+    ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
+  });
+  return await changeResult(outcome, { policy, settings, format, dryRun });
+}

@@ -1,0 +1,40 @@
+import { clipChars, jsonSize } from "../../text/clip.ts";
+
+export const DIFF_FORMATS = ["auto", "full", "summary", "stat", "none"] as const;
+export type DiffFormat = typeof DIFF_FORMATS[number];
+
+/** `sent` is how much is echoed of content that the caller has just sent whole. */
+export const SIZES: Record<DiffFormat, { context: number; lines: number; sent: number; width: number }> = {
+  auto: { context: 2, lines: 40, sent: 8, width: 240 },
+  full: { context: 3, lines: Infinity, sent: Infinity, width: 2000 },
+  summary: { context: 0, lines: 10, sent: 0, width: 120 },
+  stat: { context: 0, lines: 0, sent: 0, width: 0 },
+  none: { context: 0, lines: 0, sent: 0, width: 0 },
+};
+
+/** Collects diff lines until the format's size or `room`, in bytes of JSON, is used up. */
+export class BoundedDiff {
+  readonly #lines: string[] = [];
+  readonly #size: typeof SIZES[DiffFormat];
+  #cut = false;
+
+  constructor(private readonly format: DiffFormat, private room: number) {
+    this.#size = SIZES[format];
+  }
+
+  add(lines: Iterable<string>, most = Infinity): void {
+    for (const line of lines) {
+      const plain = line.replace(/\r$/, "");
+      const clipped = plain.length > this.#size.width ? `${clipChars(plain, this.#size.width)}…` : plain;
+      if (this.#lines.length >= this.#size.lines || (this.room -= jsonSize(clipped)) < 0) this.#cut = true;
+      if (this.#cut) return;
+      if (most-- === 0) return void this.#lines.push("…");
+      this.#lines.push(clipped);
+    }
+  }
+
+  toString(): string {
+    const how = this.format === "full" ? "" : '; diff_format: "full" shows more';
+    return [...this.#lines, ...this.#cut && this.#lines.length > 0 ? [`… (the diff goes on${how})`] : []].join("\n");
+  }
+}

@@ -1,0 +1,97 @@
+// What each step of a change looks like to a model or a person.
+import { Job } from "../../job.ts";
+import type { Content, Step, StepOf } from "../../journal/steps.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { Settings } from "../../settings.ts";
+import { countLines, diffTexts } from "../../text/diff.ts";
+import { BoundedDiff, type DiffFormat, SIZES } from "./bounded_diff.ts";
+import { decodeBoth } from "./compare.ts";
+import { type FileRecord, recordOf } from "./file_record.ts";
+
+const FEWEST_LINES_AT_RISK = 10;
+const NO_BYTES = new Uint8Array();
+
+export interface StepViews {
+  files: FileRecord[];
+  /** Unified hunks, within the format's size. */
+  diff: string;
+  /** The files of which most lines changed or went. */
+  mostlyChanged: string[];
+}
+
+export interface ViewOptions {
+  policy: Policy;
+  settings: Settings;
+  format: DiffFormat;
+  /** The most that the diff may take, as JSON. */
+  diffBytes: number;
+  /** Undefined for what history does not keep: the bytes of an append. */
+  bytesOf(content: Content, step: Step): Uint8Array | undefined;
+}
+
+/** It cannot be cancelled, because it also runs after a change has been applied. */
+export async function viewSteps(steps: readonly Step[], options: ViewOptions): Promise<StepViews> {
+  const job = new Job();
+  const shown = worthShowing(steps);
+  const diff = new BoundedDiff(options.format, options.diffBytes);
+  const views: StepViews = { files: [], diff: "", mostlyChanged: [] };
+  for (const step of shown) {
+    await job.breathe();
+    const record = recordOf(step, options.policy);
+    views.files.push(record);
+    if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
+      const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 });
+      if (step.op === "write" && oldLines >= FEWEST_LINES_AT_RISK && record.lines_removed! > oldLines / 2) {
+        views.mostlyChanged.push(record.path);
+      }
+    }
+  }
+  return { ...views, diff: diff.toString() };
+}
+
+/** Folders made or removed on the way, and .bak copies, are not worth a line. */
+export function worthShowing(steps: readonly Step[]): readonly Step[] {
+  const above = (step: Step, other?: Step): boolean =>
+    other !== undefined && ("to" in other ? other.to : other.path).startsWith(step.path);
+  return steps.filter((step, index) => {
+    if (step.op === "mkdir") return !above(step, steps[index + 1]);
+    if (step.op === "rmdir") return !steps[index - 1]?.path.startsWith(step.path);
+    return step.op !== "write" || step.role !== "bak";
+  });
+}
+
+/** Adds the line counts to `record` and the hunks to `diff`. Resolves to the number of old lines. */
+async function addContent(
+  step: StepOf<"write" | "unlink" | "append" | "truncate">,
+  record: FileRecord,
+  diff: BoundedDiff,
+  { bytesOf, settings, format, named }: ViewOptions & { named: boolean },
+): Promise<number> {
+  const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
+  const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
+  const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
+  const hints = { requested: step.op === "write" ? step.encoding : undefined, fallback: settings.fallbackEncoding };
+  const texts = before && after && await decodeBoth(before, after, hints);
+  if (!texts) {
+    diff.add([`@@ ${record.path} (${record.action}, ${old?.size ?? 0}→${next?.size ?? 0} bytes)`]);
+    return 0;
+  }
+  const oldLines = countLines(texts[0]);
+  if (old && next) {
+    const changes = diffTexts(...texts, SIZES[format].context);
+    Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
+    if (record.action === "overwritten") {
+      diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${countLines(texts[1])} lines)`]);
+    } else if (named) diff.add([`@@ ${record.path}`]);
+    diff.add(changes.lines());
+  } else {
+    Object.assign(record, { lines_added: countLines(texts[1]), lines_removed: oldLines });
+    diff.add([`@@ ${record.path}${"tail" in step ? "" : ":1"} (${record.action})`]);
+    diff.add(old ? prefixed("-", texts[0]) : prefixed("+", texts[1]), SIZES[format].sent);
+  }
+  return oldLines;
+}
+
+function* prefixed(mark: string, text: string): Iterable<string> {
+  for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+$/g)) yield mark + line.replace(/\n$/, "");
+}
