@@ -80,6 +80,6 @@ scenario("a client that stops reading ends the server cleanly", options, async (
 // Skipped on Windows, which has no SIGTERM.
 scenario("SIGTERM ends the server cleanly", { ...options, ignore: Deno.build.os === "windows" }, async (t) => {
   await using wire = await new Wire(t).initialize();
-  wire.child.kill("SIGTERM");
+  Deno.kill(wire.child.pid, "SIGTERM");
   assert.equal(await wire.exitCode, 0);
 });
