@@ -72,7 +72,8 @@ export function isMostlyUtf8(sample: Uint8Array): boolean {
 
 /** Labels to try for a sample that is not Unicode, likeliest first. Western European text needs none. */
 export async function legacyCandidates(sample: Uint8Array): Promise<string[]> {
-  const { analyse } = await import("chardet");
+  // In the bundle, a CommonJS package has only its default export.
+  const { default: { analyse } } = await import("chardet");
   const high = sample.filter((byte) => byte >= 0x80).length;
   const adjacent = sample.filter((byte, at) => byte >= 0x80 && sample[at + 1] >= 0x80).length;
   // Accents stand alone among ASCII letters; other scripts come in runs.
