@@ -1,10 +1,14 @@
 import type { Settings } from "../settings.ts";
 import { backup } from "./backup.ts";
+import { copyFile } from "./copy_file.ts";
+import { createDirectory } from "./create_directory.ts";
+import { deleteFile } from "./delete_file.ts";
 import { editFile } from "./edit_file.ts";
 import { getFileInfo } from "./get_file_info.ts";
 import { help } from "./help.ts";
 import { listAllowedDirectories } from "./list_allowed_directories.ts";
 import { listDirectory } from "./list_directory.ts";
+import { moveFile } from "./move_file.ts";
 import { readFile } from "./read_file.ts";
 import { securityPolicy } from "./security_policy.ts";
 import type { Tool } from "./tool.ts";
@@ -18,13 +22,16 @@ const ESSENTIAL: readonly Tool[] = [
   readFile,
   writeFile,
   editFile,
+  createDirectory,
+  moveFile,
+  deleteFile,
   backup,
   help,
   securityPolicy,
 ];
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [...ESSENTIAL];
+export const TOOLS: readonly Tool[] = [...ESSENTIAL, copyFile];
 
 /** The tools that the owner left switched on, including those that --readonly does not list. */
 export function enabledTools({ profile, disabledTools }: Settings): Tool[] {

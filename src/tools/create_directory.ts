@@ -1,0 +1,19 @@
+import * as z from "zod";
+import { CHANGE_FIELDS, changeParameters } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+
+export const createDirectory = defineTool({
+  name: "create_directory",
+  summary: "Make a folder and its parents. Fine if it exists.",
+  input: z.object({ path: z.string(), ...changeParameters }),
+  returns: CHANGE_FIELDS,
+  changes: "always",
+  idempotent: true,
+  examples: [{ purpose: "Make nested folders.", args: { path: "src/checkout/steps" } }],
+  run: ({ path }, context) =>
+    context.change(async (plan) => {
+      const folder = await plan.resolve(path, "append");
+      plan.mkdir(folder);
+      return { fields: { path: folder.shown } };
+    }),
+});

@@ -1,0 +1,18 @@
+import { CHANGE_FIELDS } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+import { planMove, transferInput } from "./transfer.ts";
+
+export const moveFile = defineTool({
+  name: "move_file",
+  summary: "Move or rename a file or folder.",
+  details: "It makes the destination's parents and works across disks. A link is moved as a link.",
+  input: transferInput,
+  returns: CHANGE_FIELDS,
+  changes: "always",
+  destructive: true,
+  examples: [{
+    purpose: "Move a file to a new folder.",
+    args: { source_path: "src/cart.ts", dest_path: "lib/cart.ts" },
+  }],
+  run: (args, context) => context.change((plan) => planMove(plan, args)),
+});
