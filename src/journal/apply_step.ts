@@ -1,7 +1,7 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { copyTree } from "../disk/changing/copy.ts";
 import * as files from "../disk/changing/files.ts";
-import { makeFolder } from "../disk/changing/folders.ts";
+import { makeFolder, requireRemovable } from "../disk/changing/folders.ts";
 import { isCrossDevice } from "../disk/failure.ts";
 import { type Kind, list, readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
@@ -12,7 +12,8 @@ import type { Step } from "./steps.ts";
 const TRASH_ACROSS_DEVICES = { files: 10_000, bytes: 1024 ** 3 };
 
 /** Throws if the disk is not as the plan found it. It changes nothing, so a step that fails here needs no reverting. */
-export async function checkStep(step: Step, { source, target }: StepPaths, { bytesOf }: StepContext): Promise<void> {
+export async function checkStep(step: Step, { source, target }: StepPaths, context: StepContext): Promise<void> {
+  const { bytesOf, paths, job } = context;
   const require = (path: AllowedPath, holds: boolean): void => {
     if (!holds) throw changedMeanwhile(path);
   };
@@ -39,8 +40,9 @@ export async function checkStep(step: Step, { source, target }: StepPaths, { byt
       return require(source, is(source, "dir") && list(source).length === 0);
     case "chmod":
       return require(target, is(target, "file") || is(target, "dir"));
-    case "respell":
     case "erase":
+      return await requireRemovable(source, paths.inStore("lock"), job);
+    case "respell":
       return;
     default:
       return require(target, is(target, undefined));
@@ -105,6 +107,7 @@ async function move(step: Step, { source, target, temp, parked }: StepPaths, con
     if (!isCrossDevice(error)) throw error;
   }
   if (step.op === "trash") await requireTrashable(source, context);
+  await requireRemovable(source, context.paths.inStore("lock"), context.job);
   await copyTree(source, temp, { ...context, asMove: true });
   if (await digestOnDisk(temp, context) !== await digestOnDisk(source, context)) throw changedMeanwhile(source);
   await files.rename(source, parked);

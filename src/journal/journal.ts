@@ -5,7 +5,9 @@ import { JournalPaths } from "../policy/journal_paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { overlap } from "./changes.ts";
 import { History } from "./history.ts";
+import { PlanView } from "./plan_view.ts";
 import { Seen } from "./seen.ts";
+import { StageMarker } from "./stage_marker.ts";
 import { changedPaths, type Step } from "./steps.ts";
 import { Store } from "./store.ts";
 import { Transaction } from "./transaction.ts";
@@ -25,6 +27,11 @@ export class Journal {
   /** The changes that this server may see. */
   async history(): Promise<History> {
     return new History(await this.#open(), this.policy, this.setup.serverId);
+  }
+
+  /** The disk as it is, read the way a plan reads it. */
+  view(job: Job): PlanView {
+    return new PlanView(this.policy, this.paths.inStore("trash"), job);
   }
 
   /** Runs `work` after this server's earlier changes, without touching the store. */
@@ -92,6 +99,7 @@ export class Journal {
     }
     if (this.#swept) return;
     await store.contents.removeStrayFiles();
+    await StageMarker.removeStrays(paths, store.changes.unfinished());
     this.#swept = true;
   }
 }

@@ -1,4 +1,5 @@
 // Takes back a step that may have run wholly, partly or not at all. Running it twice does no harm.
+import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import * as files from "../disk/changing/files.ts";
 import { removeEntry, removeTree } from "../disk/changing/folders.ts";
@@ -10,8 +11,10 @@ import { digestOnDisk, type StepContext, type StepPaths } from "./step_context.t
 import type { Content, Step, StepOf } from "./steps.ts";
 
 export interface RevertContext extends StepContext {
-  /** Puts bytes that belong to neither side into history, as a step that replaces them. Absent if they must be ours. */
-  salvage?(step: Step, found: Uint8Array): Promise<void>;
+  /** Puts bytes that belong to neither side into history, as a step that replaces them. */
+  salvage(step: Step, found: Uint8Array): Promise<void>;
+  /** The step failed in this process a moment ago. Its own half-written bytes need no salvage, nor room in the store. */
+  justFailed: boolean;
 }
 
 export async function revertStep(step: Step, at: StepPaths, context: RevertContext): Promise<void> {
@@ -65,16 +68,32 @@ async function revertWrite(step: StepOf<"write">, { target, temp }: StepPaths, c
     const bytes = readBytes(target);
     const before = contentOf(bytes);
     if (before.hash === step.before?.hash) return;
-    if (before.hash !== step.after.hash) {
+    if (before.hash !== step.after.hash && !isOwnHalfWrite(bytes, step, context)) {
       const { path } = step;
       const replacing: Step = step.before
         ? { op: "write", path, before, after: step.before }
         : { op: "unlink", path, before, mode: facts.mode };
-      await context.salvage?.(replacing, bytes);
+      await context.salvage(replacing, bytes);
     }
-    return await (step.before ? files.replaceFile(target, temp, context.bytesOf(step.before)) : removeEntry(target));
+    if (!step.before) return await removeEntry(target);
+    const old = context.bytesOf(step.before);
+    // A full disk has no room for a second copy, but the file still has its own.
+    return await files.replaceFile(target, temp, old).catch(() => files.writeAt(target, 0, old));
   }
   if (step.before) await files.createFile(target, temp, context.bytesOf(step.before));
+}
+
+/** Whether `found` is the start of the new bytes, written in place over the old. */
+function isOwnHalfWrite(found: Uint8Array, step: StepOf<"write">, { justFailed, bytesOf }: RevertContext): boolean {
+  if (!justFailed || !step.before) return false;
+  const written = sharedStart(found, bytesOf(step.after));
+  return Buffer.compare(found.subarray(written), bytesOf(step.before).subarray(written)) === 0;
+}
+
+function sharedStart(found: Uint8Array, wanted: Uint8Array): number {
+  let length = 0;
+  while (length < found.length && found[length] === wanted[length]) length++;
+  return length;
 }
 
 /** A file that has since grown by more than history can hold is left as it is. */
@@ -88,8 +107,9 @@ async function cutTail(
   if (extra <= 0 || extra > step.tail.size + MAX_EDITED_BYTES) return;
   const bytes = readBytes(target, step.length);
   const tail = contentOf(bytes);
-  if (tail.hash !== step.tail.hash) {
-    await context.salvage?.({ op: "truncate", path: step.path, length: step.length, tail }, bytes);
+  const isOwnPart = context.justFailed && sharedStart(bytes, context.bytesOf(step.tail)) === bytes.length;
+  if (tail.hash !== step.tail.hash && !isOwnPart) {
+    await context.salvage({ op: "truncate", path: step.path, length: step.length, tail }, bytes);
   }
   await files.writeAt(target, step.length, new Uint8Array());
 }

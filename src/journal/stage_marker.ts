@@ -16,6 +16,15 @@ export class StageMarker {
 
   constructor(private readonly paths: JournalPaths, private readonly token: string) {}
 
+  /** A process can die between settling a change and removing its marker. Call it under the lock. */
+  static async removeStrays(paths: JournalPaths, unfinished: { token: string }[]): Promise<void> {
+    for (const { name } of list(paths.inStore("progress"))) {
+      if (!unfinished.some(({ token }) => name.startsWith(`${token}.`))) {
+        await removeTree(paths.inStore("progress", name));
+      }
+    }
+  }
+
   /** Picks up what another process left. */
   load(): void {
     const found = list(this.paths.inStore("progress")).find(({ name }) => name.startsWith(`${this.token}.`));

@@ -9,11 +9,13 @@ import { layOut, type PlacedStep } from "./layout.ts";
 import { type RevertContext, revertStep } from "./revert_step.ts";
 import { ROLLED_BACK, StageMarker } from "./stage_marker.ts";
 import { checkedPaths, type StepContext, type StepPaths } from "./step_context.ts";
-import type { Content, Step } from "./steps.ts";
+import { changedPaths, type Content, type Step } from "./steps.ts";
 import type { Store } from "./store.ts";
 
 /** Steps that leave every folder's entries as they are. */
 const IN_PLACE: readonly Step["op"][] = ["append", "truncate", "chmod"];
+
+type FileState = "as before" | "changed" | "unknown";
 
 /** Takes one recorded intent to its end: all of it applied, or all of it rolled back. Use it under the lock. */
 export class Transaction {
@@ -68,23 +70,30 @@ export class Transaction {
     await this.#rollBack(this.#placed.findLastIndex(({ stage }) => stage <= this.#marker.stage) + 1, {});
   }
 
-  /** Reverts the first `count` steps. Whatever the `halfDone` one left is known to be ours. */
+  /**
+   * Reverts the first `count` steps. One that is stuck does not hold up the rest of its stage, which do not depend on
+   * it. `halfDone` is the step that failed just now.
+   */
   async #rollBack(count: number, { halfDone, cause }: { halfDone?: number; cause?: unknown }): Promise<void> {
-    const context: RevertContext = { ...this.context, job: new Job() };
     const salvage = (step: Step, found: Uint8Array): Promise<void> => this.#salvage(step, found);
+    const context = { ...this.context, job: new Job(), salvage };
+    const stuck = new Map<number, unknown>();
     let index = count - 1;
     try {
       for (; index >= 0; index--) {
         const placed = this.#placed[index];
+        if (stuck.size > 0 && placed.stage !== this.#marker.stage) break;
         await this.#enterStage(placed.stage);
-        const paths = checkedPaths(placed, context);
-        this.#noteFolders(placed.step, paths);
-        await revertStep(placed.step, paths, index === halfDone ? context : { ...context, salvage });
+        await this.#revert(placed, { ...context, justFailed: index === halfDone })
+          .catch((error) => stuck.set(index, error));
         await context.job.breathe();
       }
+      if (stuck.size > 0) throw [...stuck.values()][0];
       this.#syncFolders();
     } catch (error) {
-      throw this.#rollbackFailed(index, error, cause);
+      const stateOf = (step: number): FileState =>
+        step <= index ? "changed" : stuck.has(step) ? "unknown" : "as before";
+      throw this.#rollbackFailed(stateOf, error, cause);
     }
     try {
       await this.store.changes.forget([this.intent.change], () => this.store.trash.reconcile(this.intent.steps));
@@ -95,6 +104,12 @@ export class Transaction {
     }
   }
 
+  async #revert(placed: PlacedStep, context: RevertContext): Promise<void> {
+    const paths = checkedPaths(placed, context);
+    this.#noteFolders(placed.step, paths);
+    await revertStep(placed.step, paths, context);
+  }
+
   async #salvage(step: Step, found: Uint8Array): Promise<void> {
     const foundHash = "tail" in step ? step.tail.hash : "before" in step && (step.before as Content).hash;
     await this.store.changes.record(
@@ -103,11 +118,13 @@ export class Transaction {
     );
   }
 
-  #rollbackFailed(stuckAt: number, error: unknown, cause: unknown): ToolError {
-    const stateOf = (index: number): string =>
-      index < stuckAt ? "changed" : index === stuckAt ? "unknown" : "as before";
-    const states = new Map<string, string>();
-    this.intent.steps.forEach(({ path }, index) => states.has(path) || states.set(path, stateOf(index)));
+  #rollbackFailed(stateOf: (step: number) => FileState, error: unknown, cause: unknown): ToolError {
+    const states = new Map<string, FileState>();
+    this.intent.steps.forEach((step, index) => {
+      for (const path of changedPaths(step)) {
+        if (!states.has(path) || stateOf(index) === "unknown") states.set(path, stateOf(index));
+      }
+    });
     const why = cause === undefined ? "was interrupted" : `failed (${toToolError(cause).message})`;
     return new ToolError(
       "ROLLBACK_FAILED",
@@ -118,7 +135,13 @@ export class Transaction {
   }
 
   async #clean(): Promise<void> {
-    for (const { parked } of this.#placed) if (parked) await removeTree(this.context.paths.ofStep(parked));
+    const { paths, policy } = this.context;
+    for (const parked of this.#placed.flatMap((placed) => placed.parked ?? [])) {
+      await removeTree(paths.ofStep(parked));
+      this.#unsyncedFolders.add(pathsOf(policy.machine).dirname(parked));
+    }
+    // Or a power cut could bring back leftovers that no record names.
+    this.#syncFolders();
     await this.#marker.remove();
     this.store.changes.finish(this.intent.change, { hasLeftovers: false });
   }

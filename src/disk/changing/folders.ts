@@ -1,6 +1,9 @@
 import { join } from "node:path";
+import { ToolError } from "../../errors.ts";
+import type { Job } from "../../job.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isAbsence, isRefusal, unlessAbsent } from "../failure.ts";
+import { modeOf } from "../reading.ts";
 import { patiently } from "./files.ts";
 
 /** Synced folders, such as OneDrive's, can answer "exists" for the folder that they have just made. */
@@ -26,6 +29,29 @@ export async function removeTree(path: AllowedPath): Promise<void> {
     if (!isRefusal(error)) throw error;
     openUp(path.real);
     await patiently(() => Deno.removeSync(path.real, { recursive: true }));
+  }
+}
+
+/**
+ * Refuses a tree that could be renamed away but never removed, because another user's folder in it is closed to us.
+ * `ours` is anything that this user made, since a scoped Worker may not ask for its user id.
+ */
+export async function requireRemovable(top: AllowedPath, ours: AllowedPath, job: Job): Promise<void> {
+  const user = Deno.lstatSync(ours.real).uid;
+  if (!user || !Deno.lstatSync(top.real).isDirectory) return;
+  for (const pending = [""]; pending.length > 0;) {
+    await job.breathe();
+    const relative = pending.pop()!;
+    const folder = join(top.real, relative);
+    const info = Deno.lstatSync(folder);
+    // `removeTree` opens up a folder of our own.
+    if (info.uid === user && (modeOf(info) & 0o500) !== 0o500) continue;
+    const entries = [...Deno.readDirSync(folder)];
+    if (entries.length > 0 && info.uid !== user && (modeOf(info) & 0o022) === 0) {
+      const message = `${join(top.shown, relative)} belongs to another user, who alone may remove what is in it.`;
+      throw new ToolError("IO", message, "Ask the user to remove it, or to change its owner.");
+    }
+    for (const entry of entries) if (entry.isDirectory) pending.push(join(relative, entry.name));
   }
 }
 
