@@ -2,11 +2,12 @@ import * as z from "zod";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import { commit } from "../journal/commit.ts";
+import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Approval } from "../messages.ts";
 import { approvalMessage, changeResult } from "../tools/report/change_result.ts";
 import { DIFF_FORMATS } from "../tools/report/bounded_diff.ts";
-import type { ChangeOptions, Planner, ToolResult } from "../tools/tool.ts";
+import type { ChangeOptions, Intent, Planner, ToolResult } from "../tools/tool.ts";
 
 export interface ChangingCall {
   tool: string;
@@ -46,4 +47,29 @@ export async function runChange(
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
   return await changeResult(outcome, { policy, settings, format, dryRun });
+}
+
+/** What `ToolContext.changeWithoutUndo` does. */
+export async function runWithoutUndo<T>(
+  { setup, policy }: Journal,
+  call: ChangingCall,
+  intent: Intent,
+  work: () => Promise<T>,
+): Promise<T> {
+  guards.requireWritableServer(setup.settings);
+  guards.requireBudget(setup);
+  if (guards.needsApproval(intent, policy, setup.settings)) {
+    guards.requireApproved(
+      await call.ask(`Allow ${call.tool} to do this? It cannot be undone from here.\n\n${intent.description}`),
+    );
+    guards.requireBudget(setup);
+  }
+  // Counted before the work, so that calls sent at once cannot all take the last place in the budget.
+  Atomics.add(setup.appliedChanges, 0, 1);
+  try {
+    return await work();
+  } catch (error) {
+    Atomics.sub(setup.appliedChanges, 0, 1);
+    throw error;
+  }
 }

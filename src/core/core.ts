@@ -15,7 +15,7 @@ import { readArguments } from "../tools/arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
 import type { ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
-import { runChange } from "./change.ts";
+import { runChange, runWithoutUndo } from "./change.ts";
 import { errorReply, successReply } from "./reply.ts";
 
 /** A live server's long change holds the lock too, and must not delay our first answer for long. */
@@ -51,6 +51,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       job,
       catalog,
       change: (planner, options) => runChange(journal, call, planner, options),
+      changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),
     });
   }
 

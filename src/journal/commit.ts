@@ -6,7 +6,7 @@ import { pathsOf } from "../policy/paths.ts";
 import * as guards from "./guards.ts";
 import type { Journal } from "./journal.ts";
 import { Plan } from "./plan.ts";
-import { PlanView } from "./plan_view.ts";
+import { enforceLimits, requireRoomFor } from "./retention.ts";
 import { changedPaths, type Content, isDestructive } from "./steps.ts";
 import type { Store } from "./store.ts";
 import { Transaction } from "./transaction.ts";
@@ -66,7 +66,7 @@ async function prepare<Notes>(
   await job.breathe();
   const trashFolder = journal.paths.inStore("trash");
   const plan = new Plan({ policy, trashFolder, job, token, bak: settings.bak });
-  const disk = new PlanView(policy, trashFolder, job);
+  const disk = journal.view(job);
   const notes = await request.planner(plan).catch(async (error) => {
     // A stale hash explains a failed match better than the match can.
     const isAboutFile = plan.subject && disk.kind(plan.subject) === "file";
@@ -74,6 +74,7 @@ async function prepare<Notes>(
     throw error;
   });
   if (expectedHash) await guards.requireHash(disk, plan.subject, expectedHash);
+  requireRoomFor(plan.list.steps, settings);
   const watched = !expectedHash && settings.autoOcc !== "off" && !plan.checksItsOwnHashes;
   const outside = watched ? await guards.changedOutside(plan.list.steps, disk, journal.seen) : [];
   if (outside.length > 0 && settings.autoOcc === "block") throw guards.hashRequired(outside);
@@ -99,6 +100,8 @@ async function apply(journal: Journal, store: Store, plan: Plan, operation: stri
   await new Transaction(store, { policy, paths, broker, job, bytesOf }, { change, token, steps, server }).apply();
   Atomics.add(setup.appliedChanges, 0, 1);
   journal.seen.follow(steps, pathsOf(policy.machine).sep);
+  // The change stands whatever happens here, and the next one prunes again.
+  await enforceLimits(store, setup.settings, change).catch(() => {});
   return change;
 }
 

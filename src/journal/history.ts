@@ -1,8 +1,11 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
+import { stat } from "../disk/reading.ts";
+import { ToolError } from "../errors.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type Change, type ChangeHeader, overlap } from "./changes.ts";
 import { changedPaths, type Content } from "./steps.ts";
 import type { Store } from "./store.ts";
+import type { TrashEntry } from "./trash.ts";
 
 /** A change to step back or forward. `latest` is the record whose steps are to be reversed. */
 export interface Reversible {
@@ -40,7 +43,8 @@ export class History {
   }
 
   canRead(real: string): boolean {
-    const path = this.policy.at(real, false);
+    // Taken as a folder, it meets the rules for files too, and what it was is no longer known.
+    const path = this.policy.at(real, true);
     return path !== undefined && this.policy.permits(path, "read");
   }
 
@@ -62,6 +66,63 @@ export class History {
         yield entry;
       }
     }
+  }
+
+  /** What redo would take, in order: the last change undone, back to the newest ordinary change. */
+  redoable(file?: AllowedPath): Reversible[] {
+    const ownOnly = !file && this.#hasOwnChanges();
+    const counts = (change: Change): boolean => !ownOnly || change.server === this.serverId;
+    const latest = new Map<number, Change>();
+    for (const change of this.newestFirst(file)) {
+      if (change.kind === "ordinary" && counts(change)) break;
+      if (change.target !== null && !latest.has(change.target)) latest.set(change.target, change);
+    }
+    return [...latest].flatMap(([target, undo]) => {
+      const change = undo.kind === "undo" && counts(undo) ? this.#byId(target) : undefined;
+      return change ? [{ change, latest: undo }] : [];
+    });
+  }
+
+  /** NOT_FOUND alike for a change that never was, was pruned, or is not ours to see. */
+  find(backup_id: string): Change {
+    const change = /^b\d{1,15}$/.test(backup_id) ? this.#byId(Number(backup_id.slice(1))) : undefined;
+    if (change) return change;
+    throw new ToolError(
+      "NOT_FOUND",
+      `No change has the id ${backup_id.slice(0, 40)}.`,
+      "Copy a backup_id from backup list.",
+    );
+  }
+
+  /** The changes after the one with id `start`, oldest first. */
+  since(start: number): Change[] {
+    const changes: Change[] = [];
+    for (const change of this.newestFirst()) {
+      if (change.id <= start) break;
+      if (change.kind !== "recovery") changes.push(change);
+    }
+    return changes.reverse();
+  }
+
+  /** Whether a change after `start` touched our roots and is not ours to see. */
+  hasUnseenSince(start: number): boolean {
+    for (const header of this.store.changes.newestFirst()) {
+      if (header.id <= start) break;
+      const paths = this.ifVisible(header) ? [] : this.store.changes.steps(header.id).flatMap(changedPaths);
+      if (paths.some((path) => this.policy.rootOf(path))) return true;
+    }
+    return false;
+  }
+
+  /** Newest first. */
+  trash(olderThan = Infinity): TrashEntry[] {
+    const { trash } = this.store;
+    return trash.olderThan(olderThan).filter((entry) => this.canRead(entry.path) && stat(trash.location(entry.id)));
+  }
+
+  #byId(id: number): Change | undefined {
+    const header = this.store.changes.header(id);
+    return header && this.ifVisible(header);
   }
 
   #hasOwnChanges(): boolean {

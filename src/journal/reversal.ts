@@ -15,6 +15,8 @@ export interface ReversalOptions {
   force: boolean;
   /** Where a file was changed outside, reverse just the step's own lines if they apply cleanly. */
   merge: boolean;
+  /** Not even `force` passes over what no longer exists anywhere. */
+  whole?: boolean;
   /** Whether history accounts for a file's present state, though it is not what the step left. */
   isAccountedFor?(path: AllowedPath): Promise<boolean>;
 }
@@ -71,13 +73,13 @@ export class Reversal {
       case "respell":
         return await this.#moveBack(step, path);
       case "trash":
-        if (!plan.isInTrash(step.id)) return this.#giveUp(path, "is no longer in the trash");
+        if (!plan.isInTrash(step.id)) return this.#lost(path, "is no longer in the trash");
         await this.#clear(path);
         return await plan.untrash(step.id, path);
       case "untrash":
         return plan.kind(path) ? void await plan.trash(path, step.id) : this.#giveUp(path, "is gone");
       case "erase":
-        return this.#giveUp(path, "was deleted permanently");
+        return this.#lost(path, "was deleted permanently");
       case "copy":
       case "symlink": {
         if (!plan.kind(path)) return;
@@ -173,6 +175,15 @@ export class Reversal {
   async #overrule(path: AllowedPath, what: string): Promise<void> {
     if (await this.options.isAccountedFor?.(path)) return;
     this.#requireForce(path, what, "goes ahead and keeps the present version in history");
+  }
+
+  #lost(path: AllowedPath, what: string): void {
+    if (!this.options.whole) return this.#giveUp(path, what);
+    throw new ToolError(
+      "CONFLICT",
+      `${path.shown} ${what}.`,
+      "Go back one change at a time with undo_last or restore.",
+    );
   }
 
   #giveUp(path: AllowedPath, what: string): void {

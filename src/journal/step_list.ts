@@ -58,6 +58,10 @@ export class StepList {
     return this.#contents.get(content.hash)!;
   }
 
+  holds(hash: string): boolean {
+    return this.#contents.has(hash);
+  }
+
   /** Equal for two plans that do the same to the same files. */
   fingerprint(): string {
     return JSON.stringify([this.steps, this.#carried]);

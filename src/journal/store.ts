@@ -6,6 +6,7 @@ import { ToolError } from "../errors.ts";
 import type { CoreSetup } from "../messages.ts";
 import type { JournalPaths } from "../policy/journal_paths.ts";
 import { Changes } from "./changes.ts";
+import { Checkpoints } from "./checkpoints.ts";
 import { Contents } from "./contents.ts";
 import { configure, createTables, refuseNewerFormat } from "./schema.ts";
 import { Trash } from "./trash.ts";
@@ -20,11 +21,13 @@ export class Store {
   readonly contents: Contents;
   readonly changes: Changes;
   readonly trash: Trash;
+  readonly checkpoints: Checkpoints;
 
   private constructor(readonly database: Database, readonly paths: JournalPaths, setup: CoreSetup) {
     this.contents = new Contents(database, paths);
     this.changes = new Changes(database, this.contents, setup.machine);
     this.trash = new Trash(database, paths);
+    this.checkpoints = new Checkpoints(database, setup.machine);
   }
 
   static exists(setup: CoreSetup, paths: JournalPaths): boolean {
@@ -40,7 +43,7 @@ export class Store {
     }
     const version = Database.peekVersion(paths.inStore(DATABASE));
     refuseNewerFormat(version, path);
-    // The last folder is made last, so it shows that another server has finished setting up.
+    // The folders are made last, so they show that another server has finished setting up.
     const isNew = version === 0 || !FOLDERS.every((name) => stat(paths.inStore(name)));
     using _lock = isNew ? await lockFile(paths.inStore("lock"), LOCK_PATIENCE_MS) : undefined;
     const store = new Store(await Database.open(paths.inStore(DATABASE)), paths, setup);

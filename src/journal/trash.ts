@@ -1,8 +1,17 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Database } from "../disk/changing/database.ts";
+import { rename } from "../disk/changing/files.ts";
+import { removeTree } from "../disk/changing/folders.ts";
 import { stat } from "../disk/reading.ts";
 import type { JournalPaths } from "../policy/journal_paths.ts";
 import type { Step } from "./steps.ts";
+
+export interface TrashEntry {
+  id: string;
+  /** Where it was. */
+  path: string;
+  time: number;
+}
 
 /** The index of what lies in the store's trash folder. */
 export class Trash {
@@ -10,6 +19,21 @@ export class Trash {
 
   location(id: string): AllowedPath {
     return this.paths.inStore("trash", id);
+  }
+
+  /** Newest first. */
+  olderThan(time: number): TrashEntry[] {
+    return this.database.all("SELECT id, path, time FROM trash WHERE time <= ? ORDER BY time DESC, rowid DESC", time);
+  }
+
+  /** Call it under the lock. An entry loses its name first, so that half of one is never restored. */
+  async purge(ids: string[]): Promise<void> {
+    for (const id of ids) {
+      const doomed = this.location(`${id}.purged`);
+      if (stat(this.location(id))) await rename(this.location(id), doomed);
+      await removeTree(doomed);
+      this.database.run("DELETE FROM trash WHERE id = ?", id);
+    }
   }
 
   /** Makes the index agree with the folder for each entry that `steps` name, whether they were applied or not. */

@@ -1,18 +1,69 @@
-import { undoLast } from "./backup/go_back.ts";
-import { input } from "./backup/input.ts";
-import { listChanges } from "./backup/list.ts";
+import { noRoots } from "../policy/refusals.ts";
+import { checkpoint } from "./backup/checkpoints.ts";
+import { cleanup, purgeTrash } from "./backup/discard.ts";
+import { restore, rollback, step } from "./backup/go_back.ts";
+import { type BackupArgs, input } from "./backup/input.ts";
+import { changesSince, compare, info } from "./backup/inspect.ts";
+import { listChanges, undoChain } from "./backup/list.ts";
+import { listTrash, restoreTrash } from "./backup/trash.ts";
 import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
 
-const ACTIONS = { list: listChanges, undo_last: undoLast };
+const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolContext) => Promise<ToolResult>> = {
+  list: listChanges,
+  info,
+  compare,
+  undo_last: (args, context) => step("undo", args, context),
+  redo: (args, context) => step("redo", args, context),
+  undo_chain: undoChain,
+  restore,
+  checkpoint,
+  changes: changesSince,
+  rollback,
+  list_trash: listTrash,
+  restore_trash: restoreTrash,
+  purge_trash: purgeTrash,
+  cleanup,
+};
 
 export const backup = defineTool({
   name: "backup",
-  summary: "History and undo. Every change is recorded; undo_last steps back one change per call.",
+  summary: "History, undo and trash. undo_last steps back one change; checkpoint and rollback bracket a refactor.",
+  details: `
+| Action | Does |
+| --- | --- |
+| \`list\`, \`info\`, \`compare\` | The history, newest first; what one change did; its files from before it to now |
+| \`undo_last\`, \`redo\`, \`undo_chain\` | One change back, with all its files; one forward; the steps available |
+| \`restore\` | Puts a change's files back as they were before it |
+| \`checkpoint\`, \`changes\`, \`rollback\` | Marks now; one diff of all since; undoes all of it as one change |
+| \`list_trash\`, \`restore_trash\` | What was deleted; brings one entry back |
+| \`purge_trash\`, \`cleanup\` | Remove old trash, or old history, for good |
+
+Going back is itself a change, so nothing is lost by it. Where a file was changed outside, undo reverses only its own
+lines if they apply cleanly. Otherwise, and for restore and rollback, it is CONFLICT unless \`force\` is given.`,
   input,
-  returns: { ...CHANGE_FIELDS, changes: "object[]", undid: "string" },
+  returns: {
+    ...CHANGE_FIELDS,
+    changes: "object[]",
+    trash: "object[]",
+    diff: "string",
+    undid: "string",
+    redid: "string",
+    redo_count: "integer",
+    count: "integer",
+    name: "string",
+    time: "string",
+    operation: "string",
+  },
   changes: "sometimes",
   destructive: true,
-  examples: [{ purpose: "See the last day's changes under src.", args: { filter_path: "src", newer_than_hours: 24 } }],
-  run: (args, context) => ACTIONS[args.action](args, context),
+  examples: [
+    { purpose: "See the last day's changes under src.", args: { filter_path: "src", newer_than_hours: 24 } },
+    { purpose: "Mark the start of a refactor.", args: { action: "checkpoint", name: "before-rename" } },
+    { purpose: "Take all of it back.", args: { action: "rollback", name: "before-rename" } },
+  ],
+  run(args, context) {
+    if (context.policy.roots.length === 0) throw noRoots();
+    return ACTIONS[args.action](args, context);
+  },
 });

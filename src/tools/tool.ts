@@ -30,6 +30,14 @@ export interface ChangeNotes {
 
 export type Planner = (plan: Plan) => Promise<ChangeNotes | void>;
 
+export interface Intent {
+  /** What a person is asked to allow. */
+  description: string;
+  /** Real paths, whose roots may ask for approval. */
+  paths: string[];
+  destructive: boolean;
+}
+
 export interface ChangeOptions {
   /** Makes it a dry run for a reason other than the call's `dry_run`. Nothing can turn one off. */
   dryRun?: boolean;
@@ -49,6 +57,8 @@ export interface ToolContext {
    * call's `dry_run`, `expected_hash` and `diff_format` by itself.
    */
   change(planner: Planner, options?: ChangeOptions): Promise<ToolResult>;
+  /** For a change that no plan can hold, such as emptying the trash: runs `work` if --readonly, the budget and the user allow. */
+  changeWithoutUndo<T>(intent: Intent, work: () => Promise<T>): Promise<T>;
 }
 
 export type FieldType = "string" | "integer" | "number" | "boolean" | "object" | "string[]" | "object[]";

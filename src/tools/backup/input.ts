@@ -1,20 +1,48 @@
 import * as z from "zod";
-import { changeParameters } from "../parameters.ts";
+import { ToolError } from "../../errors.ts";
 
 export const input = z.object({
-  action: z.enum(["list", "undo_last"]).default("list"),
-  file_path: z.string().optional().meta({ help: "Only the changes to this file or folder." }),
+  action: z.enum([
+    "list",
+    "info",
+    "compare",
+    "undo_last",
+    "redo",
+    "undo_chain",
+    "restore",
+    "checkpoint",
+    "changes",
+    "rollback",
+    "list_trash",
+    "restore_trash",
+    "purge_trash",
+    "cleanup",
+  ]).default("list"),
+  backup_id: z.string().optional().meta({ help: "The change, for info, compare and restore." }),
+  file_path: z.string().optional().meta({ help: "Only this file or folder, or the changes to it." }),
+  name: z.string().min(1).max(200).optional().meta({
+    help: "The checkpoint. Default: the newest, or `checkpoint` for a new one.",
+  }),
+  sd_id: z.string().optional().meta({ help: "The trash entry, for restore_trash and purge_trash." }),
   force: z.boolean().default(false).meta({
     help: "Go ahead over a change made outside. The outside version goes into history or the trash.",
   }),
   limit: z.int().min(1).optional().meta({ help: "Entries in a list. Default: 20." }),
   offset: z.int().min(0).optional().meta({ help: "Entries to skip, from `continuation`." }),
-  filter_path: z.string().optional().meta({
-    help: "list: only changes with a path that holds this text, or under this path.",
-  }),
+  filter_path: z.string().optional().meta({ help: "list: only paths that hold this text, or lie under this path." }),
   filter_operation: z.string().optional().meta({ help: "list: only operations whose name holds this text." }),
   newer_than_hours: z.number().positive().optional().meta({ help: "list: only recent changes." }),
-  ...changeParameters,
+  older_than_days: z.number().min(0).optional().meta({ help: "For purge_trash and cleanup. Default: 7." }),
+  dry_run: z.boolean().optional().meta({
+    help: "Show what would change, and change nothing. It is true by default for purge_trash and cleanup.",
+  }),
 });
 
 export type BackupArgs = z.output<typeof input>;
+
+export function required(args: BackupArgs, name: "backup_id" | "sd_id"): string {
+  const value = args[name];
+  if (value !== undefined) return value;
+  const source = name === "sd_id" ? "list_trash" : "list";
+  throw new ToolError("VALIDATION", `${args.action} needs ${name}.`, `Copy one from backup with action: "${source}".`);
+}

@@ -52,7 +52,7 @@ export async function listChanges(args: BackupArgs, context: ToolContext): Promi
   return pageOfChanges(found, args, context, "No changes are recorded here.");
 }
 
-export function pageOfChanges(
+function pageOfChanges(
   all: ChangeSummary[],
   args: BackupArgs,
   { settings }: ToolContext,
@@ -103,4 +103,13 @@ async function filterOf(
     policy.show(path).includes(filter_path!) || (!!folder && isInside(folder.real, path, policy.machine));
   return ({ operation, steps }) =>
     operation.includes(filter_operation) && (!filter_path || steps.flatMap(changedPaths).some(fits));
+}
+
+export async function undoChain(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+  const history = await context.journal.history();
+  const file = await namedFile(args, context);
+  const steps = history.undoable(file).map(({ change }) => summarize(change, context.policy)).toArray();
+  const { text, data } = pageOfChanges(steps, args, context, "There is nothing to undo.");
+  const redo_count = history.redoable(file).length;
+  return { text: redo_count > 0 ? `${text}\n${redo_count} more can be redone.` : text, data: { ...data, redo_count } };
 }

@@ -1,0 +1,41 @@
+import { ToolError } from "../../errors.ts";
+import type { Checkpoint } from "../../journal/checkpoints.ts";
+import { requireWritableServer } from "../../journal/guards.ts";
+import type { History } from "../../journal/history.ts";
+import type { ToolContext, ToolResult } from "../tool.ts";
+import type { BackupArgs } from "./input.ts";
+
+export async function checkpoint(
+  { name = "checkpoint", dry_run }: BackupArgs,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const { policy, journal, settings } = context;
+  requireWritableServer(settings);
+  const roots = policy.roots.map((root) => root.real);
+  const wasInUse = await journal.locked(({ checkpoints }) => {
+    const isKnown = checkpoints.of(roots[0]).some((known) => known.name === name);
+    if (!dry_run) checkpoints.mark(roots, name);
+    return Promise.resolve(isKnown);
+  });
+  const note = wasInUse ? "It takes the place of the earlier checkpoint of that name." : undefined;
+  const done = dry_run ? "would be marked" : "is marked";
+  return {
+    text: [`Checkpoint "${name}" ${done}: changes shows what follows it, and rollback undoes that.`, note].join(" ")
+      .trim(),
+    data: { status: dry_run ? "simulated" : "applied", name, note },
+  };
+}
+
+export function findCheckpoint({ name }: BackupArgs, history: History, { policy }: ToolContext): Checkpoint {
+  const all = history.store.checkpoints.of(policy.roots[0].real);
+  const found = all.find((known) => name === undefined || known.name === name);
+  if (found) return found;
+  const hint = all.length > 0
+    ? `The newest are: ${all.slice(0, 20).map(({ name }) => name).join(", ")}.`
+    : 'Mark one with action: "checkpoint".';
+  throw new ToolError(
+    "NOT_FOUND",
+    `This workspace has no checkpoint${name === undefined ? "" : ` named "${name}"`}.`,
+    hint,
+  );
+}
