@@ -1,4 +1,5 @@
 import type { Settings } from "../settings.ts";
+import { applyPatch } from "./apply_patch.ts";
 import { backup } from "./backup.ts";
 import { copyFile } from "./copy_file.ts";
 import { createDirectory } from "./create_directory.ts";
@@ -9,6 +10,7 @@ import { help } from "./help.ts";
 import { listAllowedDirectories } from "./list_allowed_directories.ts";
 import { listDirectory } from "./list_directory.ts";
 import { moveFile } from "./move_file.ts";
+import { multiEdit } from "./multi_edit.ts";
 import { readFile } from "./read_file.ts";
 import { securityPolicy } from "./security_policy.ts";
 import type { Tool } from "./tool.ts";
@@ -22,6 +24,8 @@ const ESSENTIAL: readonly Tool[] = [
   readFile,
   writeFile,
   editFile,
+  multiEdit,
+  applyPatch,
   createDirectory,
   moveFile,
   deleteFile,

@@ -1,0 +1,89 @@
+// Applies one file's hunks to its bytes.
+import { ByteWriter } from "../byte_writer.ts";
+import type { TextDocument } from "../document.ts";
+import { assertSafeUnderGuess } from "../encodings.ts";
+import type { MatchMethod } from "../match_lines.ts";
+import { withTimeLimit } from "../time_limit.ts";
+import { type Placed, placeHunks } from "./edits.ts";
+import { type Misfit, misfitError } from "./misfit.ts";
+import { type Hunk, newLines, oldLines, patchFailed } from "./model.ts";
+
+const BOM = "\ufeff";
+const PLACING_MS = 4500;
+
+export interface Patched {
+  bytes: Uint8Array;
+  loosened: MatchMethod[];
+}
+
+function place(text: string, hunks: readonly Hunk[]): Placed | Misfit {
+  const hint = "Give each hunk its line number or more telling context, or send fewer hunks at once.";
+  return withTimeLimit(PLACING_MS, () => placeHunks(text, hunks), hint);
+}
+
+/**
+ * A patch that spells out CRs or a BOM, and is right about them, means those on its new lines too. Only so can it
+ * change them. Undefined for any other patch.
+ */
+function applyVerbatim({ bytes, codec, encoding }: TextDocument, hunks: readonly Hunk[]): Uint8Array | undefined {
+  const spells = (pattern: RegExp): boolean => hunks.some(({ lines }) => lines.some(({ text }) => pattern.test(text)));
+  const spellsBom = encoding.label === "utf-8" && spells(/^\ufeff/);
+  if (!spellsBom && !spells(/\r/)) return undefined;
+  const skipped = spellsBom ? 0 : encoding.bomLength;
+  const body = bytes.subarray(skipped);
+  const text = codec.decode(body);
+  const placed = place(text, hunks);
+  if (!("edits" in placed) || placed.loosened.length > 0) return undefined;
+
+  const byteAt = codec.locator(body, text);
+  const output = new ByteWriter(bytes.length);
+  let copied = 0;
+  for (const edit of placed.edits) {
+    assertSafeUnderGuess(encoding, edit.text, text.slice(edit.start, edit.end));
+    output.write(bytes.subarray(copied, skipped + byteAt(edit.start)));
+    output.write(codec.encode(edit.text));
+    copied = skipped + byteAt(edit.end);
+  }
+  output.write(bytes.subarray(copied));
+  return output.bytes;
+}
+
+/** A hunk as a document's view needs it: with no CR at the end of a line, and no BOM on its first lines. */
+function inViewForm(hunk: Hunk): Hunk {
+  const firsts = ["+", "-"].map((other) => hunk.lines.findIndex(({ mark }) => mark !== other));
+  const lines = hunk.lines.map(({ mark, text }, at) => ({
+    mark,
+    text: text.slice(firsts.includes(at) && text.startsWith(BOM) ? 1 : 0).replace(/\r$/, ""),
+  }));
+  return { ...hunk, lines };
+}
+
+function isIdle(hunk: Hunk): boolean {
+  return hunk.finalNewline === undefined && JSON.stringify(oldLines(hunk)) === JSON.stringify(newLines(hunk));
+}
+
+/** Throws PATCH_FAILED, naming `file`, unless every hunk has one place. */
+export function applyHunks(document: TextDocument, hunks: readonly Hunk[], file: string): Patched {
+  const verbatim = applyVerbatim(document, hunks);
+  if (verbatim) return { bytes: verbatim, loosened: [] };
+  const viewed = hunks.map(inViewForm);
+  const placed = place(document.text, viewed);
+  if (!("edits" in placed)) throw misfitError(placed, file);
+  const lost = viewed.findIndex((hunk, at) => isIdle(hunk) && !isIdle(hunks[at])) + 1;
+  if (lost === 0) return { bytes: document.splice(placed.edits), loosened: placed.loosened };
+  throw patchFailed(
+    `Hunk ${lost} of ${file} changes only line endings or the BOM, and the file's are not those that it expects.`,
+    "It may be applied already. To convert a whole file, use write_file with eol or encoding.",
+    { file, hunk: lost },
+  );
+}
+
+/** The text that hunks make out of nothing. An empty line that lost its + is forgiven. */
+export function createdText(hunks: readonly Hunk[], file: string): string {
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  if (lines.some(({ mark, text }) => mark === "-" || (mark === " " && text !== ""))) {
+    throw patchFailed(`${file} is new, but not all its lines start with +.`, "Put + before each line.", { file });
+  }
+  const text = lines.map((line) => `${line.text}\n`).join("");
+  return hunks.at(-1)?.finalNewline === false ? text.slice(0, -1) : text;
+}
