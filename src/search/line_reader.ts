@@ -1,5 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { Job } from "../job.ts";
+import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
+import type { Codec } from "../text/codec.ts";
 
 /** A multiple of every code unit's width, so no line feed straddles two blocks. */
 export const BLOCK_BYTES = 256 * 1024;
@@ -43,7 +45,7 @@ export class LineReader {
   #size: number;
 
   /**
-   * @param lineFeed A line feed in the file's encoding.
+   * @param lineFeed What ends a line, in the file's encoding.
    * @param start Where the text begins, after any BOM.
    */
   constructor(
@@ -120,4 +122,22 @@ export class LineReader {
     if (bytes.length < wanted) this.#size = start + bytes.length;
     return this.#block = { start, bytes, units: unitsOf(bytes, this.width) };
   }
+}
+
+/**
+ * The lines of a file as an edit counts them: they end in CR if there is no LF. Only as much as could be edited is
+ * searched for one.
+ */
+export async function linesOf(
+  source: ByteSource,
+  codec: Codec,
+  start: number,
+  job: Job,
+): Promise<{ lines: LineReader; terminator: "\n" | "\r" }> {
+  const occurs = async (lines: LineReader): Promise<boolean> =>
+    (await lines.forward(start, 1, Math.min(source.size, MAX_EDITED_BYTES))).lines > 0;
+  const byLf = new LineReader(source, codec.newline, start, job);
+  if (await occurs(byLf)) return { lines: byLf, terminator: "\n" };
+  const byCr = new LineReader(source, codec.encode("\r"), start, job);
+  return await occurs(byCr) ? { lines: byCr, terminator: "\r" } : { lines: byLf, terminator: "\n" };
 }

@@ -20,3 +20,8 @@ export function withEnding(text: string, ending: LineEnding): string {
   const plain = text.replace(/\r\n/g, "\n");
   return ending === "\n" ? plain : plain.replace(/\n/g, ending);
 }
+
+/** Adds an LF to each line of a text whose lines end in CR, for code that knows lines by LF. */
+export function countableByLf(text: string): string {
+  return endingOf(text) === "\r" ? text.replace(/\r/g, "\r\n") : text;
+}

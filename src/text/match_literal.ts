@@ -6,7 +6,7 @@ export function foldCase(text: string): string {
   return text.replace(/İ/g, "i").toLowerCase().replace(/ς/g, "σ");
 }
 
-function isInsideWord(text: string, offset: number): boolean {
+export function isInsideWord(text: string, offset: number): boolean {
   return ENDS_IN_WORD.test(text.slice(Math.max(0, offset - 2), offset)) &&
     STARTS_IN_WORD.test(text.slice(offset, offset + 2));
 }

@@ -1,25 +1,21 @@
 // Turns "put this text in place of that one" into edits of a view.
 import { ToolError } from "../errors.ts";
-import { assertWellFormed } from "./codec.ts";
+import { type Choice, choose, type Picking, requireSought } from "./choose.ts";
+import type { Reindent } from "./indentation.ts";
 import { adaptLines, matchLines, type MatchMethod } from "./match_lines.ts";
 import { foldCase, matchLiteral } from "./match_literal.ts";
-import { countError, noMatchError } from "./replace_errors.ts";
+import { noMatchError } from "./replace_errors.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
-import { withTimeLimit } from "./time_limit.ts";
+import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
 
-const MATCH_MS = 4000;
 const MOST_MATCHES = 5_000_000;
-const BE_SPECIFIC = "Use a longer, more distinctive old_text.";
+const BE_SPECIFIC = "Look for a longer, more distinctive text.";
 
 /** Both texts are literal, and in the view's form. */
-export interface ReplaceRequest {
+export interface ReplaceRequest extends Picking {
   oldText: string;
   newText: string;
-  replaceAll?: boolean;
-  expectedCount?: number;
-  /** 1 is the first match and -1 the last. */
-  occurrence?: number;
   wholeWord?: boolean;
   ignoreCase?: boolean;
   /** No forgiving of blanks. */
@@ -31,19 +27,21 @@ export interface Replacement {
   /** Rising, and made as they are read, since there may be millions. They can be read again. */
   edits: Iterable<Edit>;
   count: number;
-  method: MatchMethod;
+  /** Absent where nothing is matched, or a regex is. */
+  method?: MatchMethod;
 }
 
 interface Matches {
   starts: number[];
   method: MatchMethod;
   editAt(index: number): Edit;
+  reindentAt?(index: number): Reindent | undefined;
 }
 
 function literalMatches(searched: string, needle: string, request: ReplaceRequest, overlapping: boolean): Matches {
   const starts = [...matchLiteral(searched, needle, { ...request, overlapping }).take(MOST_MATCHES + 1)];
   if (starts.length > MOST_MATCHES) {
-    throw new ToolError("TOO_LARGE", `old_text matches over ${MOST_MATCHES} times.`, BE_SPECIFIC);
+    throw new ToolError("TOO_LARGE", `The text matches over ${MOST_MATCHES} times.`, BE_SPECIFIC);
   }
   const editAt = (at: number): Edit => ({ start: starts[at], end: starts[at] + needle.length, text: request.newText });
   return { starts, method: "exact", editAt };
@@ -78,7 +76,7 @@ function lineMatches(
   }
   // Whole lines match exactly here only where old_text ends in an LF that the file lacks.
   const method = matches[0]?.method === "indentation" ? "indentation" : "trailing_whitespace";
-  return { starts: matches.map(({ start }) => start), method, editAt };
+  return { starts: matches.map(({ start }) => start), method, editAt, reindentAt: (index) => matches[index].reindent };
 }
 
 function findMatches(text: string, request: ReplaceRequest): Matches {
@@ -91,52 +89,19 @@ function findMatches(text: string, request: ReplaceRequest): Matches {
   return lineMatches(text, searched, needle, request, overlapping);
 }
 
-/** The first and the number of the matches to replace. */
-function choose(text: string, starts: number[], request: ReplaceRequest): { first: number; count: number } {
-  const { occurrence, expectedCount, replaceAll } = request;
-  if (occurrence !== undefined) {
-    if (Math.abs(occurrence) <= starts.length) {
-      return { first: occurrence > 0 ? occurrence - 1 : starts.length + occurrence, count: 1 };
-    }
-    const hint = `Pass an occurrence from 1 to ${starts.length}, or -1 for the last.`;
-    throw countError("NO_MATCH", text, starts, { but: `, so there is no occurrence ${occurrence}`, hint });
-  }
-  if (expectedCount !== undefined && expectedCount !== starts.length) {
-    const hint = `Check those lines, then pass expected_replacements: ${starts.length} or change old_text.`;
-    throw countError("AMBIGUOUS", text, starts, { but: `, but expected_replacements is ${expectedCount}`, hint });
-  }
-  if (starts.length > 1 && !replaceAll && expectedCount === undefined) {
-    const hint = "Add neighbouring lines to old_text until it is unique, or pass occurrence or replace_all.";
-    throw countError("AMBIGUOUS", text, starts, { hint });
-  }
-  return { first: 0, count: starts.length };
-}
-
-function validate({ oldText, occurrence, replaceAll, expectedCount = 1 }: ReplaceRequest): void {
-  if (oldText === "") {
-    throw new ToolError(
-      "VALIDATION",
-      "old_text is empty.",
-      "Give the text to replace. write_file creates and appends.",
-    );
-  }
-  assertWellFormed(oldText);
-  if (occurrence === 0) {
-    throw new ToolError("VALIDATION", "occurrence cannot be 0.", "Pass 1 for the first match, or -1 for the last.");
-  }
-  if (occurrence !== undefined && (replaceAll || expectedCount !== 1)) {
-    const message = "occurrence picks one match, but replace_all or expected_replacements asks for several.";
-    throw new ToolError("VALIDATION", message, "Pass only one of them.");
-  }
+/** The places of `oldText` that the request picks, before any guard. Throws as `findReplacement` does. */
+export function pickMatches(text: string, request: ReplaceRequest): Matches & Choice {
+  const { oldText, called = "old_text" } = request;
+  requireSought(oldText, called);
+  const matches = withTimeLimit(MATCH_MS, () => findMatches(text, request), BE_SPECIFIC);
+  if (matches.starts.length === 0) throw noMatchError(text, { ...request, called });
+  return { ...matches, ...choose(text, matches.starts, request) };
 }
 
 /** Throws VALIDATION, NO_MATCH, AMBIGUOUS, REWRITE_BLOCKED, TOO_LARGE or TIMEOUT. */
 export function findReplacement(text: string, request: ReplaceRequest): Replacement {
-  validate(request);
-  const { starts, method, editAt } = withTimeLimit(MATCH_MS, () => findMatches(text, request), BE_SPECIFIC);
-  if (starts.length === 0) throw noMatchError(text, request.oldText, request.newText, request.wholeWord ?? false);
-  const { first, count } = choose(text, starts, request);
-  if (!request.allowRewrite) withTimeLimit(MATCH_MS, () => assertNotRewrite(text, editAt(first)), BE_SPECIFIC);
+  const { first, count, method, editAt } = pickMatches(text, request);
+  if (!request.allowRewrite) assertNotRewrite(text, editAt(first));
   const edits = {
     *[Symbol.iterator](): Generator<Edit> {
       for (let index = first; index < first + count; index++) yield editAt(index);

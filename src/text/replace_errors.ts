@@ -19,40 +19,50 @@ export function quickNearMiss(text: string, needle: string): NearMiss | undefine
   }
 }
 
-function likelyCause(text: string, oldText: string, newText: string): string | undefined {
-  if (/^ *\d+→/.test(oldText)) return "Leave the line numbers out of old_text.";
+interface Miss {
+  oldText: string;
+  newText: string;
+  wholeWord?: boolean;
+  /** The parameter that held `oldText`. */
+  called: string;
+}
+
+function likelyCause(text: string, { oldText, newText, called }: Miss): string | undefined {
+  if (/^ *\d+→/.test(oldText)) return `Leave the line numbers out of ${called}.`;
   if (newText.length >= TELLING_LENGTH && !oldText.includes(newText) && text.includes(newText)) {
     return "new_text is in the file already, so this edit may have been made. Read the file before trying again.";
   }
   if (foldCase(text).includes(foldCase(oldText))) return "Copy the file's letter case, or pass case_sensitive: false.";
+  if (called === "pattern") return 'pattern was taken literally. If it is a regex, pass mode: "regex".';
 }
 
-export function noMatchError(text: string, oldText: string, newText: string, wholeWord: boolean): ToolError {
+export function noMatchError(text: string, miss: Miss): ToolError {
+  const { oldText, wholeWord, called } = miss;
   if (wholeWord && text.includes(oldText)) {
     const [line] = lineNumbersAt(text, [text.indexOf(oldText)]);
-    const message = `old_text occurs only inside longer words, first on line ${line}.`;
+    const message = `${called} occurs only inside longer words, first on line ${line}.`;
     return new ToolError("NO_MATCH", message, "Give the whole word, or leave whole_word out.");
   }
   const near = quickNearMiss(text, oldText);
   return new ToolError(
     "NO_MATCH",
-    `old_text is not in the file.${near ? ` ${near.difference}` : ""}`,
-    likelyCause(text, oldText, newText) ??
-      (near ? "If nearest.text is the place, copy old_text from it." : "Read the file and copy old_text from it."),
+    `${called} is not in the file.${near ? ` ${near.difference}` : ""}`,
+    likelyCause(text, miss) ??
+      (near ? `If nearest.text is the place, copy ${called} from it.` : `Read the file and copy ${called} from it.`),
     { nearest: near && { line: near.line, text: near.text } },
   );
 }
 
-/** An error that says how often old_text matches, and on which lines. `but` finishes that sentence. */
+/** An error that says how often the parameter `called` matches, and on which lines. `but` finishes that sentence. */
 export function countError(
   code: "AMBIGUOUS" | "NO_MATCH",
   text: string,
   starts: readonly number[],
-  { but = "", hint }: { but?: string; hint: string },
+  { called, but = "", hint }: { called: string; but?: string; hint: string },
 ): ToolError {
   const lines = lineNumbersAt(text, starts.slice(0, LISTED_LINES));
   const where = starts.length === 1
     ? `once, on line ${lines[0]}`
     : `${starts.length} times, on lines ${lines.join(", ")}${starts.length > lines.length ? " and more" : ""}`;
-  return new ToolError(code, `old_text matches ${where}${but}.`, hint, { match_count: starts.length, lines });
+  return new ToolError(code, `${called} matches ${where}${but}.`, hint, { match_count: starts.length, lines });
 }

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { ToolError } from "../errors.ts";
 import { linesFrom } from "./positions.ts";
 import type { Edit } from "./splicer.ts";
+import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
 
 const SMALLEST_REWRITE_BYTES = 500;
 /** A closing brace or two recur in any code, and prove nothing. */
@@ -30,7 +31,10 @@ function repeatsMostOf(newText: string, remainder: string[]): boolean {
 export function assertNotRewrite(text: string, edit: Edit): void {
   const size = Buffer.byteLength(edit.text);
   if (size < SMALLEST_REWRITE_BYTES || size <= 2 * Buffer.byteLength(text.slice(edit.start, edit.end))) return;
-  if (!repeatsMostOf(edit.text, [text.slice(0, edit.start), text.slice(edit.end)])) return;
+  const rest = [text.slice(0, edit.start), text.slice(edit.end)];
+  if (!withTimeLimit(MATCH_MS, () => repeatsMostOf(edit.text, rest), "Pass allow_rewrite to skip the comparison.")) {
+    return;
+  }
   throw new ToolError(
     "REWRITE_BLOCKED",
     "new_text repeats most of the rest of the file, which would then hold it twice.",

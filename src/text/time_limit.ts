@@ -1,6 +1,9 @@
 import vm from "node:vm";
 import { ToolError } from "../errors.ts";
 
+/** What one search of one text may take. */
+export const MATCH_MS = 4000;
+
 let runner: { script: vm.Script; context: vm.Context } | undefined;
 
 /**

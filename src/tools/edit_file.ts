@@ -1,36 +1,29 @@
-import * as z from "zod";
-import { findReplacement } from "../text/replace.ts";
-import { openDocument } from "./editing/open_document.ts";
-import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
+import { EDIT_INPUT } from "./editing/edit_input.ts";
+import { runEdit } from "./editing/run_edit.ts";
+import { CHANGE_FIELDS } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
 
 export const editFile = defineTool({
   name: "edit_file",
-  summary: "Replace old_text, which must match once, with new_text. Every other byte stays as it is.",
-  details: "Both texts are literal, and CRLF matches LF. If `old_text` is not there exactly, whole lines may match " +
+  summary: "Replace old_text, which must match once, with new_text; or edit by pattern, line range or anchor. " +
+    "Every other byte stays as it is.",
+  details: [
+    "`replace`: both texts are literal, and CRLF matches LF. If `old_text` is not there exactly, whole lines may match " +
     "up to trailing blanks, then up to one uniform change of indent or of tabs for spaces. `new_text` is then " +
     "indented to suit, and `match_method` says so. Nothing looser matches: NO_MATCH quotes the nearest text and " +
-    "names the first difference.\n\n" +
-    "The file keeps its encoding, BOM and line endings. When its encoding is only a guess, new non-ASCII text " +
-    "needs `encoding`.",
-  input: z.object({
-    path: z.string(),
-    old_text: z.string().meta({ help: "The text to find, copied from the file." }),
-    new_text: z.string().meta({ help: "The text to put in its place. Empty deletes it." }),
-    mode: z.enum(["replace"]).optional().meta({ help: "The kind of edit." }),
-    replace_all: z.boolean().default(false).meta({ help: "Replace every match." }),
-    expected_replacements: z.int().min(1).optional().meta({
-      help: "Replace every match, if there are just this many.",
-    }),
-    occurrence: z.int().optional().describe("1 is first, -1 last"),
-    whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),
-    case_sensitive: z.boolean().default(true).meta({ help: "Letter case must match." }),
-    strict: z.boolean().default(false).meta({ help: "Blanks and indents must match too." }),
-    allow_rewrite: z.boolean().default(false).meta({ help: "Accept a `new_text` that repeats most of the file." }),
-    encoding: z.string().optional().meta({ help: "The file's encoding, such as `windows-1252`." }),
-    ...fileChangeParameters,
-  }),
-  returns: { ...CHANGE_FIELDS, replacements: "integer", match_method: "string" },
+    "names the first difference.",
+    "`search_replace`: every exact match of the literal `pattern` becomes `replacement`.",
+    "`regex`: every match of a JavaScript regex. `^` and `$` are per line, and every line ends in `\\n`. In " +
+    "`replacement`, `$1` or `${1}` is a group, `$<name>` or `${name}` a named one, `$&` or `$0` the match, and `$$` " +
+    "a dollar sign. With `regex: true`, `old_text` is a regex that must match once.",
+    "`replace_range` and `delete_range`: `start_line` to `end_line`, inclusive. `new_text` becomes whole lines. " +
+    "`stale_read` says that the file was not read in its present state.",
+    "`insert`: `new_text` goes on lines of its own, after or before the lines of `anchor`.",
+    "A parameter that the mode does not use is refused. The file keeps its encoding, BOM and line endings. When " +
+    "its encoding is only a guess, new non-ASCII text needs `encoding`.",
+  ].join("\n\n"),
+  input: EDIT_INPUT,
+  returns: { ...CHANGE_FIELDS, replacements: "integer", match_method: "string", stale_read: "boolean" },
   changes: "always",
   destructive: true,
   examples: [
@@ -39,23 +32,12 @@ export const editFile = defineTool({
       purpose: "Rename a variable",
       args: { path: "src/main.ts", old_text: "retries", new_text: "attempts", replace_all: true, whole_word: true },
     },
+    {
+      purpose: "Rewrite with a regex",
+      args: { path: "logs/app.log", mode: "regex", pattern: "^(\\w+)$", replacement: "[$1]" },
+    },
+    { purpose: "Replace a line", args: { path: "README.md", start_line: 3, end_line: 3, new_text: "A big shop." } },
+    { purpose: "Insert a line", args: { path: "src/main.ts", anchor: "import {", new_text: 'import "./setup.ts";' } },
   ],
-  run: (args, context) =>
-    context.change(async (plan) => {
-      const file = await plan.resolve(args.path, "write");
-      const document = await openDocument(context, plan, file, args.encoding);
-      const { edits, count, method } = findReplacement(document.text, {
-        oldText: document.toView(args.old_text),
-        newText: document.toView(args.new_text),
-        replaceAll: args.replace_all,
-        expectedCount: args.expected_replacements,
-        occurrence: args.occurrence,
-        wholeWord: args.whole_word,
-        ignoreCase: !args.case_sensitive,
-        strict: args.strict,
-        allowRewrite: args.allow_rewrite,
-      });
-      plan.write(file, document.splice(edits), { encoding: args.encoding });
-      return { fields: { replacements: count, match_method: method } };
-    }),
+  run: runEdit,
 });

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { ToolError } from "../errors.ts";
 import { encodeAppended, encodeWholeFile } from "./editing/encode_text.ts";
 import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
+import { appendedFile, structureWarning } from "./report/structure.ts";
 import { defineTool } from "./tool.ts";
 
 const ENDINGS = { keep: undefined, lf: "\n", crlf: "\r\n" } as const;
@@ -80,6 +81,9 @@ export const writeFile = defineTool({
       const bytes = typeof content === "string" ? await encode(context, plan, file, content, wishes) : content;
       if (appends) plan.append(file, bytes);
       else plan.write(file, bytes, { whole: true });
-      return { fields: { bytes_written: bytes.length } };
+      const broken = appends
+        ? await structureWarning(appendedFile(plan, file, bytes.length), context.settings)
+        : undefined;
+      return { fields: { bytes_written: bytes.length, structure_warning: broken } };
     }),
 });

@@ -94,7 +94,8 @@ async function fileFacts(path: AllowedPath, { full }: InfoOptions, context: Tool
   };
 }
 
-async function lineEndings({ lines, codec }: Text): Promise<"lf" | "crlf" | "mixed" | "none"> {
+async function lineEndings({ lines, codec, terminator }: Text): Promise<"lf" | "crlf" | "cr" | "mixed" | "none"> {
+  if (terminator === "\r") return "cr";
   let [lf, crlf, last] = [false, false, ""];
   for (let start = lines.start; start < lines.size && !(lf && crlf); start += BLOCK_BYTES) {
     // A character cut at a block's edge decodes wrongly, but never into a line end.

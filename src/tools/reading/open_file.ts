@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { FileReader } from "../../disk/reading.ts";
 import type { Job } from "../../job.ts";
-import { BLOCK_BYTES, type ByteSource, LineReader } from "../../search/line_reader.ts";
+import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "../../search/line_reader.ts";
 import { type Codec, codecFor, detectEncoding, type Encoding } from "../../text/encodings.ts";
 import { shortHash } from "../../text/hash.ts";
 import { encodingHints } from "../editing/conventions.ts";
@@ -20,6 +20,8 @@ export interface Text {
   encoding: Encoding;
   codec: Codec;
   lines: LineReader;
+  /** The last character of each line. */
+  terminator: "\n" | "\r";
 }
 
 /** A regular file that is open for reading: held in memory if it is small, streamed if not. */
@@ -69,11 +71,7 @@ export class OpenFile implements ByteSource {
     const type = requested ? undefined : binaryType(this.path.shown, head, encoding !== undefined);
     if (type) return type;
     const codec = await codecFor(encoding!.label);
-    return {
-      encoding: encoding!,
-      codec,
-      lines: new LineReader(this, codec.newline, encoding!.bomLength, this.context.job),
-    };
+    return { encoding: encoding!, codec, ...await linesOf(this, codec, encoding!.bomLength, this.context.job) };
   }
 
   /**
@@ -85,7 +83,7 @@ export class OpenFile implements ByteSource {
     const encoding = await this.#detect(this.read(start, Math.min(end - start, 4 * BLOCK_BYTES)));
     if (!encoding || encoding.label === "utf-8") return undefined;
     const codec = await codecFor(encoding.label);
-    return codec.newline.length === 1 ? { encoding, codec, lines: text.lines } : undefined;
+    return codec.newline.length === 1 ? { ...text, encoding, codec } : undefined;
   }
 
   /** The `content_hash`, for showing: the file then counts as seen in this state. */

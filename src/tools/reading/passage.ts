@@ -102,7 +102,7 @@ export async function readBackward(
 
 /** Decodes a little more of a line than could ever be shown, however long it is. */
 async function lineAt(
-  { lines, codec }: Text,
+  { lines, codec, terminator }: Text,
   start: number,
   { room, maxLineLength }: Layout,
   knownEnd?: number,
@@ -112,11 +112,12 @@ async function lineAt(
   const bytes = await lines.bytes(start, reached.position);
   const text = codec.decode(bytes);
   const kept = maxLineLength ? firstCharacters(text, maxLineLength) : text;
-  if (kept === text || /^\r?\n$/.test(text.slice(kept.length))) {
+  const lineEnd = terminator === "\r" ? /\r$/ : /\r?\n$/;
+  if (text.slice(kept.length).replace(lineEnd, "") === "") {
     return { text, bytes, kept: text, marker: "", end: reached.position };
   }
   const end = knownEnd ?? (reached.lines === 1 ? reached : await lines.forward(reached.position, 1)).position;
-  const ending = /\r?\n$/.exec(codec.decode(await lines.bytes(end - 2 * lines.width, end)))?.[0] ?? "";
+  const ending = lineEnd.exec(codec.decode(await lines.bytes(end - 2 * lines.width, end)))?.[0] ?? "";
   const left = end - ending.length * lines.width - start - codec.locator(bytes, text)(kept.length);
   return { text, bytes, kept, marker: `… [+${left} bytes clipped]${ending}`, end };
 }

@@ -5,10 +5,11 @@ import type { Plan } from "../../journal/plan.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { fitPage } from "../page.ts";
-import type { ChangeNotes, ToolResult } from "../tool.ts";
+import type { ChangeNotes, Status, ToolResult } from "../tool.ts";
 import type { DiffFormat } from "./bounded_diff.ts";
 import { describeRecord, type FileRecord } from "./file_record.ts";
 import { type StepViews, viewSteps } from "./step_views.ts";
+import { rewrittenFiles, structureWarning } from "./structure.ts";
 
 const MANY_FILES = 50;
 const LISTED_BY_DEFAULT = 50;
@@ -22,11 +23,29 @@ export interface ResultOptions {
   dryRun: boolean;
 }
 
-export async function changeResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOptions): Promise<ToolResult> {
+/** Never rejects: an error would tell the caller that nothing changed. */
+export function changeResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOptions): Promise<ToolResult> {
+  return fullResult(outcome, options).catch(() => {
+    const status = statusOf(outcome.notes, options);
+    const backup_id = outcome.id === undefined ? undefined : backupId(outcome.id);
+    const note = "The change could not be described. Read the files to see them.";
+    return {
+      text: `${status}${backup_id ? `, backup_id: ${backup_id}` : ""}. ${note}`,
+      data: { status, backup_id, note },
+    };
+  });
+}
+
+function statusOf({ partial }: ChangeNotes, { dryRun }: ResultOptions): Status {
+  return dryRun ? "simulated" : partial ? "partial" : "applied";
+}
+
+async function fullResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOptions): Promise<ToolResult> {
   const { plan, notes, id, externalChange } = outcome;
   const { settings, format, dryRun } = options;
   const views = await viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
   const { files } = views;
+  const broken = await structureWarning(rewrittenFiles(plan), settings);
   const single = files.length === 1
     ? files[0]
     : files.length === 0 && plan.subject
@@ -35,6 +54,7 @@ export async function changeResult(outcome: ChangeOutcome<ChangeNotes>, options:
   const extras = withoutUndefined({
     backup_id: id === undefined ? undefined : backupId(id),
     ...notes.fields,
+    ...broken && { structure_warning: broken },
     ...externalChange && { external_change: true },
     risk_warning: riskWarning(views),
   });
@@ -51,7 +71,7 @@ export async function changeResult(outcome: ChangeOutcome<ChangeNotes>, options:
     frame: [extras, views.diff, remarks, " ".repeat(200)],
   }, settings);
   const { truncated, hidden_count } = page.fields;
-  const status = dryRun ? "simulated" : notes.partial ? "partial" : "applied";
+  const status = statusOf(notes, options);
   const heading = dryRun ? "dry run, nothing changed" : status + (id === undefined ? "" : ", verified");
   const text = [
     files.length === 1 ? `${heading}: ${page.lines[0]}` : heading + summaryOf(files.length, totals),

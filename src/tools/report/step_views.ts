@@ -4,6 +4,7 @@ import type { Content, Step, StepOf } from "../../journal/steps.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { countLines, diffTexts } from "../../text/diff.ts";
+import { countableByLf } from "../../text/line_endings.ts";
 import { BoundedDiff, type DiffFormat, SIZES } from "./bounded_diff.ts";
 import { decodeBoth } from "./compare.ts";
 import { type FileRecord, recordOf } from "./file_record.ts";
@@ -15,6 +16,7 @@ export interface StepViews {
   files: FileRecord[];
   /** Unified hunks, within the format's size. */
   diff: string;
+  isDiffCut: boolean;
   /** The files of which most lines changed or went. */
   mostlyChanged: string[];
 }
@@ -29,24 +31,27 @@ export interface ViewOptions {
   bytesOf(content: Content, step: Step): Uint8Array | undefined;
 }
 
-/** It cannot be cancelled, because it also runs after a change has been applied. */
+/** It cannot be cancelled, and a diff that fails is only noted, because it also runs after a change has been applied. */
 export async function viewSteps(steps: readonly Step[], options: ViewOptions): Promise<StepViews> {
   const job = new Job();
   const shown = worthShowing(steps);
   const diff = new BoundedDiff(options.format, options.diffBytes);
-  const views: StepViews = { files: [], diff: "", mostlyChanged: [] };
+  const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
   for (const step of shown) {
     await job.breathe();
     const record = recordOf(step, options.policy);
     views.files.push(record);
     if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
-      const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 });
+      const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 }).catch(() => {
+        diff.add([`@@ ${record.path} (${record.action}; the diff could not be made)`]);
+        return 0;
+      });
       if (step.op === "write" && oldLines >= FEWEST_LINES_AT_RISK && record.lines_removed! > oldLines / 2) {
         views.mostlyChanged.push(record.path);
       }
     }
   }
-  return { ...views, diff: diff.toString() };
+  return { ...views, diff: diff.toString(), isDiffCut: diff.isCut };
 }
 
 /** Folders made or removed on the way, and .bak copies, are not worth a line. */
@@ -71,11 +76,12 @@ async function addContent(
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
   const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
   const hints = { requested: step.op === "write" ? step.encoding : undefined, fallback: settings.fallbackEncoding };
-  const texts = before && after && await decodeBoth(before, after, hints);
-  if (!texts) {
+  const decoded = before && after && await decodeBoth(before, after, hints);
+  if (!decoded) {
     diff.add([`@@ ${record.path} (${record.action}, ${old?.size ?? 0}→${next?.size ?? 0} bytes)`]);
     return 0;
   }
+  const texts = [countableByLf(decoded[0]), countableByLf(decoded[1])] as const;
   const oldLines = countLines(texts[0]);
   if (old && next) {
     const changes = diffTexts(...texts, SIZES[format].context);

@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { EDIT_LIST, editParameters } from "./editing/edit_input.ts";
+import { runEdit } from "./editing/run_edit.ts";
+import { CHANGE_FIELDS } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+
+export const multiEdit = defineTool({
+  name: "multi_edit",
+  summary: "Make several replacements in one file, all or none.",
+  details: "Each `old_text` is matched as in `edit_file`. It must be in the original once, unless that edit has " +
+    "`replace_all`, and no two may overlap. One that is not in the original may match what earlier edits made. " +
+    "An error lists each edit's index, from 0, and its outcome.",
+  input: z.object({ path: z.string(), edits: EDIT_LIST.meta({ help: "The replacements." }), ...editParameters }),
+  returns: { ...CHANGE_FIELDS, replacements: "integer", match_method: "string" },
+  changes: "always",
+  destructive: true,
+  examples: [{
+    purpose: "Change two values",
+    args: {
+      path: "package.json",
+      edits: [{ old_text: '"shop"', new_text: '"store"' }, { old_text: "1.0.0", new_text: "1.1.0" }],
+    },
+  }],
+  run: runEdit,
+});
