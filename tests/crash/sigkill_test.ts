@@ -7,7 +7,7 @@ forEachChange("a real SIGKILL leaves what the modelled death does", async (trial
   const { place, row: { name, before, call }, points } = trial;
   const intent = points.findIndex(({ label }) => label.startsWith("INSERT INTO unfinished"));
   const candidates = points.slice(intent + 2).filter((point) => point.changes);
-  const [point] = fc.sample(fc.noBias(fc.constantFrom(...candidates)), { numRuns: 1, seed: name.length });
+  const [point] = await fc.sample(fc.noBias(fc.constantFrom(...candidates)), { numRuns: 1, seed: name.length });
 
   await trial.run(only(point, "die"));
   const modelled = await trial.judge(`dying at ${placeOf(point)}`);
