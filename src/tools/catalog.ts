@@ -4,6 +4,7 @@ import { backup } from "./backup.ts";
 import { copyFile } from "./copy_file.ts";
 import { createDirectory } from "./create_directory.ts";
 import { deleteFile } from "./delete_file.ts";
+import { diffFiles } from "./diff_files.ts";
 import { editFile } from "./edit_file.ts";
 import { getFileInfo } from "./get_file_info.ts";
 import { help } from "./help.ts";
@@ -26,6 +27,7 @@ const ESSENTIAL: readonly Tool[] = [
   editFile,
   multiEdit,
   applyPatch,
+  diffFiles,
   createDirectory,
   moveFile,
   deleteFile,

@@ -1,4 +1,5 @@
 // Unified diffs: plain, from git, or inside mails and logs. The `diff` package's parser rejects wrong counts.
+import { isDirective } from "./envelope.ts";
 import { endOfHeaders, readHunk } from "./hunk.ts";
 import { badLine, type FilePatch } from "./model.ts";
 import { COMMIT_START, FENCE, hunkBody, isNamePair, startsFile, UNSPELLED } from "./unified_body.ts";
@@ -66,7 +67,9 @@ class UnifiedReader {
     const field = GIT_FIELD.exec(line);
     const header = this.#unfinishedGitHeader();
     if (field && header) header.fields[field[1]] = field[2];
-    else if (UNSPELLED.test(line)) {
+    else if (isDirective(line)) {
+      throw badLine(lines, at, "belongs to an envelope, not to a unified diff", "Send each in a call of its own.");
+    } else if (UNSPELLED.test(line)) {
       const file = header ? ` (${header.gitLine})` : "";
       throw badLine(
         lines,

@@ -1,4 +1,5 @@
 // Finds where a hunk of a unified diff ends, when its counts may be wrong and its lines may look like headers.
+import { isDirective } from "./envelope.ts";
 import { countsOf, isNewlineNote, withoutTrailingEmpty } from "./hunk.ts";
 
 export const COMMIT_START = /^(From|commit) [0-9a-f]{40}/;
@@ -27,7 +28,7 @@ export function startsFile(lines: readonly string[], at: number): boolean {
 function interrupts(lines: readonly string[], at: number, { isFenced }: Surroundings): boolean {
   const line = lines[at];
   if (FENCE.test(line)) return isFenced && !/^[ +-]/.test(lines[at + 1] ?? "");
-  return NEXT_PART.test(line) || COMMIT_START.test(line) || UNSPELLED.test(line);
+  return NEXT_PART.test(line) || COMMIT_START.test(line) || UNSPELLED.test(line) || isDirective(line);
 }
 
 /** The index after the lines that the header counts, if just that many are there. */

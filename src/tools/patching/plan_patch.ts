@@ -86,8 +86,13 @@ export async function planPatch(
   }
   await planner.flush();
   const modeless = plan.policy.machine.os === "windows" ? parts.filter(({ executable }) => executable) : [];
+  const twoNamed = parts.filter(({ names }) => names.length === 2 && !names[0].endsWith(`/${names[1]}`))
+    .map(({ names }) => names.join(" → "));
   return {
     fields: { match_method: planner.loosened.has("indentation") ? "indentation" : [...planner.loosened][0] ?? "exact" },
-    remarks: namedList("Windows has no executable mode to set on", modeless.map(({ names, to }) => to ?? names[0])),
+    remarks: [
+      ...namedList("Windows has no executable mode to set on", modeless.map(({ names, to }) => to ?? names[0])),
+      ...namedList("Edited in place, since a rename needs git's rename lines or *** Move to", twoNamed),
+    ],
   };
 }

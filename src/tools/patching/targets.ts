@@ -17,7 +17,8 @@ export class Targets {
   }
 
   resolve(name: string, access: Access, follow?: boolean): Promise<AllowedPath> {
-    return this.plan.resolve(name, access, { base: this.folder, follow });
+    // In a patch, ~ is a folder's name.
+    return this.plan.resolve(name.replace(/^~/, "./~"), access, { base: this.folder, follow });
   }
 
   /** The names, for `resolve`, of the file that a part is about and of its destination. */
