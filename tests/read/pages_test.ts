@@ -44,7 +44,7 @@ scenario("pages add up to the file, whatever its lines and encoding", { flags: S
       const text = iconv.decode(bytes, encoding);
       t.write({ f: bytes });
       assert.equal(await allPages(t, { path: "f", encoding, max_line_length: 0 }), text);
-      const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+      const lines = text.match(text.includes("\n") ? /[^\n]*\n|[^\n]+/g : /[^\r]*\r|[^\r]+/g) ?? [];
       const tail = (await bounded(t, { path: "f", encoding, max_line_length: 0, tail: 3 }, 2048)).data;
       assert.equal(tail.total_lines, lines.length);
       if (!tail.truncated) assert.equal(tail.content, lines.slice(-3).join(""));

@@ -121,7 +121,12 @@ function asBase64(file: OpenFile, offset: number, room: number): Facts {
 
 function asBinary(file: OpenFile, { mimeType, media }: FileType, room: number): Facts {
   const facts = { size: file.size, mime_type: mimeType, truncated: false };
-  if (!media) return { ...facts, note: 'A binary file, not shown. encoding="base64" gets its bytes.' };
+  if (!media) {
+    return {
+      ...facts,
+      note: 'A binary file, not shown. encoding="base64" gets its bytes, and encoding="utf-8" its text.',
+    };
+  }
   if (file.size > room) {
     const next = file.size > MEDIA_BYTES
       ? 'Make a smaller copy, or page it with encoding="base64".'

@@ -33,10 +33,6 @@ export class BoundedDiff {
     }
   }
 
-  get isCut(): boolean {
-    return this.#cut;
-  }
-
   toString(): string {
     const how = this.format === "full" ? "" : '; diff_format: "full" shows more';
     return [...this.#lines, ...this.#cut && this.#lines.length > 0 ? [`… (the diff goes on${how})`] : []].join("\n");

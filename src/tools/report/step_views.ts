@@ -3,10 +3,10 @@ import { Job } from "../../job.ts";
 import type { Content, Step, StepOf } from "../../journal/steps.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
-import { countLines, diffTexts } from "../../text/diff.ts";
+import { countLines } from "../../text/diff.ts";
 import { countableByLf } from "../../text/line_endings.ts";
 import { BoundedDiff, type DiffFormat, SIZES } from "./bounded_diff.ts";
-import { decodeBoth } from "./compare.ts";
+import { compareVersions, decodeBoth } from "./compare.ts";
 import { type FileRecord, recordOf } from "./file_record.ts";
 
 const FEWEST_LINES_AT_RISK = 10;
@@ -16,7 +16,6 @@ export interface StepViews {
   files: FileRecord[];
   /** Unified hunks, within the format's size. */
   diff: string;
-  isDiffCut: boolean;
   /** The files of which most lines changed or went. */
   mostlyChanged: string[];
 }
@@ -36,7 +35,7 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
   const job = new Job();
   const shown = worthShowing(steps);
   const diff = new BoundedDiff(options.format, options.diffBytes);
-  const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
+  const views: StepViews = { files: [], diff: "", mostlyChanged: [] };
   for (const step of shown) {
     await job.breathe();
     const record = recordOf(step, options.policy);
@@ -51,7 +50,7 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
       }
     }
   }
-  return { ...views, diff: diff.toString(), isDiffCut: diff.isCut };
+  return { ...views, diff: diff.toString() };
 }
 
 /** Folders made or removed on the way, and .bak copies, are not worth a line. */
@@ -76,25 +75,24 @@ async function addContent(
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
   const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
   const hints = { requested: step.op === "write" ? step.encoding : undefined, fallback: settings.fallbackEncoding };
-  const decoded = before && after && await decodeBoth(before, after, hints);
-  if (!decoded) {
+  const compared = old && next && before && after && await compareVersions(before, after, hints, SIZES[format].context);
+  if (compared) {
+    const { changes, oldLines, newLines } = compared;
+    Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
+    if (record.action === "overwritten") diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${newLines} lines)`]);
+    else if (named) diff.add([`@@ ${record.path}`]);
+    diff.add(changes.lines());
+    return oldLines;
+  }
+  const texts = !(old && next) && before && after && (await decodeBoth(before, after, hints))?.map(countableByLf);
+  if (!texts) {
     diff.add([`@@ ${record.path} (${record.action}, ${old?.size ?? 0}→${next?.size ?? 0} bytes)`]);
     return 0;
   }
-  const texts = [countableByLf(decoded[0]), countableByLf(decoded[1])] as const;
-  const oldLines = countLines(texts[0]);
-  if (old && next) {
-    const changes = diffTexts(...texts, SIZES[format].context);
-    Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
-    if (record.action === "overwritten") {
-      diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${countLines(texts[1])} lines)`]);
-    } else if (named) diff.add([`@@ ${record.path}`]);
-    diff.add(changes.lines());
-  } else {
-    Object.assign(record, { lines_added: countLines(texts[1]), lines_removed: oldLines });
-    diff.add([`@@ ${record.path}${"tail" in step ? "" : ":1"} (${record.action})`]);
-    diff.add(old ? prefixed("-", texts[0]) : prefixed("+", texts[1]), SIZES[format].sent);
-  }
+  const [oldLines, newLines] = texts.map(countLines);
+  Object.assign(record, { lines_added: newLines, lines_removed: oldLines });
+  diff.add([`@@ ${record.path}${"tail" in step ? "" : ":1"} (${record.action})`]);
+  diff.add(old ? prefixed("-", texts[0]) : prefixed("+", texts[1]), SIZES[format].sent);
   return oldLines;
 }
 
