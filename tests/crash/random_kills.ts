@@ -1,4 +1,4 @@
-// Kills a real server at random moments in a stream of changes. Too slow for every run: see scripts/kill_test.ts.
+// Kills a real server at random moments in a stream of changes. Too slow for every run: see scripts/random_kills.ts.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";

@@ -12,5 +12,4 @@ async function killTest([kills = "200", seed = "1"]: string[]): Promise<number> 
   return (await new Deno.Command(Deno.execPath(), { args }).spawn().status).code;
 }
 
-// `deno test` loads this file too, because of its name.
-if (import.meta.main) Deno.exit(await killTest(Deno.args));
+Deno.exit(await killTest(Deno.args));
