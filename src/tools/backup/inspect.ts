@@ -71,8 +71,7 @@ async function show(
 ): Promise<ToolResult> {
   const { policy, settings } = context;
   const diffBytes = settings.maxResponseSize * 0.7;
-  const { files, diff } = await viewSteps(steps, { policy, settings, format: "full", diffBytes, bytesOf });
-  const isDiffCut = diff.endsWith("goes on)");
+  const { files, diff, isDiffCut } = await viewSteps(steps, { policy, settings, format: "full", diffBytes, bytesOf });
   const { offset = 0 } = args;
   const cut = isDiffCut ? "The diff is cut short: pass file_path to see one file." : undefined;
   const frame = [heading, fields, diff, cut];

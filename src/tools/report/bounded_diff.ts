@@ -22,6 +22,10 @@ export class BoundedDiff {
     this.#size = SIZES[format];
   }
 
+  get isCut(): boolean {
+    return this.#cut;
+  }
+
   add(lines: Iterable<string>, most = Infinity): void {
     for (const line of lines) {
       const plain = line.replace(/\r$/, "");

@@ -16,6 +16,7 @@ export interface StepViews {
   files: FileRecord[];
   /** Unified hunks, within the format's size. */
   diff: string;
+  isDiffCut: boolean;
   /** The files of which most lines changed or went. */
   mostlyChanged: string[];
 }
@@ -35,7 +36,7 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
   const job = new Job();
   const shown = worthShowing(steps);
   const diff = new BoundedDiff(options.format, options.diffBytes);
-  const views: StepViews = { files: [], diff: "", mostlyChanged: [] };
+  const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
   for (const step of shown) {
     await job.breathe();
     const record = recordOf(step, options.policy);
@@ -50,7 +51,7 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
       }
     }
   }
-  return { ...views, diff: diff.toString() };
+  return { ...views, diff: diff.toString(), isDiffCut: diff.isCut };
 }
 
 /** Folders made or removed on the way, and .bak copies, are not worth a line. */
