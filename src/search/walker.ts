@@ -1,0 +1,173 @@
+// The one walk of a tree, for every tool that lists or searches. Links are never followed.
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { type Kind, list, readBytes, stat } from "../disk/reading.ts";
+import { ToolError } from "../errors.ts";
+import type { Job } from "../job.ts";
+import { isOnWindowsVolume, pathsOf } from "../policy/paths.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Candidate, Globs } from "./glob.ts";
+import { IgnoreRules } from "./ignore_rules.ts";
+
+export const WALK_MS = 25_000;
+/** Weakest first. */
+const IGNORE_FILES = [".gitignore", ".ignore", ".cursorignore", ".fsultraignore"];
+/** Weaker than any ignore file, so `!node_modules` in one brings that folder back. */
+const DEFAULT_IGNORES = new TextEncoder().encode("node_modules/\n__pycache__/\n.venv/\n");
+const LARGEST_IGNORE_FILE = 1024 * 1024;
+/** A batch starts small, for a page that fills at once, and grows, to spread the cost of a time limit or of ripgrep. */
+const BATCH = { first: 64, largest: 4096 };
+
+export interface WalkOptions {
+  /** "obey" also skips the default folders. Only "show everything" enters `.git`. */
+  ignoring: "obey" | "skip only .git" | "show everything";
+  exclude?: Globs;
+  /** In the terms of `performance.now`. No folder is opened after it. Default: `WALK_MS` from now. */
+  deadline?: number;
+}
+
+export interface Folder {
+  path: AllowedPath;
+  /** From the top of the walk, ending in a slash. Empty for the top. */
+  prefix: string;
+  /** From the root, as ignore rules spell them. */
+  names: readonly string[];
+  rules: IgnoreRules;
+}
+
+/** An entry that no ignore file or rule has judged yet. Nothing of it may be shown before `Walker.admit` passes it. */
+export interface Listed extends Candidate {
+  folder: Folder;
+  name: string;
+  kind: Kind;
+}
+
+export type Unlisted = "protected" | "unreadable" | "out of time";
+
+/** What a walk passed over. */
+export interface Passed {
+  ignoredFolders: number;
+  /** Folders that were seen but not entered, as results name them. */
+  unlisted: Record<Unlisted, string[]>;
+}
+
+export class Walker {
+  readonly passed: Passed = { ignoredFolders: 0, unlisted: { protected: [], unreadable: [], "out of time": [] } };
+  readonly #deadline: number;
+
+  constructor(private readonly policy: Policy, private readonly job: Job, private readonly options: WalkOptions) {
+    this.#deadline = options.deadline ?? performance.now() + WALK_MS;
+  }
+
+  get isOutOfTime(): boolean {
+    return performance.now() > this.#deadline;
+  }
+
+  /**
+   * Every entry below `top`, in the order of their paths. Folders come already admitted. Other entries do not, so that
+   * a caller can try a cheaper test first.
+   */
+  async *batches(top: AllowedPath): AsyncGenerator<Listed[]> {
+    const open = [this.top(top).values()];
+    let batch: Listed[] = [];
+    for (let size = BATCH.first; open.length > 0;) {
+      const entry = open.at(-1)!.next().value;
+      const path = entry?.isFolder ? this.admit(entry) : undefined;
+      if (!entry) open.pop();
+      else if (path || !entry.isFolder) batch.push(entry);
+      if (path) {
+        const inner = this.enter(entry!, path);
+        if (inner === "out of time") break;
+        if (Array.isArray(inner)) open.push(inner.values());
+        if (this.job.overdue) await this.job.breathe();
+      }
+      if (batch.length < size) continue;
+      yield batch;
+      await this.job.breathe();
+      [batch, size] = [[], Math.min(size * 2, BATCH.largest)];
+    }
+    if (batch.length > 0) yield batch;
+  }
+
+  /** The entries of the folder that a caller named. Being ignored does not block it, but its parents' rules hold in it. */
+  top(path: AllowedPath): Listed[] {
+    const { policy } = this;
+    const lineage: AllowedPath[] = [];
+    for (let above = policy.parent(path); above; above = policy.parent(above)) lineage.unshift(above);
+    const ignoreCase = policy.machine.os === "darwin" || isOnWindowsVolume(path.real, policy.machine);
+    let rules = IgnoreRules.none(ignoreCase);
+    if (this.options.ignoring === "obey") rules = rules.with(DEFAULT_IGNORES, 0);
+    const names = [...lineage, path].slice(1).map(({ real }) => rules.spell(pathsOf(policy.machine).basename(real)));
+    for (const [depth, folder] of lineage.entries()) rules = this.#rulesIn(folder, depth, rules, () => true);
+    return this.#list({ path, prefix: "", names, rules });
+  }
+
+  /** The entries of an admitted folder, or why there are none to give. */
+  enter({ folder, name, relative }: Listed, path: AllowedPath): Listed[] | Unlisted {
+    const pass = (why: Unlisted): Unlisted => (this.passed.unlisted[why].push(path.shown), why);
+    if (!this.policy.permits(path, "read")) return pass("protected");
+    if (this.isOutOfTime) return pass("out of time");
+    const inner = {
+      path,
+      prefix: `${relative}/`,
+      names: [...folder.names, folder.rules.spell(name)],
+      rules: folder.rules,
+    };
+    try {
+      return this.#list(inner);
+    } catch (error) {
+      if (error instanceof ToolError) throw error;
+      return pass("unreadable");
+    }
+  }
+
+  /** The entry's path, unless it is ignored or hidden. It may still be protected: ask the policy before reading it. */
+  admit({ folder, name, isFolder }: Listed): AllowedPath | undefined {
+    if (name === ".git" && this.options.ignoring !== "show everything") return undefined;
+    const isIgnored = folder.rules.ignores(folder.names, name, isFolder);
+    if (isIgnored && !isFolder) return undefined;
+    const path = this.policy.child(folder.path, name, isFolder);
+    if (!this.policy.permits(path, "list")) return undefined;
+    if (isIgnored) this.passed.ignoredFolders++;
+    return isIgnored ? undefined : path;
+  }
+
+  #list(folder: Folder): Listed[] {
+    const dotted = new Set<string>();
+    const entries = list(folder.path).map(({ name, kind }) => {
+      if (name.startsWith(".")) dotted.add(name);
+      const isFolder = kind === "dir";
+      return { folder, name, kind, isFolder, relative: folder.prefix + name, key: isFolder ? `${name}/` : name };
+    }).sort((a, b) => a.key < b.key ? -1 : 1);
+    if (dotted.size > 0) {
+      folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotted.has(name));
+    }
+    const excluded = this.options.exclude && new Set(this.options.exclude.select(entries));
+    return excluded ? entries.filter((entry) => !excluded.has(entry)) : entries;
+  }
+
+  #rulesIn(folder: AllowedPath, depth: number, above: IgnoreRules, mayHold: (name: string) => boolean): IgnoreRules {
+    if (this.options.ignoring !== "obey") return above;
+    const files = [[".git", "info", "exclude"], ...IGNORE_FILES.map((name) => [name])].filter(([name]) =>
+      mayHold(name)
+    );
+    return files.reduce((rules, names) => {
+      const bytes = this.#readIgnoreFile(folder, names);
+      return bytes ? rules.with(bytes, depth) : rules;
+    }, above);
+  }
+
+  /** As in git, a link is not an ignore file. Nor is a pipe, or a file that the rules keep from being read. */
+  #readIgnoreFile(folder: AllowedPath, names: string[]): Uint8Array | undefined {
+    try {
+      let path = folder;
+      for (const [index, name] of names.entries()) {
+        const isFolder = index < names.length - 1;
+        path = this.policy.child(path, name, isFolder);
+        if (!this.policy.permits(path, "read") || stat(path)?.kind !== (isFolder ? "dir" : "file")) return undefined;
+      }
+      return readBytes(path, 0, LARGEST_IGNORE_FILE);
+    } catch {
+      return undefined;
+    }
+  }
+}
