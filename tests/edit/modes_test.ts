@@ -55,11 +55,12 @@ table("a range is whole lines", "edit_file", [
   ["1\n2\r\n3\n", { start_line: 2, new_text: "a\nb\n" }, "1\na\r\nb\r\n3\n"],
   ["1\n2", { start_line: 2, end_line: 2, new_text: "a\n" }, "1\na"],
   ["1\n2\n", { start_line: 1, end_line: 1, new_text: "\n" }, "\n2\n"],
-  ["\ufeff1\n2\n3", { start_line: 1, end_line: 2 }, "\ufeff3"],
+  ["\ufeff1\n2\n3", { mode: "delete_range", start_line: 1, end_line: 2 }, "\ufeff3"],
+  ["1\n2\n", { start_line: 1, end_line: 2 }, "VALIDATION"],
   ["1\n2", { mode: "delete_range", start_line: 2 }, "1\n"],
   ...[[0, 1], [2, 1], [1, 3], [3, 3]].map((
     [start_line, end_line],
-  ) => ["1\n2\n", { start_line, end_line }, "VALIDATION"]),
+  ) => ["1\n2\n", { start_line, end_line, new_text: "a" }, "VALIDATION"]),
   [numberedLines(99), { start_line: 1, new_text: numberedLines(99) }, "REWRITE_BLOCKED"],
 ]);
 

@@ -38,7 +38,8 @@ function modeOf(args: Arguments): Mode {
   if (args.old_text) return "replace";
   if (args.pattern) return "search_replace";
   if (args.anchor) return "insert";
-  if (args.start_line || args.end_line) return args.new_text === undefined ? "delete_range" : "replace_range";
+  // Never delete_range: a forgotten new_text must not delete the lines.
+  if (args.start_line || args.end_line) return "replace_range";
   return args.edits ? "edits" : "replace";
 }
 
