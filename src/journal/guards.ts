@@ -5,7 +5,7 @@ import type { Approval, CoreSetup } from "../messages.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Settings } from "../settings.ts";
 import { shortHash } from "../text/hash.ts";
-import type { PlanView } from "./plan_view.ts";
+import { MAX_EDITED_BYTES, type PlanView } from "./plan_view.ts";
 import type { Seen } from "./seen.ts";
 import type { Step } from "./steps.ts";
 
@@ -41,7 +41,10 @@ export async function requireHash(view: PlanView, path: AllowedPath | undefined,
   );
 }
 
-/** The files that `steps` change although their content is not what this server last saw. */
+/**
+ * The files that `steps` change although their content is not what this server last saw. One too large to edit is not
+ * checked, since appending to it or moving it must not read it.
+ */
 export async function changedOutside(steps: readonly Step[], disk: PlanView, seen: Seen): Promise<string[]> {
   const found: string[] = [];
   const met = new Set<string>();
@@ -52,7 +55,7 @@ export async function changedOutside(steps: readonly Step[], disk: PlanView, see
     const path = disk.policy.at(step.path)!;
     const now = step.op === "write"
       ? step.before?.hash
-      : disk.kind(path) === "file"
+      : disk.kind(path) === "file" && disk.size(path) <= MAX_EDITED_BYTES
       ? await disk.hash(path)
       : undefined;
     if (now !== undefined && now !== lastSeen) found.push(path.shown);
