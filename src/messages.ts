@@ -106,4 +106,14 @@ export interface HostService {
 export interface BrokerService {
   /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
   symlink(request: { path: string; target: string; toFolder: boolean }): Promise<void>;
+  /**
+   * The real paths, in no order, of the regular files directly in these real folders that may hold one of the ASCII
+   * literals in any encoding, or that could not be read. Links are never named. `ignoreCase` folds ASCII only.
+   * Undefined if ripgrep cannot say. Rejects with NOT_ALLOWED if a folder is outside the roots.
+   */
+  candidateFiles(
+    request: { folders: string[]; literals: string[]; ignoreCase: boolean },
+  ): Promise<string[] | undefined>;
+  /** Runs ripgrep to learn its version, or says why searches go without it. */
+  ripgrepStatus(): Promise<{ version: string } | { problem: string }>;
 }

@@ -24,6 +24,7 @@ export interface Settings {
   profile: "ultra" | "strict";
   disabledTools: string[];
   landlock: "auto" | "off" | "require";
+  ripgrep: "auto" | "off";
 
   readonly: boolean;
   rules: Rule[];
@@ -62,6 +63,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   profile: "ultra",
   disabledTools: [],
   landlock: "auto",
+  ripgrep: "auto",
   readonly: false,
   rules: [],
   allowAllSecrets: false,

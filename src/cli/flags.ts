@@ -166,6 +166,12 @@ const TOOLS_AND_RESULTS: Flag[] = [
 ];
 
 const PROGRAM: Flag[] = [
+  choice(
+    "ripgrep",
+    "ripgrep",
+    ["auto", "off"],
+    "Speed up searches with the bundled ripgrep. The results are the same.",
+  ),
   choice("log-level", "logLevel", LOG_LEVELS, "How much is logged on stderr."),
   {
     name: "debug",
