@@ -7,6 +7,9 @@ import { mountObstacle } from "./obstacles.ts";
 
 export type UnfencedSetup = Omit<CoreSetup, "fences">;
 
+/** Deno reads it to size the main thread's stack when it compiles a lazy module, and panics if it cannot. */
+const MEMORY_MAP = "/proc/self/maps";
+
 /** Decides the fences around one core, and writes the report that the core gives of them. */
 export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
   const { settings, store } = setup;
@@ -22,7 +25,7 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
   const stores = store.problem ? [] : [store.path];
 
   const rules: LandlockRules = {
-    read: [...readable.map((root) => root.real), ...abilities.programFolders, ...abilities.certificates],
+    read: [...readable.map((root) => root.real), ...abilities.programFolders, ...abilities.certificates, MEMORY_MAP],
     write: [...writable.map((root) => root.real), ...stores],
   };
   const noLandlock = landlockObstacle(setup, abilities);

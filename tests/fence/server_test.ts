@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { scenario } from "../support/scenario.ts";
-import { serverCommand } from "../support/server.ts";
+import { PROJECT, serverCommand } from "../support/server.ts";
 
 // A compiled binary has its flags baked in.
 const options = { files: { "a.txt": "one\n" }, start: false, ignore: !serverCommand().includes("-A") };
@@ -17,4 +18,14 @@ scenario("the server reads, edits and undoes under narrow flags", options, async
   await scene.refused("read_file", { path: "../outside/private.txt" }, "NOT_ALLOWED");
   const { fences, network_allowed } = (await scene.ok("security_policy")).data;
   assert.deepEqual([fences.deno_permissions, fences.landlock, network_allowed], [true, false, false]);
+});
+
+scenario("the source runs when Deno must compile a lazy module inside the fences", options, async (scene) => {
+  // Deno keeps compiled modules by path, so a copy has none.
+  const copy = (name) => `${scene.base}/copy/${name}`;
+  for (const name of ["src", "main.ts", "deno.json", "deno.lock"]) {
+    fs.cpSync(PROJECT + name, copy(name), { recursive: true });
+  }
+  await scene.start({ command: [Deno.execPath(), "run", "-A", "--config", copy("deno.json"), copy("main.ts")] });
+  assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "one\n");
 });
