@@ -110,7 +110,7 @@ export async function detectEncoding(
     const marked = markedAs(bytes, label);
     if (marked) return marked;
   }
-  const hasNul = sniff.hasEarlyNul(bytes);
+  const hasNul = sniff.hasBinaryNul(bytes);
   if (!hasNul && sniff.isValidUtf8(bytes, partial)) return unmarked("utf-8");
   return hasNul ? await detectUtf16(bytes, hints) : await detectEightBit(bytes, hints);
 }

@@ -3,6 +3,7 @@ import { Buffer, isUtf8 } from "node:buffer";
 import { UTF8 } from "./unicode_codecs.ts";
 
 const HEAD_BYTES = 8000;
+const TEXT_BYTES_PER_NUL = 50;
 const SAMPLE_BYTES = 16 * 1024;
 /** How much ASCII on each side of a high byte goes into the sample. */
 const SAMPLE_MARGIN = 40;
@@ -11,9 +12,13 @@ function isControl(code: number): boolean {
   return code < 8 || (code > 13 && code < 32 && code !== 26 && code !== 27);
 }
 
-/** Git's test for a binary file. */
-export function hasEarlyNul(bytes: Uint8Array): boolean {
-  return bytes.subarray(0, HEAD_BYTES).includes(0);
+/** Git's test for a binary file, except that a stray NUL among lines of plain text is forgiven. */
+export function hasBinaryNul(bytes: Uint8Array): boolean {
+  const head = bytes.subarray(0, HEAD_BYTES);
+  if (!head.includes(0)) return false;
+  const controls = head.filter(isControl);
+  const isStray = controls.length * TEXT_BYTES_PER_NUL <= head.length && controls.every((code) => code === 0);
+  return !(isStray && head.includes(0x0a) && isValidUtf8(head, true));
 }
 
 export function hasManyControls(bytes: Uint8Array): boolean {

@@ -112,7 +112,8 @@ scenario("a pattern that found nothing is named", { files: { f: "a" } }, async (
 });
 
 scenario("a range edit of a file not read as it stands is stale", { files: { f: numberedLines(5) } }, async (scene) => {
-  const stale = async () => (await scene.ok("edit_file", { path: "f", start_line: 1 })).data.stale_read;
+  const stale = async () =>
+    (await scene.ok("edit_file", { path: "f", mode: "delete_range", start_line: 1 })).data.stale_read;
   assert.equal(await stale(), true);
   scene.write({ f: numberedLines(6) });
   await scene.ok("read_file", { path: "f" });
@@ -145,5 +146,15 @@ scenario(
     await scene.refused("edit_file", args, "ENCODING");
     await scene.ok("edit_file", { ...args, encoding: "utf-8" });
     scene.holds("f", "a\0b\nd\n");
+  },
+);
+
+scenario(
+  "a stray NUL among lines of text is read and kept",
+  { files: { f: `a\0b\n${numberedLines(9)}` } },
+  async (scene) => {
+    assert.equal((await scene.ok("read_file", { path: "f", head: 1 })).data.content, "a\0b\n");
+    await scene.ok("edit_file", { path: "f", old_text: "b", new_text: "c" });
+    scene.holds("f", `a\0c\n${numberedLines(9)}`);
   },
 );

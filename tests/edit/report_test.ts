@@ -70,7 +70,7 @@ scenario("diff_format sizes the diff", { files: { f: numberedLines(100) } }, asy
 
 scenario("losing most of a file is a risk", { files: { f: numberedLines(40) } }, async (scene) => {
   const risk = async (end_line) =>
-    (await scene.ok("edit_file", { path: "f", start_line: 1, end_line })).data.risk_warning;
+    (await scene.ok("edit_file", { path: "f", mode: "delete_range", start_line: 1, end_line })).data.risk_warning;
   assert.equal(await risk(5), undefined);
   assert.match(await risk(30), /Most lines of f/);
 });
