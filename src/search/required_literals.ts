@@ -1,0 +1,78 @@
+// Finds texts of which every match of a regex holds at least one, so that a file or line without them can be passed.
+//
+// Why that is sound on bytes that were never decoded:
+// - Literals are printable ASCII. UTF-8 and the legacy encodings spell each such character with its own byte, so text
+//   that holds a literal comes from bytes that hold it. The converse fails in Shift_JIS and its kin, where a second
+//   byte can look like a letter, but that costs only a needless scan. The one exception is ARMSCII-8, which is never
+//   guessed, and has second spellings of five punctuation marks.
+// - UTF-16 and UTF-32 spell them otherwise. Such files begin with a BOM or hold an early NUL, and are never passed.
+// - Under the flags `iu`, k also matches U+212A and s matches U+017F, so there a literal stops at those two letters.
+//   No other character folds into ASCII.
+// - Whatever is not understood here counts as "any text", which can only let more through.
+import type { AST } from "@eslint-community/regexpp";
+
+export const LONGEST_LITERAL = 64;
+const MOST_LITERALS = 64;
+
+/** Undefined when nothing is known. */
+type Literals = string[] | undefined;
+/** A character that must come next, or what a longer part of the regex needs. */
+type Part = number | Literals;
+
+export async function requiredLiterals(regex: RegExp): Promise<Literals> {
+  const { source, unicode } = regex;
+  if (!/[\\^$.*+?()[\]{}|]/.test(source)) return ofParts(Array.from(source, (one) => one.codePointAt(0)), regex);
+  const { RegExpParser } = await import("@eslint-community/regexpp");
+  try {
+    return ofAlternatives(new RegExpParser().parsePattern(source, 0, source.length, { unicode }).alternatives, regex);
+  } catch {
+    // The engine accepted it, so it is only too new or too deep for the parser.
+    return undefined;
+  }
+}
+
+function ofAlternatives(alternatives: readonly AST.Alternative[], regex: RegExp): Literals {
+  const each = alternatives.map(({ elements }) => ofParts(elements.map((element) => partOf(element, regex)), regex));
+  if (each.includes(undefined)) return undefined;
+  const all = [...new Set(each.flatMap((literals) => literals!))];
+  return all.length <= MOST_LITERALS ? all : undefined;
+}
+
+function partOf(element: AST.Element, regex: RegExp): Part {
+  switch (element.type) {
+    case "Character":
+      return element.value;
+    case "Quantifier":
+      return element.min > 0 ? ofParts([partOf(element.element, regex)], regex) : undefined;
+    case "CapturingGroup":
+      return ofAlternatives(element.alternatives, regex);
+    case "Group":
+      return element.modifiers ? undefined : ofAlternatives(element.alternatives, regex);
+    default:
+      return undefined;
+  }
+}
+
+/** A sequence needs what each of its parts needs, so the most telling part serves. */
+function ofParts(parts: readonly Part[], regex: RegExp): Literals {
+  let best: Literals;
+  let run = "";
+  for (const part of [...parts, undefined]) {
+    if (typeof part === "number" && isPlain(part, regex)) {
+      if (run.length < LONGEST_LITERAL) run += String.fromCharCode(part);
+      continue;
+    }
+    if (worth([run]) > worth(best)) best = [run];
+    if (typeof part === "object" && worth(part) > worth(best)) best = part;
+    run = "";
+  }
+  return best;
+}
+
+function isPlain(code: number, { ignoreCase, unicode }: RegExp): boolean {
+  return code >= 0x20 && code < 0x7f && !(ignoreCase && unicode && "kKsS".includes(String.fromCharCode(code)));
+}
+
+function worth(literals: Literals): number {
+  return literals ? Math.min(...literals.map(({ length }) => length)) : 0;
+}
