@@ -1,0 +1,49 @@
+// Measures a fresh bundle against every speed limit, and exits 1 if one fails. docs/performance.md has the method.
+import { statSync } from "node:fs";
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { messageOf } from "../src/errors.ts";
+import { REFERENCE } from "./bench/downloads.ts";
+import { judge, type Row, TABLE_HEAD } from "./bench/row.ts";
+import { SEARCH_ROWS } from "./bench/search_rows.ts";
+import { SMALL_ROWS } from "./bench/small_rows.ts";
+import { Stage } from "./bench/stage.ts";
+
+const ROWS: readonly Row[] = [...SMALL_ROWS, ...SEARCH_ROWS];
+const USAGE = `Usage: deno task bench [TREE] [--only ROW,...]\nRows: ${ROWS.map(({ id }) => id).join(", ")}`;
+
+function readRequest(args: string[]): { rows: readonly Row[]; tree?: string } {
+  const { values, positionals } = parseArgs({ args, options: { only: { type: "string" } }, allowPositionals: true });
+  if (positionals.length > 1) throw new Error("Name one tree at most.");
+  // `deno task` moves to the project's folder, and leaves the caller's in INIT_CWD.
+  const tree = positionals.length > 0 ? resolve(Deno.env.get("INIT_CWD") ?? ".", positionals[0]) : undefined;
+  if (tree && !statSync(tree, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${tree} is not a folder.`);
+  const rows = values.only?.split(",").map((name) => {
+    const row = ROWS.find(({ id }) => id === name);
+    if (!row) throw new Error(`"${name}" is not a row.`);
+    return row;
+  });
+  return { rows: rows ?? ROWS, tree };
+}
+
+async function bench({ rows, tree }: ReturnType<typeof readRequest>): Promise<number> {
+  using stage = new Stage(tree);
+  await stage.bundle();
+  const machine = `${cpus()[0].model}, ${navigator.hardwareConcurrency} cores, ${Deno.build.os}`;
+  console.log(`${machine}; Deno ${Deno.version.deno}; reference ${REFERENCE.version}\n\n${TABLE_HEAD}`);
+  let exitCode = 0;
+  for (const row of rows) {
+    const { line, holds } = await judge(row, stage);
+    console.log(line);
+    if (!holds) exitCode = 1;
+  }
+  return exitCode;
+}
+
+try {
+  Deno.exit(await bench(readRequest(Deno.args)));
+} catch (error) {
+  console.error(`${messageOf(error)}\n${USAGE}`);
+  Deno.exit(2);
+}

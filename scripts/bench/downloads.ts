@@ -1,0 +1,55 @@
+// What the benchmark needs from outside, fetched once into .cache/.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const REFERENCE = { name: "@modelcontextprotocol/server-filesystem", version: "2026.8.31" };
+
+const LINUX = "linux-source-6.1";
+const CACHE = fileURLToPath(import.meta.resolve("../../.cache/"));
+
+/** Runs a program to its end. Only its errors are shown, since stdout is for the table. */
+export async function run([program, ...args]: string[], cwd?: string): Promise<void> {
+  const { code } = await new Deno.Command(program, { args, cwd, stdout: "null" }).spawn().status;
+  if (code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${code}.`);
+}
+
+/** The reference server's entry, for Node. */
+export async function referenceEntry(): Promise<string> {
+  const { name, version } = REFERENCE;
+  const folder = await cached(`reference-${version}`, async (draft) => {
+    await run(["npm", "install", "--prefix", draft, "--ignore-scripts", "--no-audit", `${name}@${version}`]);
+    return draft;
+  });
+  return join(folder, "node_modules", name, "dist", "index.js");
+}
+
+export function linuxTree(): Promise<string> {
+  return cached(LINUX, async (draft) => {
+    await run(["apt-get", "download", LINUX], draft).catch((cause) => {
+      throw new Error(`apt-get could not fetch ${LINUX}, which is in Debian 12. Name a tree instead.`, { cause });
+    });
+    const [archive] = Deno.readDirSync(draft);
+    await run(["dpkg-deb", "--extract", archive.name, "."], draft);
+    await run(["tar", "-xf", `usr/src/${LINUX}.tar.xz`], draft);
+    // Debian's packaging ignores everything at the top, which would leave nothing to search.
+    const rules = join(draft, LINUX, ".gitignore");
+    Deno.writeTextFileSync(rules, Deno.readTextFileSync(rules).replace(/^\/\*\n/m, ""));
+    return join(draft, LINUX);
+  });
+}
+
+/** `make` works in a draft folder and names its result, so an interrupted download never passes for a whole one. */
+async function cached(name: string, make: (draft: string) => Promise<string>): Promise<string> {
+  const folder = join(CACHE, name);
+  if (existsSync(folder)) return folder;
+  console.error(`Fetching ${folder}`);
+  Deno.mkdirSync(CACHE, { recursive: true });
+  const draft = Deno.makeTempDirSync({ dir: CACHE, prefix: "draft-" });
+  try {
+    Deno.renameSync(await make(draft), folder);
+    return folder;
+  } finally {
+    if (existsSync(draft)) Deno.removeSync(draft, { recursive: true });
+  }
+}

@@ -1,0 +1,110 @@
+// The calls that an agent makes all day, beside the reference server.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { Client } from "./client.ts";
+import type { Row } from "./row.ts";
+import type { Stage } from "./stage.ts";
+import { interleave, type Trial, trial } from "./timing.ts";
+
+const LINE_BYTES = 64;
+const TAIL_LINES = 40;
+const SMALL_TEXT = numberedLines(4 * 1024);
+
+/** The two servers' words for the same call. */
+interface Dialect {
+  read: string;
+  edit(path: string, oldText: string, newText: string): object;
+}
+const OURS: Dialect = { read: "read_file", edit: (path, old_text, new_text) => ({ path, old_text, new_text }) };
+const REFERENCE: Dialect = {
+  read: "read_text_file",
+  edit: (path, oldText, newText) => ({ path, edits: [{ oldText, newText }] }),
+};
+
+/** Writes the files that it needs in `root`, and gives the trial. */
+type Work = (client: Client, root: string, dialect: Dialect) => Trial;
+
+function numberedLines(bytes: number): string {
+  const line = (index: number): string => `line ${index} of a plain text file `.padEnd(LINE_BYTES - 1, ".") + "\n";
+  return Array.from({ length: bytes / LINE_BYTES }, (_, index) => line(index)).join("");
+}
+
+export function smallRead(client: Client, root: string, { read }: Dialect = OURS): Trial {
+  const path = join(root, "small.txt");
+  Deno.writeTextFileSync(path, SMALL_TEXT);
+  return trial(() => client.call(read, { path }), ({ content }) => assert.equal(content[0].text, SMALL_TEXT));
+}
+
+/** Each edit makes a text that history has not seen, or the journal would have nothing to store. */
+const edit: Work = (client, root, dialect) => {
+  const path = join(root, "edited.txt");
+  const half = numberedLines(10 * 1024);
+  let marker = crypto.randomUUID();
+  const text = (): string => `${half}${marker}\n${half}`;
+  Deno.writeTextFileSync(path, text());
+  return trial(
+    () => client.call("edit_file", dialect.edit(path, marker, marker = crypto.randomUUID())),
+    () => assert.equal(Deno.readTextFileSync(path), text()),
+  );
+};
+
+const tail: Work = (client, root, { read }) => {
+  const path = join(root, "large.log");
+  const megabyte = numberedLines(1024 ** 2);
+  for (let count = 0; count < 200; count++) Deno.writeTextFileSync(path, megabyte, { append: true });
+  // The reference counts the empty text after the last line end as a line.
+  const shared = megabyte.slice(-(TAIL_LINES - 1) * LINE_BYTES).trim();
+  return trial(() => client.call(read, { path, tail: TAIL_LINES }), ({ content: [{ text = "" }] }) => {
+    assert.ok(text.trim().endsWith(shared) && text.length <= TAIL_LINES * LINE_BYTES, `Not the tail: ${text}`);
+  });
+};
+
+function beside(work: Work, rounds: number): Row["measure"] {
+  return async (stage) => {
+    const [ourRoot, theirRoot] = [stage.folder(), stage.folder()];
+    await using ours = await stage.ours([ourRoot]);
+    await using theirs = await stage.reference(theirRoot);
+    return await interleave(rounds, work(ours, ourRoot, OURS), work(theirs, theirRoot, REFERENCE));
+  };
+}
+
+/** As a real client starts: the handshake, the list of tools, then a call. The store already has history. */
+async function starts(stage: Stage, env: () => Record<string, string>, rounds: number): ReturnType<Row["measure"]> {
+  const root = stage.folder();
+  const path = join(root, "small.txt");
+  Deno.writeTextFileSync(path, SMALL_TEXT);
+  await beside(edit, 1)(stage);
+  const start = (launch: () => Promise<Client>, { read }: Dialect): Trial => async () => {
+    const began = performance.now();
+    await using client = await launch();
+    await client.request("tools/list", {});
+    const { content } = await client.call(read, { path });
+    const elapsed = performance.now() - began;
+    assert.equal(content[0].text, SMALL_TEXT);
+    return elapsed;
+  };
+  return await interleave(
+    rounds,
+    start(() => stage.ours([root], env()), OURS),
+    start(() => stage.reference(root), REFERENCE),
+  );
+}
+
+async function smallCallsMemory(stage: Stage): ReturnType<Row["measure"]> {
+  const root = stage.folder();
+  await using client = await stage.ours([root]);
+  await client.request("tools/list", {});
+  const trials = [smallRead, edit, tail].map((work) => work(client, root, OURS));
+  for (let round = 0; round < 300; round++) for (const run of trials) await run();
+  return { ours: client.peakMegabytes() };
+}
+
+const against = "reference";
+
+export const SMALL_ROWS: readonly Row[] = [
+  { id: "start", work: "Start to first read", limit: 0.7, against, measure: (stage) => starts(stage, () => ({}), 15) },
+  { id: "read", work: "Read 4 KB", limit: 1, against, measure: beside(smallRead, 1000) },
+  { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2, against, measure: beside(edit, 300) },
+  { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500) },
+  { id: "memory-small", work: "Peak memory, small calls", limit: 200, unit: "MB", measure: smallCallsMemory },
+];

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
+import { Client } from "./client.ts";
+import { linuxTree, referenceEntry, run } from "./downloads.ts";
+import { Tree } from "./tree.ts";
+
+/** What the rows share: a fresh bundle, a scratch folder, and the tree, which is only read. */
+export class Stage implements Disposable {
+  readonly #scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "fencefs-bench-" }));
+  readonly #bundle = join(this.#scratch, "bundle");
+  #tree?: Promise<Tree>;
+  #tenth?: Promise<Tree>;
+
+  /** Without `treePath`, the Linux source is fetched if a row needs a tree. */
+  constructor(private readonly treePath?: string) {}
+
+  bundle(): Promise<void> {
+    return run([Deno.execPath(), "run", "-A", fileURLToPath(import.meta.resolve("../bundle.ts")), this.#bundle]);
+  }
+
+  /** A new, empty folder. */
+  folder(): string {
+    return Deno.makeTempDirSync({ dir: this.#scratch });
+  }
+
+  /** Every server has the same store, as a user's do. */
+  ours(args: string[], env?: Record<string, string>): Promise<Client> {
+    const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options"];
+    const store = `--backup-dir=${join(this.#scratch, "store")}`;
+    return Client.start([...deno, join(this.#bundle, "fencefs.js"), store, ...args], env);
+  }
+
+  async reference(root: string): Promise<Client> {
+    return await Client.start(["node", await referenceEntry(), root]);
+  }
+
+  tree(): Promise<Tree> {
+    return this.#tree ??= Promise.resolve(this.treePath ?? linuxTree())
+      .then((path) => Tree.open(Deno.realPathSync(path), this.#ripgrep()));
+  }
+
+  tenthOfTree(): Promise<Tree> {
+    return this.#tenth ??= this.tree().then((tree) => tree.copyTenth(this.folder()));
+  }
+
+  [Symbol.dispose](): void {
+    Deno.removeSync(this.#scratch, { recursive: true });
+  }
+
+  #ripgrep(): string {
+    return join(this.#bundle, BUILDS.get(Deno.build.target)!.file);
+  }
+}
