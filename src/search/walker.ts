@@ -39,6 +39,8 @@ export interface Listed extends Candidate {
   folder: Folder;
   name: string;
   kind: Kind;
+  /** Set for a file that the caller named, which needs no judging. */
+  named?: AllowedPath;
 }
 
 export type Unlisted = "protected" | "unreadable" | "out of time";
@@ -46,12 +48,18 @@ export type Unlisted = "protected" | "unreadable" | "out of time";
 /** What a walk passed over. */
 export interface Passed {
   ignoredFolders: number;
+  /** The links that `batches` met, as results name them. */
+  links: string[];
   /** Folders that were seen but not entered, as results name them. */
   unlisted: Record<Unlisted, string[]>;
 }
 
 export class Walker {
-  readonly passed: Passed = { ignoredFolders: 0, unlisted: { protected: [], unreadable: [], "out of time": [] } };
+  readonly passed: Passed = {
+    ignoredFolders: 0,
+    links: [],
+    unlisted: { protected: [], unreadable: [], "out of time": [] },
+  };
   readonly #deadline: number;
 
   constructor(private readonly policy: Policy, private readonly job: Job, private readonly options: WalkOptions) {
@@ -62,66 +70,76 @@ export class Walker {
     return performance.now() > this.#deadline;
   }
 
+  /** Call it in a loop over entries when the job is overdue. It lets other calls run, and is false once time has run out. */
+  async goesOn({ folder }: Listed): Promise<boolean> {
+    await this.job.breathe();
+    if (!this.isOutOfTime) return true;
+    if (this.passed.unlisted["out of time"].length === 0) this.#pass(folder.path, "out of time");
+    return false;
+  }
+
   /**
    * Every entry below `top`, in the order of their paths. Folders come already admitted. Other entries do not, so that
    * a caller can try a cheaper test first.
    */
-  async *batches(top: AllowedPath): AsyncGenerator<Listed[]> {
-    const open = [this.top(top).values()];
+  async *batches(top: AllowedPath, skips?: (entry: Listed) => boolean): AsyncGenerator<Listed[]> {
+    const first = this.#attempt(top, () => this.top(top));
+    const open = Array.isArray(first) ? [first.values()] : [];
     let batch: Listed[] = [];
     for (let size = BATCH.first; open.length > 0;) {
-      const entry = open.at(-1)!.next().value;
-      const path = entry?.isFolder ? this.admit(entry) : undefined;
+      const entry = open[open.length - 1].next().value;
       if (!entry) open.pop();
-      else if (path || !entry.isFolder) batch.push(entry);
-      if (path) {
-        const inner = this.enter(entry!, path);
+      if (!entry || skips?.(entry)) continue;
+      if (entry.isFolder || entry.kind === "link") {
+        if (this.job.overdue && !await this.goesOn(entry)) break;
+        const path = this.admit(entry);
+        if (!path) continue;
+        const inner = entry.isFolder ? this.enter(entry, path) : void this.passed.links.push(path.shown);
         if (inner === "out of time") break;
         if (Array.isArray(inner)) open.push(inner.values());
-        if (this.job.overdue) await this.job.breathe();
       }
-      if (batch.length < size) continue;
+      if (batch.push(entry) < size) continue;
       yield batch;
-      await this.job.breathe();
+      if (!await this.goesOn(entry)) return;
       [batch, size] = [[], Math.min(size * 2, BATCH.largest)];
     }
     if (batch.length > 0) yield batch;
   }
 
-  /** The entries of the folder that a caller named. Being ignored does not block it, but its parents' rules hold in it. */
+  /** The entries of the folder that a caller named. Its parents' rules hold in it, unless they ignore it altogether. */
   top(path: AllowedPath): Listed[] {
     const { policy } = this;
-    const lineage: AllowedPath[] = [];
+    const lineage = [path];
     for (let above = policy.parent(path); above; above = policy.parent(above)) lineage.unshift(above);
-    const ignoreCase = policy.machine.os === "darwin" || isOnWindowsVolume(path.real, policy.machine);
-    let rules = IgnoreRules.none(ignoreCase);
-    if (this.options.ignoring === "obey") rules = rules.with(DEFAULT_IGNORES, 0);
-    const names = [...lineage, path].slice(1).map(({ real }) => rules.spell(pathsOf(policy.machine).basename(real)));
-    for (const [depth, folder] of lineage.entries()) rules = this.#rulesIn(folder, depth, rules, () => true);
+    const none = IgnoreRules.none(policy.machine.os === "darwin" || isOnWindowsVolume(path.real, policy.machine));
+    const defaults = this.options.ignoring === "obey" ? none.with(DEFAULT_IGNORES, 0) : none;
+    const names: string[] = [];
+    let rules = defaults;
+    for (const [depth, inner] of lineage.slice(1).entries()) {
+      const name = pathsOf(policy.machine).basename(inner.real);
+      rules = this.#rulesIn(lineage[depth], depth, rules, () => true);
+      if (rules.ignores(names, name, true)) rules = defaults;
+      names.push(rules.spell(name));
+    }
     return this.#list({ path, prefix: "", names, rules });
   }
 
+  /** The entry for a file that a caller named. */
+  named(path: AllowedPath): Listed {
+    const name = pathsOf(this.policy.machine).basename(path.real);
+    const folder = { path: this.policy.parent(path) ?? path, prefix: "", names: [], rules: IgnoreRules.none(false) };
+    return { folder, name, kind: "file", isFolder: false, relative: name, named: path };
+  }
+
   /** The entries of an admitted folder, or why there are none to give. */
-  enter({ folder, name, relative }: Listed, path: AllowedPath): Listed[] | Unlisted {
-    const pass = (why: Unlisted): Unlisted => (this.passed.unlisted[why].push(path.shown), why);
-    if (!this.policy.permits(path, "read")) return pass("protected");
-    if (this.isOutOfTime) return pass("out of time");
-    const inner = {
-      path,
-      prefix: `${relative}/`,
-      names: [...folder.names, folder.rules.spell(name)],
-      rules: folder.rules,
-    };
-    try {
-      return this.#list(inner);
-    } catch (error) {
-      if (error instanceof ToolError) throw error;
-      return pass("unreadable");
-    }
+  enter({ folder: { names, rules }, name, relative }: Listed, path: AllowedPath): Listed[] | Unlisted {
+    const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules };
+    return this.#attempt(path, () => this.#list(inner));
   }
 
   /** The entry's path, unless it is ignored or hidden. It may still be protected: ask the policy before reading it. */
-  admit({ folder, name, isFolder }: Listed): AllowedPath | undefined {
+  admit({ folder, name, isFolder, named }: Listed): AllowedPath | undefined {
+    if (named) return named;
     if (name === ".git" && this.options.ignoring !== "show everything") return undefined;
     const isIgnored = folder.rules.ignores(folder.names, name, isFolder);
     if (isIgnored && !isFolder) return undefined;
@@ -129,6 +147,22 @@ export class Walker {
     if (!this.policy.permits(path, "list")) return undefined;
     if (isIgnored) this.passed.ignoredFolders++;
     return isIgnored ? undefined : path;
+  }
+
+  #attempt(folder: AllowedPath, read: () => Listed[]): Listed[] | Unlisted {
+    if (!this.policy.permits(folder, "read")) return this.#pass(folder, "protected");
+    if (this.isOutOfTime) return this.#pass(folder, "out of time");
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof ToolError) throw error;
+      return this.#pass(folder, "unreadable");
+    }
+  }
+
+  #pass(folder: AllowedPath, why: Unlisted): Unlisted {
+    this.passed.unlisted[why].push(folder.shown);
+    return why;
   }
 
   #list(folder: Folder): Listed[] {

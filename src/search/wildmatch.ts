@@ -7,6 +7,7 @@ type Segment = typeof ANY | ((name: string) => boolean);
 
 const ANY = Symbol("any run");
 
+const LONGEST_CLASS = 32;
 const CLASSES: Readonly<Record<string, RegExp>> = {
   alnum: /[a-z\d]/i,
   alpha: /[a-z]/i,
@@ -82,7 +83,7 @@ function readSet(pattern: string, start: number): { test: (character: string) =>
   const next = (): string => pattern[at] === "\\" ? pattern[(at += 2) - 1] : pattern[at++];
   while (at === first || pattern[at] !== "]") {
     if (at >= pattern.length) return undefined;
-    const named = pattern[at] === "[" ? /^\[:([^\]]*):\]/.exec(pattern.slice(at)) : null;
+    const named = pattern[at] === "[" ? /^\[:([^\]]*):\]/.exec(pattern.slice(at, at + LONGEST_CLASS)) : null;
     if (named) {
       if (!Object.hasOwn(CLASSES, named[1])) return undefined;
       members.push((character) => CLASSES[named[1]].test(character));
@@ -94,5 +95,7 @@ function readSet(pattern: string, start: number): { test: (character: string) =>
     const high = isRange ? next() : low;
     members.push((character) => character === low || (character >= low && character <= high));
   }
-  return { test: (character) => members.some((member) => member(character)) !== negated, end: at };
+  // Remembered, so that a huge set costs its length once for each character, and not at every step.
+  const known: Record<string, boolean> = {};
+  return { test: (character) => known[character] ??= members.some((member) => member(character)) !== negated, end: at };
 }
