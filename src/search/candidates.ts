@@ -1,0 +1,104 @@
+// The files of a selection that may hold a pattern. Ripgrep only spares the reading of files that cannot.
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { latin1Pieces } from "../disk/bulk_reading.ts";
+import { ToolError } from "../errors.ts";
+import type { Job } from "../job.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Pattern } from "./pattern.ts";
+import { LONGEST_LITERAL } from "./required_literals.ts";
+import type { Selection } from "./selection.ts";
+import { type Finder, Shortlist } from "./shortlist.ts";
+import type { Listed } from "./walker.ts";
+
+/** So many files are read in less time than ripgrep takes to start and answer, and often fill a page. */
+export const FILES_BEFORE_RIPGREP = 400;
+/** What UTF-16 and UTF-32 look like: a BOM, or a NUL as early as encoding detection looks for one. */
+const WIDE = /^(?:\xff\xfe|\xfe\xff)/;
+const WIDE_HEAD = 8000;
+
+export interface Surroundings {
+  policy: Policy;
+  job: Job;
+  broker: Finder;
+}
+
+export class Candidates {
+  /** Set if time ran out: this file and those after it were not searched, or not to their end. */
+  stoppedAt?: AllowedPath;
+  readonly #census = { admitted: 0, protected: 0 };
+  #listed = 0;
+  #steps = 0;
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly pattern: Pattern,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  /** Known only while the tree is small: past that, files that ripgrep rules out are never judged. */
+  get census(): { admitted: number; protected: number } | undefined {
+    return this.#listed <= FILES_BEFORE_RIPGREP ? this.#census : undefined;
+  }
+
+  /** Regular files that may be read, in the order of their paths. None that is left out holds a match. */
+  async *files(): AsyncGenerator<AllowedPath> {
+    const { policy, job } = this.surroundings;
+    for await (const entries of this.#shortlisted()) {
+      for (const entry of entries) {
+        this.#listed++;
+        const path = this.selection.walker.admit(entry);
+        if (!path) continue;
+        const isReadable = policy.permits(path, "read");
+        this.#census[isReadable ? "admitted" : "protected"]++;
+        if (isReadable && await this.#mayHold(path)) yield path;
+        if (this.stoppedAt) return;
+        if (job.overdue) await job.breathe();
+      }
+    }
+  }
+
+  /** Call it between the parts of a file. It reports progress, and is false once time has run out. */
+  goesOn(path: AllowedPath): boolean {
+    this.surroundings.job.report({ progress: ++this.#steps, message: `Searching ${path.shown}` });
+    if (this.selection.walker.isOutOfTime) this.stoppedAt = path;
+    return !this.stoppedAt;
+  }
+
+  async *#shortlisted(): AsyncGenerator<Listed[]> {
+    const { broker, job } = this.surroundings;
+    const shortlist = new Shortlist(this.pattern, broker, async () => {
+      job.report({ progress: ++this.#steps, message: "Searching" });
+      await job.breathe();
+      return !this.selection.walker.isOutOfTime;
+    });
+    let own = FILES_BEFORE_RIPGREP;
+    for await (const files of this.selection.files()) {
+      if (own > 0) yield files.slice(0, own);
+      const rest = files.slice(own);
+      own = Math.max(0, own - files.length);
+      this.#listed += rest.length;
+      yield* shortlist.add(rest);
+    }
+    yield* shortlist.finish();
+  }
+
+  async #mayHold(path: AllowedPath): Promise<boolean> {
+    if (!this.pattern.literals) return this.goesOn(path);
+    const { job } = this.surroundings;
+    let isFirst = true;
+    try {
+      for (const piece of latin1Pieces(path, LONGEST_LITERAL)) {
+        if (!this.goesOn(path)) return false;
+        if (isFirst && (WIDE.test(piece) || piece.slice(0, WIDE_HEAD).includes("\0"))) return true;
+        if (this.pattern.mayBeIn(piece)) return true;
+        isFirst = false;
+        if (job.overdue) await job.breathe();
+      }
+      return false;
+    } catch (error) {
+      if (error instanceof ToolError) throw error;
+      // Whoever opens it next meets the same failure, and knows how to report it.
+      return true;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+// Joins the candidates to the scanner, opening each file as read_file does, and keeps track of what was left out.
+import { isUtf8 } from "node:buffer";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { errnoOf, isAbsence } from "../../disk/failure.ts";
+import { ToolError } from "../../errors.ts";
+import { Job } from "../../job.ts";
+import { Candidates } from "../../search/candidates.ts";
+import { Matcher } from "../../search/matcher.ts";
+import type { Pattern } from "../../search/pattern.ts";
+import { scan, type Stretch } from "../../search/scanner.ts";
+import type { Selection } from "../../search/selection.ts";
+import { OpenFile } from "../reading/open_file.ts";
+import type { ToolContext } from "../tool.ts";
+
+export interface Found extends Stretch {
+  path: AllowedPath;
+}
+
+/** One pass of a pattern over a selection. */
+export class ContentScan {
+  readonly candidates: Candidates;
+  binaries = 0;
+  readonly unreadable: string[] = [];
+  /** Files with a line that could only be matched in windows. */
+  readonly windowed = new Set<string>();
+  /** The size of the text files opened so far. */
+  bytes = 0;
+  readonly #matcher: Matcher;
+  readonly #context: ToolContext;
+
+  constructor(selection: Selection, pattern: Pattern, context: ToolContext) {
+    this.candidates = new Candidates(selection, pattern, context);
+    this.#matcher = new Matcher(pattern, context.job);
+    // Reading would report progress of its own, on another scale than the search's.
+    this.#context = { ...context, job: new Job(context.job.signal) };
+  }
+
+  /** All the lines of each text file that may hold a match, in order. */
+  async *stretches(): AsyncGenerator<Found> {
+    for await (const path of this.candidates.files()) {
+      try {
+        yield* this.#stretchesOf(path);
+      } catch (error) {
+        const code = error instanceof ToolError ? error.code : undefined;
+        if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") continue;
+        if (errnoOf(error) === undefined) throw error;
+        this.unreadable.push(path.shown);
+      }
+    }
+  }
+
+  async *#stretchesOf(path: AllowedPath): AsyncGenerator<Found> {
+    using file = OpenFile.open(path, this.#context);
+    const text = await file.content();
+    if (!("codec" in text)) return void this.binaries++;
+    this.bytes += file.size;
+    const decode = async (bytes: Uint8Array, start: number): Promise<string> => {
+      const better = file.small || isUtf8(bytes) ? undefined : await file.reconsider(text, start, start + bytes.length);
+      return (better ?? text).codec.decode(bytes);
+    };
+    for await (const stretch of scan({ ...text, source: file, decode }, this.#matcher)) {
+      if (stretch.isWindow && stretch.hits.size === 0) this.windowed.add(path.shown);
+      yield { ...stretch, path };
+      await this.#context.job.breathe();
+      if (!this.candidates.goesOn(path)) return;
+    }
+  }
+}
