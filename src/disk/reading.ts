@@ -42,7 +42,9 @@ export function readLink(path: AllowedPath): string {
 
 /** Every entry, in the disk's order and with no rule applied. Tools use `Policy.entries`. */
 export function list(folder: AllowedPath): { name: string; kind: Kind }[] {
-  return Array.from(Deno.readDirSync(folder.real), (entry) => ({ name: entry.name, kind: kindOf(entry) }));
+  const entries = [];
+  for (const entry of Deno.readDirSync(folder.real)) entries.push({ name: entry.name, kind: kindOf(entry) });
+  return entries;
 }
 
 export function notAFile(path: AllowedPath, kind: Kind): ToolError {

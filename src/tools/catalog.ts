@@ -5,6 +5,7 @@ import { copyFile } from "./copy_file.ts";
 import { createDirectory } from "./create_directory.ts";
 import { deleteFile } from "./delete_file.ts";
 import { diffFiles } from "./diff_files.ts";
+import { directoryTree } from "./directory_tree.ts";
 import { editFile } from "./edit_file.ts";
 import { getFileInfo } from "./get_file_info.ts";
 import { help } from "./help.ts";
@@ -13,6 +14,7 @@ import { listDirectory } from "./list_directory.ts";
 import { moveFile } from "./move_file.ts";
 import { multiEdit } from "./multi_edit.ts";
 import { readFile } from "./read_file.ts";
+import { searchFiles } from "./search_files.ts";
 import { securityPolicy } from "./security_policy.ts";
 import type { Tool } from "./tool.ts";
 import { writeFile } from "./write_file.ts";
@@ -20,7 +22,9 @@ import { writeFile } from "./write_file.ts";
 /** The strict profile. */
 const ESSENTIAL: readonly Tool[] = [
   listAllowedDirectories,
+  directoryTree,
   listDirectory,
+  searchFiles,
   getFileInfo,
   readFile,
   writeFile,

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { WALK_MS } from "../search/walker.ts";
 import { jsonSize } from "../text/clip.ts";
 import { type Info, infoOf } from "./reading/file_info.ts";
 import { type Failure, failureLine, failureOf, leftOver, listedPaths, noPath } from "./reading/several.ts";
-import { WALK_MS } from "./reading/walk.ts";
 import { printable } from "./reading/wording.ts";
 import { defineTool } from "./tool.ts";
 

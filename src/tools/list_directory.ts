@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { compileGlobs } from "../search/glob.ts";
+import { compileExclude } from "../search/filters.ts";
+import { Walker } from "../search/walker.ts";
 import { fitPage } from "./page.ts";
-import { type TreeRow, treeRows } from "./reading/tree_text.ts";
-import { factsOf, type Node, walk, WALK_MS } from "./reading/walk.ts";
+import { factsOf, type Node, nodesOf, resolveFolder } from "./reading/nodes.ts";
+import { label, type TreeRow, treeRows } from "./reading/tree_text.ts";
 import { humanSize, printable, timestamp } from "./reading/wording.ts";
 import { defineTool } from "./tool.ts";
 
@@ -39,20 +39,15 @@ export const listDirectory = defineTool({
     { purpose: "List the workspace", args: {} },
     { purpose: "See two levels, without logs", args: { output_format: "tree", exclude: ["*.log"] } },
   ],
-  async run({ path, output_format, max_depth, exclude = [], offset = 0 }, context) {
-    const { policy, settings } = context;
-    const folder = await policy.resolve(path, "read");
-    if (policy.existing(folder).kind !== "dir") {
-      throw new ToolError("VALIDATION", `${folder.shown} is not a folder.`, "Use read_file or get_file_info for it.");
-    }
+  async run({ path, output_format, max_depth, exclude, offset = 0 }, { policy, job, settings }) {
+    const folder = await resolveFolder(path, policy);
     const format = output_format ?? (max_depth && max_depth > 1 ? "tree" : "compact");
-    const rows = Array.from(treeRows(
-      await walk(folder, {
-        maxDepth: format === "tree" ? max_depth ?? TREE_DEPTH : 1,
-        exclude: await compileGlobs(exclude),
-        deadline: performance.now() + WALK_MS,
-      }, context),
-    ));
+    const walker = new Walker(policy, job, {
+      ignoring: "show everything",
+      exclude: await compileExclude(exclude, folder),
+    });
+    const depth = format === "tree" ? max_depth ?? TREE_DEPTH : 1;
+    const rows = Array.from(treeRows(await nodesOf(folder, depth, walker, job)));
     const facts = { path: folder.shown, total: rows.length };
     const page = fitPage({
       items: rows.values().drop(offset).map((row): Row => ({ ...row, entry: describe(row.node) })),
@@ -62,10 +57,12 @@ export const listDirectory = defineTool({
       record: (row) => row.entry,
       frame: facts,
     }, settings);
-    const status = page.records.length === 0 ? "empty" : rows.some(({ node }) => failed(node)) ? "partial" : "ok";
+    const { unreadable, "out of time": late } = walker.passed.unlisted;
+    const status = unreadable.length + late.length > 0 ? "partial" : page.records.length === 0 ? "empty" : "ok";
     const data = { status, ...facts, entries: page.records, ...page.fields } as const;
     const heading = `${printable(folder.shown)}: ${rows.length} ${rows.length === 1 ? "entry" : "entries"}` +
-      (offset > 0 ? `, ${Math.min(offset, rows.length)} skipped` : "");
+      (offset > 0 ? `, ${Math.min(offset, rows.length)} skipped` : "") +
+      (late.length > 0 ? ", before time ran out" : "");
     return {
       text: format === "json" ? JSON.stringify(data) : [heading, ...page.lines, ...page.notice].join("\n"),
       data,
@@ -74,29 +71,20 @@ export const listDirectory = defineTool({
 });
 
 const LINES: Record<typeof FORMATS[number], (row: Row, compact: boolean) => string> = {
-  compact: (row, compact) => label(row) + roundedSize(row, compact),
-  tree: (row, compact) => row.branch + label(row) + roundedSize(row, compact),
+  compact: (row, compact) => label(row.node) + roundedSize(row, compact),
+  tree: (row, compact) => row.branch + label(row.node) + roundedSize(row, compact),
   json: ({ entry }) => JSON.stringify(entry),
   sizes: (row, compact) =>
-    `${String(row.entry.size ?? "-").padStart(compact ? 0 : 10)} ${row.entry.modified ?? "-"} ${label(row)}`,
+    `${String(row.entry.size ?? "-").padStart(compact ? 0 : 10)} ${row.entry.modified ?? "-"} ${label(row.node)}`,
 };
-
-function label({ node: { name, kind, unlisted } }: Row): string {
-  const mark = { file: "", dir: "/", link: " (link, not followed)", other: " (pipe, socket or device)" }[kind];
-  return printable(name) + mark + (unlisted ? ` (not listed: ${unlisted})` : "");
-}
 
 function roundedSize({ entry: { size } }: Row, compact: boolean): string {
   if (size === undefined) return "";
   return compact ? `\t${humanSize(size).replace(" ", "")}` : ` (${humanSize(size)})`;
 }
 
-function failed({ unlisted }: Node): boolean {
-  return unlisted !== undefined && unlisted !== "protected";
-}
-
 function describe(node: Node): Listed {
-  const facts = factsOf(node);
+  const facts = factsOf(node.path);
   const size = node.kind === "file" ? facts?.size : undefined;
   return { name: node.relative, type: node.kind, size, modified: timestamp(facts?.modified), unlisted: node.unlisted };
 }

@@ -2,9 +2,10 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { toToolError } from "../../disk/failure.ts";
 import { readLink, stat } from "../../disk/reading.ts";
 import { BLOCK_BYTES } from "../../search/line_reader.ts";
+import { Walker } from "../../search/walker.ts";
 import type { ToolContext } from "../tool.ts";
+import { factsOf, nodesOf } from "./nodes.ts";
 import { OpenFile, type Text } from "./open_file.ts";
-import { factsOf, walk } from "./walk.ts";
 import { timestamp } from "./wording.ts";
 
 /** Text up to this size is counted and hashed without being asked. */
@@ -58,20 +59,26 @@ async function inside(
 }
 
 async function folderFacts(path: AllowedPath, options: InfoOptions, context: ToolContext): Promise<Partial<Info>> {
-  const top = await walk(path, { maxDepth: options.full ? Infinity : 1, deadline: options.deadline }, context);
-  if (!options.full) return { entries: top.length };
-  let [total_size, total_files, skipped] = [0, 0, 0];
-  for (const pending = [...top]; pending.length > 0;) {
-    const node = pending.pop()!;
-    if (context.job.overdue) await context.job.breathe();
-    for (const child of node.children ?? []) pending.push(child);
-    if (node.unlisted) skipped++;
-    if (node.kind !== "file") continue;
-    total_size += factsOf(node)?.size ?? 0;
-    total_files++;
+  const { policy, job } = context;
+  const walker = new Walker(policy, job, { ignoring: "show everything", deadline: options.deadline });
+  const entries = (await nodesOf(path, 1, walker, job)).length;
+  let [total_size, total_files] = [0, 0];
+  for await (const batch of options.full ? walker.batches(path) : []) {
+    for (const entry of batch) {
+      if (job.overdue) await job.breathe();
+      const file = entry.kind === "file" && walker.admit(entry);
+      if (!file) continue;
+      total_size += factsOf(file)?.size ?? 0;
+      total_files++;
+    }
   }
-  const note = skipped > 0 ? `Folders not counted (protected, unreadable or out of time): ${skipped}.` : undefined;
-  return { entries: top.length, total_size, total_files, note };
+  const { unreadable, protected: closed, "out of time": late } = walker.passed.unlisted;
+  const skipped = unreadable.length + closed.length;
+  const notes = [
+    ...skipped > 0 ? [`Folders not counted (protected or unreadable): ${skipped}.`] : [],
+    ...late.length > 0 ? ["Time ran out, so the counts are too low."] : [],
+  ];
+  return { entries, ...options.full && { total_size, total_files }, note: notes.join(" ") || undefined };
 }
 
 async function fileFacts(path: AllowedPath, { full }: InfoOptions, context: ToolContext): Promise<Partial<Info>> {

@@ -1,14 +1,23 @@
-export interface TreeRow<Node> {
-  node: Node;
+import type { Node } from "./nodes.ts";
+import { printable } from "./wording.ts";
+
+const MARKS = { file: "", dir: "/", link: " (link, not followed)", other: " (pipe, socket or device)" };
+
+export function label({ name, kind, unlisted }: Pick<Node, "name" | "kind" | "unlisted">): string {
+  return printable(name) + MARKS[kind] + (unlisted ? ` (not listed: ${unlisted})` : "");
+}
+
+export interface TreeRow<Item> {
+  node: Item;
   /** The `│   ├── ` that goes before the node's label. */
   branch: string;
 }
 
 /** The rows of a tree, top to bottom. */
-export function* treeRows<Node extends { children?: readonly Node[] }>(
-  nodes: readonly Node[],
+export function* treeRows<Item extends { children?: readonly Item[] }>(
+  nodes: readonly Item[],
   indent = "",
-): Generator<TreeRow<Node>> {
+): Generator<TreeRow<Item>> {
   for (const [index, node] of nodes.entries()) {
     const last = index === nodes.length - 1;
     yield { node, branch: indent + (last ? "└── " : "├── ") };

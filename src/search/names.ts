@@ -1,0 +1,72 @@
+// Finding entries by name.
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import type { Kind } from "../disk/reading.ts";
+import type { Job } from "../job.ts";
+import { readingsFrom } from "./filters.ts";
+import { compileGlobs, GLOB_CHARACTER } from "./glob.ts";
+import type { Selection } from "./selection.ts";
+import type { Listed } from "./walker.ts";
+
+export interface NameQuery {
+  pattern: string;
+  /** The pattern is a fragment, whatever characters it holds. */
+  literal?: boolean;
+  /** For a glob. A fragment always ignores case. */
+  ignoreCase?: boolean;
+  /** "file" is all but folders. */
+  type?: "file" | "dir";
+  /** The folder searched, if there is just one. */
+  top?: AllowedPath;
+  offset: number;
+  limit: number;
+}
+
+export interface Names {
+  page: { path: string; type: Kind }[];
+  /** Every match, on the page or not. */
+  total: number;
+  /** The last `progress` reported. */
+  steps: number;
+}
+
+export function isGlob({ pattern, literal }: Pick<NameQuery, "pattern" | "literal">): boolean {
+  return !literal && GLOB_CHARACTER.test(pattern);
+}
+
+/** Walks to the end, or until time runs out, so that the total is true. */
+export async function findNames(selection: Selection, query: NameQuery, job: Job): Promise<Names> {
+  const { walker } = selection;
+  const select = await selectorFor(query);
+  const names: Names = { page: [], total: 0, steps: 0 };
+  const take = async (matches: readonly Listed[]): Promise<void> => {
+    for (const entry of matches) {
+      if (query.type && entry.isFolder !== (query.type === "dir")) continue;
+      if (job.overdue && !await walker.goesOn(entry)) return;
+      const path = walker.admit(entry);
+      const isOnPage = path && names.total++ >= query.offset && names.page.length < query.limit;
+      if (isOnPage) names.page.push({ path: path.shown, type: entry.kind });
+    }
+  };
+  // Whether `[slug]` is a name or a set is known only at the end, so such a glob's matches are tried again then.
+  const held: Listed[][] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
+  for await (const batch of selection.entries()) {
+    if (held) held.push(select(batch));
+    else await take(select(batch));
+    job.report({ progress: ++names.steps, message: "Searching names" });
+  }
+  for (const matches of held ?? []) await take(select(matches));
+  return names;
+}
+
+async function selectorFor(query: NameQuery): Promise<(entries: readonly Listed[]) => Listed[]> {
+  const readings = readingsFrom(query.top, query.pattern);
+  if (isGlob(query)) return (await compileGlobs(readings, { ignoreCase: query.ignoreCase })).select;
+  const fold = /^[ -~]*$/.test(query.pattern)
+    ? (text: string): string => text.toLowerCase()
+    : (text: string): string => text.toLowerCase().normalize();
+  const fragments = readings.map((reading) => fold(reading.replaceAll("\\", "/").replace(/^\.\//, "/")));
+  const spell = fragments[0].includes("/")
+    ? ({ relative, isFolder }: Listed): string => fold(`/${relative}${isFolder ? "/" : ""}`)
+    : ({ name }: Listed): string => fold(name);
+  return (entries) => entries.filter((entry) => fragments.some((fragment) => spell(entry).includes(fragment)));
+}
