@@ -1,4 +1,4 @@
-import { sep } from "node:path";
+import { basename, dirname } from "node:path";
 import type { BrokerService } from "../messages.ts";
 import type { Pattern } from "./pattern.ts";
 import type { Listed } from "./walker.ts";
@@ -6,8 +6,9 @@ import type { Listed } from "./walker.ts";
 export type Finder = Pick<BrokerService, "candidateFiles">;
 
 /** Files for each run. It starts small, for a page that fills early, and grows, to keep process starts few. */
-const GROUP = { first: 2048, largest: 16384 };
-const MOST_RUNNING = 2;
+const GROUP = { first: 512, largest: 16384 };
+/** Ripgrep uses every core by itself. A second run only fills the gaps, and would be wasted on an early page. */
+const MOST_RUNNING = { whileGrowing: 1, later: 2 };
 /** A shorter literal is in nearly every file. */
 const SHORTEST_LITERAL = 3;
 const WAIT_MS = 100;
@@ -22,8 +23,8 @@ interface Run {
 export class Shortlist {
   readonly #runs: Run[] = [];
   readonly #asked = new Set<string>();
-  readonly #answered = new Set<string>();
-  readonly #found = new Set<string>();
+  /** The names that ripgrep gave, for each folder that it has answered for. */
+  readonly #found = new Map<string, Set<string>>();
   #waiting: Listed[] = [];
   #groupSize = GROUP.first;
   #isUseful: boolean;
@@ -41,7 +42,8 @@ export class Shortlist {
   async *add(files: readonly Listed[]): AsyncGenerator<Listed[]> {
     this.#waiting = this.#waiting.concat(files);
     if (!this.#isUseful || this.#waiting.length >= this.#groupSize) {
-      if (this.#runs.length >= MOST_RUNNING) yield await this.#next();
+      const most = this.#groupSize < GROUP.largest ? MOST_RUNNING.whileGrowing : MOST_RUNNING.later;
+      if (this.#runs.length >= most) yield await this.#next();
       this.#start();
     }
     while (this.#runs[0]?.isDone) yield await this.#next();
@@ -68,8 +70,8 @@ export class Shortlist {
     const { literals, regex: { ignoreCase } } = this.pattern;
     const found = await this.finder.candidateFiles({ folders, literals: literals!, ignoreCase }).catch(() => undefined);
     if (!found) return void (this.#isUseful = false);
-    for (const path of found) this.#found.add(path);
-    for (const folder of folders) this.#answered.add(folder);
+    for (const folder of folders) this.#found.set(folder, new Set());
+    for (const path of found) this.#found.get(dirname(path))?.add(basename(path));
   }
 
   async #next(): Promise<Listed[]> {
@@ -80,8 +82,6 @@ export class Shortlist {
       await Promise.race([run.done, pause]);
       clearTimeout(timer);
     }
-    return run.files.filter(({ folder: { path: { real } }, name }) =>
-      !this.#answered.has(real) || this.#found.has(real.endsWith(sep) ? real + name : real + sep + name)
-    );
+    return run.files.filter(({ folder, name }) => this.#found.get(folder.path.real)?.has(name) ?? true);
   }
 }

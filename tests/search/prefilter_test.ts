@@ -117,10 +117,7 @@ searchScenario("a word and its context are found wherever a block's end cuts the
   assert.deepEqual(data.matches.map(({ line, before, after }) => [line, before, after]), expected);
 });
 
-Deno.test("ripgrep is asked once for each folder, and its failure loses no file", {
-  // The folders below are spelled with slashes.
-  ignore: Deno.build.os === "windows",
-}, async () => {
+Deno.test("ripgrep is asked once for each folder, and its failure loses no file", async () => {
   const filesIn = (real) => Array.from({ length: 5000 }, (_, n) => ({ folder: { path: { real } }, name: `${n}` }));
   const asked = [];
   const candidateFiles = ({ folders }) => Promise.resolve(asked.push(folders) === 1 ? ["/a/7"] : undefined);
