@@ -1,15 +1,33 @@
-// Usage: bundle.ts [OUT_DIR=dist]. Writes fencefs.js, with the Workers' entries and the lazy chunks beside it.
+// Usage: bundle.ts [OUT_DIR=dist] [--target T]. Writes fencefs.js, and beside it the Workers' entries, the lazy chunks
+// and the target's ripgrep.
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
+import { fetchRipgrep } from "./fetch_ripgrep.ts";
 
 const ENTRIES = { fencefs: "main.ts", ...WORKERS };
 const CHUNK_NAME = /-[A-Z0-9]{8}\.js$/;
 /** Deno stops at the nearest config file, so this one keeps it from reading that of a folder above. */
 const CONFIG = { lock: false, nodeModulesDir: "none", unstable: ["worker-options"] };
+/** The SDK imports these for a validator that mcp/server.ts replaces. Merely loading them would slow every start. */
+const UNUSED = ["ajv", "ajv-formats"];
+const UNUSED_IMPORT = new RegExp(String.raw`import [\w$]+ from ?"(${UNUSED.join("|")})";`, "g");
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, PROGRAM_FOLDER));
-const outDir = resolve(Deno.args[0] ?? inProject("dist"));
+const { positionals, values: { target } } = parseArgs({
+  args: Deno.args,
+  allowPositionals: true,
+  options: { target: { type: "string", default: Deno.build.target } },
+});
+const outDir = resolve(positionals[0] ?? inProject("dist"));
+const build = BUILDS.get(target);
+if (!build) {
+  console.error(`${target} is not a target. Choose from ${[...BUILDS.keys()].join(", ")}.`);
+  Deno.exit(2);
+}
+const ripgrep = await fetchRipgrep(build);
 
 Deno.mkdirSync(outDir, { recursive: true });
 const earlier = [...Deno.readDirSync(outDir)].map(({ name }) => name);
@@ -17,7 +35,9 @@ if (earlier.length > 0 && !earlier.includes("fencefs.js")) {
   console.error(`${outDir} holds other files. Name an empty folder, or one with an earlier bundle.`);
   Deno.exit(2);
 }
-for (const name of earlier) if (CHUNK_NAME.test(name)) Deno.removeSync(join(outDir, name));
+for (const name of earlier) {
+  if (CHUNK_NAME.test(name) || BUILDS.values().some(({ file }) => file === name)) Deno.removeSync(join(outDir, name));
+}
 
 // The bundler mirrors the entries' names and folders, so each gets a stand-in with the name that we want.
 const standIns = Deno.makeTempDirSync({ prefix: "fencefs-entries-" });
@@ -26,10 +46,24 @@ const entries = Object.entries(ENTRIES).map(([name, source]) => {
   Deno.writeTextFileSync(entry, `import ${JSON.stringify(new URL(source, PROGRAM_FOLDER))};\n`);
   return entry;
 });
-const flags = ["--quiet", "--code-splitting", "--minify", "--config", inProject("deno.json"), "--outdir", outDir];
+const flags = [
+  ...UNUSED.flatMap((name) => ["--external", name]),
+  "--quiet",
+  "--code-splitting",
+  "--minify",
+  "--config",
+  inProject("deno.json"),
+  "--outdir",
+  outDir,
+];
 const { code } = await new Deno.Command(Deno.execPath(), { args: ["bundle", ...flags, ...entries] }).spawn().status;
 Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
+for (const { name } of Deno.readDirSync(outDir)) {
+  const chunk = join(outDir, name);
+  if (CHUNK_NAME.test(name)) Deno.writeTextFileSync(chunk, Deno.readTextFileSync(chunk).replace(UNUSED_IMPORT, ""));
+}
 
+Deno.writeFileSync(join(outDir, build.file), ripgrep, { mode: 0o755 });
 Deno.writeTextFileSync(join(outDir, "deno.json"), `${JSON.stringify(CONFIG)}\n`);
 console.log(join(outDir, "fencefs.js"));

@@ -29,6 +29,7 @@ const SYMBOLS = {
   syscall: { parameters: ["i64", "i64", "i64", "i64", "i64"], result: "i64" },
   prctl: { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" },
   open: { parameters: ["buffer", "i32"], result: "i32" },
+  access: { parameters: ["buffer", "i32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
 } as const;
 
@@ -53,7 +54,7 @@ export function landlockAbi(): number {
  * again cannot get its old inode number, so the change is noticed.
  */
 export function restrictThread(rules: LandlockRules): () => void {
-  const { syscall, prctl, open, close } = libc();
+  const { syscall, prctl, open, access, close } = libc();
   const handled = ABI_2_RIGHTS | (landlockAbi() >= 3 ? TRUNCATE : 0n);
   const folders: number[] = [];
   const release = (): void => folders.splice(0).forEach((folder) => close(folder));
@@ -64,14 +65,16 @@ export function restrictThread(rules: LandlockRules): () => void {
   struct.setBigUint64(0, handled, true);
   const ruleset = BigInt(checked(syscall(CREATE_RULESET, address, 8n, 0n, 0n), "make a rule set"));
   const allow = (path: string, rights: bigint): void => {
-    const folder = checked(open(new TextEncoder().encode(`${path}\0`), O_PATH_CLOEXEC), `open ${path}`);
+    const folder = checked(open(cString(path), O_PATH_CLOEXEC), `open ${path}`);
     folders.push(folder);
     struct.setBigUint64(0, rights, true);
     struct.setInt32(8, folder, true);
     checked(syscall(ADD_RULE, ruleset, RULE_PATH_BENEATH, address, 0n), `add a rule for ${path}`);
   };
+  // Deno's own stat refuses /proc to a thread that lacks any permission.
+  const isFolder = (path: string): boolean => access(cString(`${path}/`), 0) === 0;
   try {
-    for (const path of rules.read) allow(path, READ_FILE | (Deno.statSync(path).isDirectory ? READ_FOLDER : 0n));
+    for (const path of rules.read) allow(path, READ_FILE | (isFolder(path) ? READ_FOLDER : 0n));
     for (const path of rules.write) allow(path, handled & ~(EXECUTE | MAKE_DEVICE));
     checked(prctl(PR_SET_NO_NEW_PRIVS, 1n, 0n, 0n, 0n), "give up new privileges");
     checked(syscall(RESTRICT_SELF, ruleset, 0n, 0n, 0n), "apply the rules");
@@ -82,6 +85,10 @@ export function restrictThread(rules: LandlockRules): () => void {
   } finally {
     close(Number(ruleset));
   }
+}
+
+function cString(text: string): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(`${text}\0`);
 }
 
 function checked(result: number | bigint, step: string): number {

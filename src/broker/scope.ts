@@ -4,6 +4,12 @@ import { isInside } from "../policy/paths.ts";
 /** What the broker checks a core's requests against. It comes from the main thread, never from that core. */
 export type Scope = Pick<CoreSetup, "settings" | "machine" | "roots" | "store">;
 
+/** Whether a real path is in a root, and not in the store. */
+export function isReadable(real: string, { machine, roots, store }: Scope): boolean {
+  if (!store.problem && isInside(store.path, real, machine)) return false;
+  return roots.some((root) => !root.problem && isInside(root.real, real, machine));
+}
+
 /** Whether a real path is in the store, or in a root that may be changed. The innermost root decides. */
 export function isWritable(real: string, { settings, machine, roots, store }: Scope): boolean {
   if (!store.problem && isInside(store.path, real, machine)) return true;

@@ -6,5 +6,7 @@ import { symlink } from "./symlink.ts";
 export function createBrokerService(scope: Scope): BrokerService {
   return {
     symlink: (request) => Promise.try(symlink, request, scope),
+    candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
+    ripgrepStatus: async () => (await import("./ripgrep/requests.ts")).ripgrepStatus(scope),
   };
 }

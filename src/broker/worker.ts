@@ -2,6 +2,7 @@
 import { startWorker } from "../program.ts";
 import { parentEndpoint, Rpc } from "../rpc.ts";
 import type { Launcher } from "./launch.ts";
+import { stopPrograms } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import { createBrokerService } from "./service.ts";
 
@@ -9,7 +10,11 @@ import { createBrokerService } from "./service.ts";
 export interface BrokerControl extends Launcher {
   /** Answers a new core on `port`, and stops answering the one before. */
   serveCore(scope: Scope, port: MessagePort): Promise<void>;
+  /** Kills the programs that are still running for a core that has ended. */
+  stopPrograms(): Promise<void>;
 }
+
+const LAUNCHER_PERMISSIONS = { read: "inherit", write: "inherit", ffi: "inherit" } as const;
 
 let corePort: MessagePort | undefined;
 let launcher: { worker: Worker; rpc: Rpc<Launcher> } | undefined;
@@ -21,8 +26,10 @@ const control: BrokerControl = {
     new Rpc(port, createBrokerService(scope));
     return Promise.resolve();
   },
+  stopPrograms: () => Promise.try(stopPrograms),
   runCore(launch, hostPort, brokerPort) {
-    const worker = startWorker("launcher_worker", "inherit", (reason) => rpc.abandon(new Error(reason)));
+    const permissions = launch.permissions === "inherit" ? "inherit" : LAUNCHER_PERMISSIONS;
+    const worker = startWorker("launcher_worker", permissions, (reason) => rpc.abandon(new Error(reason)));
     const rpc: Rpc<Launcher> = new Rpc(worker);
     launcher = { worker, rpc };
     return rpc.remote.runCore(launch, hostPort, brokerPort);

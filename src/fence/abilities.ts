@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { CACHE_VARIABLES, denoCache } from "../broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
 import type { Machine } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
@@ -14,6 +14,8 @@ export interface Abilities {
   workers: boolean;
   /** The path for whose sake nothing is revoked and the core is not scoped. */
   unscopedFor?: string;
+  /** Whether the broker may run programs. */
+  runsPrograms: boolean;
   /** Why there is no Landlock, whatever the roots. */
   noLandlock?: string;
   /** Where code is loaded from while the server runs. */
@@ -28,15 +30,23 @@ export function findAbilities(settings: Settings, machine: Machine, paths: strin
   return {
     workers: Deno.build.standalone || isGranted({ name: "read", path: PROGRAM_FOLDER }),
     unscopedFor: holdsEveryPermission() ? paths.find((path) => needsEveryPermission(path, machine)) : undefined,
+    runsPrograms: settings.ripgrep !== "off" && holdsEveryPermission(),
     noLandlock,
     programFolders: noLandlock ? [] : programFolders(machine),
     certificates: noLandlock ? [] : existing([readEnv("NODE_EXTRA_CA_CERTS") ?? []].flat()),
   };
 }
 
-/** The broker holds what a later core must be granted, and what confining that core takes. */
-export function brokerPermissions({ unscopedFor, noLandlock }: Abilities): Deno.PermissionOptions {
-  return unscopedFor ? "inherit" : { read: "inherit", write: "inherit", ffi: noLandlock ? false : "inherit" };
+/** The broker holds what a later core must be granted, what confining that core takes, and what programs take. */
+export function brokerPermissions({ unscopedFor, noLandlock, runsPrograms }: Abilities): Deno.PermissionOptions {
+  if (unscopedFor) return "inherit";
+  return {
+    read: "inherit",
+    write: "inherit",
+    ffi: noLandlock ? false : "inherit",
+    run: runsPrograms,
+    env: runsPrograms && RUNS_FROM_SOURCE && CACHE_VARIABLES,
+  };
 }
 
 /** Leaves the main thread its environment, and the read and write that it hands on to each core. */
@@ -54,13 +64,11 @@ function whyNoLandlock(settings: Settings, machine: Machine): string | undefined
   return abi < MINIMUM_ABI ? "this kernel's version of it cannot move files between folders" : undefined;
 }
 
-function programFolders({ home }: Machine): string[] {
+function programFolders(machine: Machine): string[] {
   // A binary carries its files inside it.
   if (Deno.build.standalone) return [];
   const folders = [fileURLToPath(PROGRAM_FOLDER)];
-  if (RUNS_FROM_SOURCE) {
-    folders.push(readEnv("DENO_DIR") ?? join(readEnv("XDG_CACHE_HOME") ?? join(home ?? "/root", ".cache"), "deno"));
-  }
+  if (RUNS_FROM_SOURCE) folders.push(denoCache(machine));
   return existing(folders);
 }
 

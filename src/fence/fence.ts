@@ -7,7 +7,7 @@ import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
 import { type FoundRoot, RootFinder } from "./roots.ts";
 import type { RunningCore } from "./running_core.ts";
-import { locateStore } from "./store_location.ts";
+import { locateStore, watchStore } from "./store_location.ts";
 
 type Client = Pick<HostService, "approve" | "progress">;
 
@@ -15,7 +15,7 @@ type Client = Pick<HostService, "approve" | "progress">;
 export class Fence {
   readonly #settings: Settings;
   readonly #client: Client;
-  readonly #store: StoreLocation;
+  readonly #store: () => StoreLocation;
   readonly #finder: RootFinder;
   readonly #serverId = crypto.randomUUID();
   readonly #appliedChanges = new Int32Array(new SharedArrayBuffer(4));
@@ -27,14 +27,14 @@ export class Fence {
   #turn: Promise<unknown> = this.#raised.promise;
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
-  #current?: { core: RunningCore; roots: string };
+  #current?: { core: RunningCore; places: string };
   #closed = false;
 
   constructor(settings: Settings, client: Client) {
     const machine = currentMachine();
     this.#settings = settings;
     this.#client = client;
-    this.#store = locateStore(settings, machine);
+    this.#store = watchStore(locateStore(settings, machine));
     this.#finder = new RootFinder(machine);
   }
 
@@ -102,7 +102,8 @@ export class Fence {
   async #fittingCore(): Promise<RunningCore> {
     if (this.#closed || !this.#enclosure) throw new Error("the server is closing");
     const current = this.#current;
-    if (current?.core.alive && current.roots === JSON.stringify(this.#finder.find(this.#requests))) return current.core;
+    const places = JSON.stringify([this.#finder.find(this.#requests), this.#store()]);
+    if (current?.core.alive && current.places === places) return current.core;
     await this.#stopCore();
     return this.#startCore(this.#enclosure, this.#finder.find(this.#requests));
   }
@@ -114,7 +115,7 @@ export class Fence {
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),
     });
-    this.#current = { core, roots: JSON.stringify(roots) };
+    this.#current = { core, places: JSON.stringify([roots, setup.store]) };
     return core;
   }
 
@@ -130,7 +131,7 @@ export class Fence {
       settings: this.#settings,
       machine: currentMachine(),
       roots,
-      store: this.#store,
+      store: this.#store(),
       serverId: this.#serverId,
       appliedChanges: this.#appliedChanges,
     };

@@ -40,6 +40,7 @@ export function runInWorker(
       await rpc.remote.close().catch(() => {});
       if (worker) worker.terminate();
       else await broker.stopCore().catch(() => {});
+      await broker.stopPrograms().catch(() => {});
       toHost.port1.close();
     },
   };

@@ -26,6 +26,26 @@ export function locateStore(settings: Settings, machine: Machine): StoreLocation
   }
 }
 
+/**
+ * Gives the store as it is now. Once its folder is deleted or replaced it has a `problem`, since the open journal would
+ * go on writing to files that no one can find, and Landlock does not let it be made again.
+ */
+export function watchStore(store: StoreLocation): () => StoreLocation {
+  if (store.problem) return () => store;
+  const first = folderId(store.path);
+  const problem = "was deleted or replaced while the server ran; restart the server to begin a new history";
+  return () => folderId(store.path) === first ? store : { path: store.path, problem };
+}
+
+function folderId(path: string): string | undefined {
+  try {
+    const { dev, ino } = Deno.statSync(path);
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A folder that was made for us becomes private too. One that already holds something may be shared on purpose. */
 function closeIfEmpty(path: string): void {
   const isOpen = ((Deno.statSync(path).mode ?? 0) & 0o077) !== 0;

@@ -16,7 +16,7 @@ scenario("Deno alone refuses a path outside the roots", plain, async (scene) => 
   await probe.cannotTouch(path.join(PROJECT, "no-such-file"), "NotCapable");
   assert.deepEqual(await probe.ok("granted"), []);
   assert.deepEqual(await probe.ok("env"), {});
-  assert.equal(await probe.fence.hasNet(), false);
+  for (const name of ["net", "run"]) assert.equal(await probe.fence.holds(name), false, name);
   const { notes, ...fences } = (await probe.ok("about")).fences;
   assert.deepEqual(fences, { denoPermissions: true, landlock: false, networkAllowed: false });
   assert.match(notes.join(), /--landlock=off/);

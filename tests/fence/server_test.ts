@@ -29,3 +29,13 @@ scenario("the source runs when Deno must compile a lazy module inside the fences
   await scene.start({ command: [Deno.execPath(), "run", "-A", "--config", copy("deno.json"), copy("main.ts")] });
   assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "one\n");
 });
+
+// Windows does not let an open store be deleted.
+const posix = { files: options.files, ignore: Deno.build.os === "windows" };
+scenario("once the store is deleted, changes are refused with the reason and reads go on", posix, async (scene) => {
+  await scene.ok("write_file", { path: "a.txt", content: "two\n" });
+  fs.rmSync(scene.store, { recursive: true });
+  const { message } = await scene.refused("write_file", { path: "a.txt", content: "three\n" }, "IO");
+  assert.match(message, /deleted.*restart/);
+  assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "two\n");
+});

@@ -10,7 +10,7 @@ const { remote: test } = new Rpc(endpoint, {
   setRoots: (roots) => fence.setRoots(roots),
   call: (request) => fence.call(request),
   cancel: (id) => fence.cancel(id),
-  hasNet: () => Deno.permissions.querySync({ name: "net" }).state === "granted",
+  holds: (name) => Deno.permissions.querySync({ name }).state === "granted",
 });
 const fence = new Fence({ ...DEFAULT_SETTINGS, ...JSON.parse(Deno.args[0]) }, test);
 for await (const line of createInterface({ input: process.stdin })) endpoint.onmessage({ data: JSON.parse(line) });

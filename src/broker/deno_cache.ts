@@ -1,0 +1,16 @@
+import { join } from "node:path";
+import type { Machine } from "../messages.ts";
+import { readEnv } from "../permissions.ts";
+
+/** What `denoCache` reads. */
+export const CACHE_VARIABLES = ["DENO_DIR", "XDG_CACHE_HOME", "LOCALAPPDATA"];
+
+/** Where Deno keeps the packages of a program that runs from source. */
+export function denoCache({ os, home = "/root" }: Machine): string {
+  const usual = {
+    linux: join(home, ".cache"),
+    darwin: join(home, "Library/Caches"),
+    windows: readEnv("LOCALAPPDATA") ?? join(home, "AppData/Local"),
+  }[os];
+  return readEnv("DENO_DIR") ?? join(readEnv("XDG_CACHE_HOME") ?? usual, "deno");
+}
