@@ -12,6 +12,9 @@ const MS_PER_TEST = 0.01;
 const MS_PER_CALL = 2;
 /** A name with no wildcard but a `*` at either end, which needs no regex and no time limit. */
 const SIMPLE = /^\*?[^*?[\]{}\\]*\*?$/;
+/** Two wildcards and no braces are quadratic at worst, so a few such tests cost less than their time limit would. */
+const TAME = /^[^*{]*(\*\*?(?!\*)[^*{]*){0,2}$/;
+const UNTIMED_TESTS = 1024;
 
 export interface Candidate {
   /** From the folder that the patterns are relative to, with forward slashes. */
@@ -56,6 +59,7 @@ export async function compileGlobs(globs: readonly string[], { ignoreCase = fals
 
   const { default: picomatch } = await import("picomatch");
   const options = { dot: true, posix: true, nonegate: true, noextglob: true, windows: false, nocase: ignoreCase };
+  const areTame = others.every(({ segments }) => TAME.test(segments.join("/")));
   const literals = new Set<string>();
   let overrun = 0;
 
@@ -74,12 +78,16 @@ export async function compileGlobs(globs: readonly string[], { ignoreCase = fals
 
   return {
     select(candidates) {
-      const start = performance.now();
-      const allowance = MS_PER_CALL + MS_PER_TEST * candidates.length * patterns.length;
-      const selected = withTimeLimit(Math.ceil(Math.max(0, TIME_LIMIT_MS - overrun) + allowance), () => {
+      const work = (): typeof candidates[number][] => {
         const tests = [fitsSimple, ...others.map((pattern) => testOf(pattern, candidates))];
         return candidates.filter((candidate) => tests.some((test) => test(candidate)));
-      }, "Use a glob with fewer wildcards in one name.");
+      };
+      const testCount = candidates.length * patterns.length;
+      if (areTame && testCount <= UNTIMED_TESTS) return work();
+      const start = performance.now();
+      const allowance = MS_PER_CALL + MS_PER_TEST * testCount;
+      const limit = Math.ceil(Math.max(0, TIME_LIMIT_MS - overrun) + allowance);
+      const selected = withTimeLimit(limit, work, "Use a glob with fewer wildcards in one name.");
       overrun = Math.max(0, overrun + performance.now() - start - allowance);
       return selected;
     },
