@@ -16,6 +16,7 @@ import { catalogFor, enabledTools } from "../tools/catalog.ts";
 import type { ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
+import { collectGarbageAfter } from "./garbage.ts";
 import { errorReply, successReply } from "./reply.ts";
 
 /** A live server's long change holds the lock too, and must not delay our first answer for long. */
@@ -57,6 +58,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
 
   return {
     async call(request: CallRequest): Promise<CallReply> {
+      const start = performance.now();
       const controller = new AbortController();
       running.set(request.id, controller);
       const report = (progress: Progress): void => void host.progress(request.id, progress).catch(() => {});
@@ -67,6 +69,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
         return errorReply(failure, settings);
       } finally {
         running.delete(request.id);
+        await collectGarbageAfter(performance.now() - start);
       }
     },
     cancel: (callId: number): Promise<void> => Promise.resolve(running.get(callId)?.abort()),

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { toToolError } from "../disk/failure.ts";
 import type { CallReply, ContentBlock } from "../messages.ts";
 import type { Settings } from "../settings.ts";
-import { clipBytes, jsonSize } from "../text/clip.ts";
+import { clipBytes, fitsAsJson, jsonSize } from "../text/clip.ts";
 import type { ToolResult } from "../tools/tool.ts";
 
 const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
@@ -37,6 +37,7 @@ function boundedText(blocks: ContentBlock[], max: number): ContentBlock[] {
 
 /** Shortens the largest list or text until the whole fits. */
 function boundedFields(fields: Fields, max: number): Fields {
+  if (fitsAsJson(fields, max)) return fields;
   const bounded = { ...fields };
   for (let excess; (excess = jsonSize(bounded) - max) > 0;) {
     const [name, value] = Object.entries(bounded).reduce((a, b) => jsonSize(b[1]) > jsonSize(a[1]) ? b : a);

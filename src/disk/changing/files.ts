@@ -2,10 +2,11 @@
 import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
-import { modeOf, readBytes } from "../reading.ts";
+import { FileReader, modeOf } from "../reading.ts";
 
 const ON_WINDOWS = Deno.build.os === "windows";
 const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
+const COMPARED = new Uint8Array(256 * 1024);
 
 /** Waits about a second for a scanner, an indexer or an editor to let go. Windows reports some holds as a refusal. */
 export async function patiently<T>(attempt: () => T): Promise<T> {
@@ -24,8 +25,14 @@ export function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
 }
 
+/** Compares in blocks, so that checking a large file takes no second copy of it in memory. */
 export function holds(path: AllowedPath, bytes: Uint8Array): boolean {
-  return Buffer.compare(readBytes(path, 0, bytes.length + 1), bytes) === 0;
+  using reader = FileReader.open(path);
+  for (let start = 0;; start += COMPARED.length) {
+    const count = reader.readInto(COMPARED, start);
+    if (Buffer.compare(COMPARED.subarray(0, count), bytes.subarray(start, start + COMPARED.length)) !== 0) return false;
+    if (count < COMPARED.length) return true;
+  }
 }
 
 /** A rename would replace a file that we may not write, so ask the OS first. */

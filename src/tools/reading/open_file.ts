@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { unlessAbsent } from "../../disk/failure.ts";
 import { FileReader } from "../../disk/reading.ts";
 import type { Job } from "../../job.ts";
 import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "../../search/line_reader.ts";
@@ -35,8 +36,8 @@ export class OpenFile implements ByteSource {
 
   /** Throws NOT_FOUND or NOT_A_FILE before it opens anything. */
   static open(path: AllowedPath, context: ToolContext): OpenFile {
-    context.policy.existingFile(path);
-    const reader = FileReader.open(path);
+    const reader = unlessAbsent(() => FileReader.open(path));
+    if (!reader) throw context.policy.notFound(path);
     try {
       const small = reader.size <= Math.max(SMALL_FILE_BYTES, context.settings.maxResponseSize);
       return new OpenFile(path, reader, small ? reader.read(0, reader.size) : undefined, context);

@@ -1,4 +1,4 @@
-import { jsonSize } from "../../text/clip.ts";
+import { fitsAsJson, jsonSize } from "../../text/clip.ts";
 import type { Text } from "./open_file.ts";
 
 /** No encoding needs more for one character. */
@@ -48,6 +48,10 @@ export async function readForward(
   count: number,
   layout: Layout,
 ): Promise<Passage> {
+  const run = await text.lines.forward(from.start, count, from.start + layout.room);
+  const content = await inOnePiece(text, from.start, run.position, layout);
+  if (content) return { ...from, content, end: run.position, lines: run.lines, split: false, clipped: [] };
+
   const passage: Passage = { ...from, content: "", end: from.start, lines: 0, split: false, clipped: [] };
   for (let room = layout.room; passage.lines < count && passage.end < text.lines.size;) {
     const line = await lineAt(text, passage.end, layout);
@@ -98,6 +102,23 @@ export async function readBackward(
     split: false,
     clipped: clipped.map((back) => lines - 1 - back).reverse(),
   };
+}
+
+/**
+ * The lines from `start` to `end`, if they all fit and none needs a number or clipping. That is the usual case, and
+ * far cheaper than line by line. Only UTF-8 is sure to decode the same either way.
+ */
+async function inOnePiece(text: Text, start: number, end: number, layout: Layout): Promise<string | undefined> {
+  if (layout.numbered || text.encoding.label !== "utf-8" || end - start >= layout.room) return undefined;
+  const content = text.codec.decode(await text.lines.bytes(start, end));
+  const longest = layout.maxLineLength || Infinity;
+  // Each step jumps to the last line end within reach, so only a line that is too long can stop it.
+  for (let lineStart = 0; content.length - lineStart > longest;) {
+    const next = content.lastIndexOf(text.terminator, lineStart + longest) + 1;
+    if (next <= lineStart) return undefined;
+    lineStart = next;
+  }
+  return fitsAsJson(content, layout.room) ? content : undefined;
 }
 
 /** Decodes a little more of a line than could ever be shown, however long it is. */
