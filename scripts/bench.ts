@@ -29,6 +29,10 @@ function readRequest(args: string[]): { rows: readonly Row[]; tree?: string } {
 
 async function bench({ rows, tree }: ReturnType<typeof readRequest>): Promise<number> {
   using stage = new Stage(tree);
+  Deno.addSignalListener("SIGINT", () => {
+    stage[Symbol.dispose]();
+    Deno.exit(130);
+  });
   await stage.bundle();
   const machine = `${cpus()[0].model}, ${navigator.hardwareConcurrency} cores, ${Deno.build.os}`;
   console.log(`${machine}; Deno ${Deno.version.deno}; reference ${REFERENCE.version}\n\n${TABLE_HEAD}`);

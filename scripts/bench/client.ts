@@ -17,8 +17,8 @@ export class Client implements AsyncDisposable {
   #lastId = 0;
   #stderr = "";
 
-  private constructor([program, ...args]: string[], env: Record<string, string>) {
-    this.#child = spawn(program, args, { env: { ...Deno.env.toObject(), ...env } });
+  private constructor([program, ...args]: string[]) {
+    this.#child = spawn(program, args);
     this.#child.stderr.on("data", (text) => this.#stderr += text);
     this.#child.stdin.on("error", (error) => this.#stderr += error.message);
     createInterface({ input: this.#child.stdout }).on("line", (line) => this.#receive(line));
@@ -28,8 +28,8 @@ export class Client implements AsyncDisposable {
   }
 
   /** Starts a server and shakes hands with it. */
-  static async start(command: string[], env: Record<string, string> = {}): Promise<Client> {
-    const client = new Client(command, env);
+  static async start(command: string[]): Promise<Client> {
+    const client = new Client(command);
     await client.request("initialize", HANDSHAKE);
     client.#send({ method: "notifications/initialized" });
     return client;

@@ -69,7 +69,7 @@ function beside(work: Work, rounds: number): Row["measure"] {
 }
 
 /** As a real client starts: the handshake, the list of tools, then a call. The store already has history. */
-async function starts(stage: Stage, env: () => Record<string, string>, rounds: number): ReturnType<Row["measure"]> {
+async function starts(stage: Stage): ReturnType<Row["measure"]> {
   const root = stage.folder();
   const path = join(root, "small.txt");
   Deno.writeTextFileSync(path, SMALL_TEXT);
@@ -83,11 +83,7 @@ async function starts(stage: Stage, env: () => Record<string, string>, rounds: n
     assert.equal(content[0].text, SMALL_TEXT);
     return elapsed;
   };
-  return await interleave(
-    rounds,
-    start(() => stage.ours([root], env()), OURS),
-    start(() => stage.reference(root), REFERENCE),
-  );
+  return await interleave(15, start(() => stage.ours([root]), OURS), start(() => stage.reference(root), REFERENCE));
 }
 
 async function smallCallsMemory(stage: Stage): ReturnType<Row["measure"]> {
@@ -102,7 +98,7 @@ async function smallCallsMemory(stage: Stage): ReturnType<Row["measure"]> {
 const against = "reference";
 
 export const SMALL_ROWS: readonly Row[] = [
-  { id: "start", work: "Start to first read", limit: 0.7, against, measure: (stage) => starts(stage, () => ({}), 15) },
+  { id: "start", work: "Start to first read", limit: 0.7, against, measure: starts },
   { id: "read", work: "Read 4 KB", limit: 1, against, measure: beside(smallRead, 1000) },
   { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2, against, measure: beside(edit, 300) },
   { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500) },

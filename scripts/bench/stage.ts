@@ -25,10 +25,10 @@ export class Stage implements Disposable {
   }
 
   /** Every server has the same store, as a user's do. */
-  ours(args: string[], env?: Record<string, string>): Promise<Client> {
+  ours(args: string[]): Promise<Client> {
     const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options"];
     const store = `--backup-dir=${join(this.#scratch, "store")}`;
-    return Client.start([...deno, join(this.#bundle, "fencefs.js"), store, ...args], env);
+    return Client.start([...deno, join(this.#bundle, "fencefs.js"), store, ...args]);
   }
 
   async reference(root: string): Promise<Client> {
