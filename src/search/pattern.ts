@@ -1,6 +1,4 @@
-import { messageOf, ToolError } from "../errors.ts";
-import { clipChars } from "../text/clip.ts";
-import { MATCH_MS, withTimeLimit } from "../text/time_limit.ts";
+import { compileCallerRegex, escapeRegex } from "../text/caller_regex.ts";
 import { requiredLiterals } from "./required_literals.ts";
 
 export interface PatternOptions {
@@ -30,31 +28,10 @@ export async function compilePattern(pattern: string, options: PatternOptions = 
 }
 
 function compile(pattern: string, { literal, ignoreCase }: PatternOptions): RegExp {
-  const inline = literal ? "" : /^\(\?[ims]+\)/.exec(pattern)?.[0] ?? "";
-  const source = literal ? escaped(pattern) : pattern.slice(inline.length);
-  const flags = `g${ignoreCase || inline.includes("i") ? "i" : ""}${inline.includes("s") ? "s" : ""}`;
-  let reason = "";
-  // Unicode mode keeps characters whole, but refuses needless escapes such as \" that people often write.
-  for (const unicode of ["u", ""]) {
-    try {
-      const regex = new RegExp(source, flags + unicode);
-      // The engine finds a regex too large only when it first runs it.
-      withTimeLimit(MATCH_MS, () => regex.test(""));
-      return regex;
-    } catch (error) {
-      if (error instanceof ToolError) throw error;
-      reason = messageOf(error).split(": ").at(-1)!;
-    }
-  }
-  throw new ToolError(
-    "VALIDATION",
-    `${JSON.stringify(clipChars(pattern, 80))} is not a valid regex: ${reason}.`,
-    literal ? "Search for a shorter part of it." : "Use JavaScript syntax, or pass literal: true for plain text.",
-  );
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const hint = literal
+    ? "Search for a shorter part of it."
+    : "Use JavaScript syntax, or pass literal: true for plain text.";
+  return compileCallerRegex(literal ? escapeRegex(pattern) : pattern, ignoreCase ? "gi" : "g", hint);
 }
 
 /** As in an edit, a match is whole if neither of its ends is inside a word. */
@@ -67,6 +44,6 @@ function asWholeWord({ source, flags, unicode }: RegExp): RegExp {
 function sieve(literals: string[] | undefined, { ignoreCase }: RegExp): (text: string) => boolean {
   if (!literals) return () => true;
   if (literals.length === 1 && !ignoreCase) return (text) => text.includes(literals[0]);
-  const any = new RegExp(literals.map(escaped).join("|"), ignoreCase ? "i" : "");
+  const any = new RegExp(literals.map(escapeRegex).join("|"), ignoreCase ? "i" : "");
   return (text) => any.test(text);
 }

@@ -1,5 +1,6 @@
 // Turns regexes and their replacements into edits of a view.
-import { messageOf, ToolError } from "../errors.ts";
+import { ToolError } from "../errors.ts";
+import { compileCallerRegex } from "./caller_regex.ts";
 import { choose, type Picking, requireSought } from "./choose.ts";
 import { clipChars } from "./clip.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
@@ -29,20 +30,8 @@ export interface RegexRequest extends Picking {
 
 function compile(pattern: string, { ignoreCase, called = "pattern" }: RegexRequest): RegExp {
   requireSought(pattern, called);
-  const source = pattern.replace(/^\(\?[ims]+\)/, "");
-  const inline = pattern.slice(0, pattern.length - source.length);
-  const flags = `gm${ignoreCase || inline.includes("i") ? "i" : ""}${inline.includes("s") ? "s" : ""}`;
-  let reason = "";
-  // Unicode mode keeps characters whole, but refuses needless escapes such as \" that people often write.
-  for (const unicode of ["u", ""]) {
-    try {
-      return new RegExp(source, flags + unicode);
-    } catch (error) {
-      reason = messageOf(error).split(": ").at(-1)!;
-    }
-  }
   const hint = 'Use JavaScript syntax, or mode: "search_replace" for literal text.';
-  throw new ToolError("VALIDATION", `${quoted(pattern)} is not a valid regex: ${reason}.`, hint);
+  return compileCallerRegex(pattern, ignoreCase ? "gmi" : "gm", hint);
 }
 
 function quoted(pattern: string): string {

@@ -1,0 +1,28 @@
+import { messageOf, ToolError } from "../errors.ts";
+import { clipChars } from "./clip.ts";
+import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
+
+/** A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`. */
+export function compileCallerRegex(pattern: string, flags: string, hint: string): RegExp {
+  const inline = /^\(\?[ims]+\)/.exec(pattern)?.[0] ?? "";
+  const allFlags = [...new Set(flags + inline.replace(/[^is]/g, ""))].join("");
+  let reason = "";
+  // Unicode mode keeps characters whole, but refuses needless escapes such as \" that people often write.
+  for (const unicode of ["u", ""]) {
+    try {
+      const regex = new RegExp(pattern.slice(inline.length), allFlags + unicode);
+      // The engine finds a regex too large only when it first runs it.
+      withTimeLimit(MATCH_MS, () => regex.test(""));
+      return regex;
+    } catch (error) {
+      if (error instanceof ToolError) throw error;
+      reason = messageOf(error).split(": ").at(-1)!;
+    }
+  }
+  throw new ToolError("VALIDATION", `${JSON.stringify(clipChars(pattern, 80))} is not a valid regex: ${reason}.`, hint);
+}
+
+/** The source of a regex that matches just `text`. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
