@@ -1,7 +1,7 @@
 import { ToolError } from "./errors.ts";
 import type { Progress } from "./messages.ts";
 
-const SLICE_MS = 10;
+const SLICE_MS = 20;
 const PROGRESS_EVERY_MS = 250;
 
 /** One running call. The core has a single thread, so long work shares it through `breathe`. */
@@ -19,7 +19,8 @@ export class Job {
   /** Lets other calls run if this one is overdue, and throws if it was cancelled. */
   async breathe(): Promise<void> {
     if (this.overdue) {
-      await new Promise((resolve) => setImmediate(resolve));
+      // Not setImmediate: Deno runs those again and again before it looks for messages.
+      await new Promise((resolve) => setTimeout(resolve, 0));
       this.#sliceStart = performance.now();
     }
     if (this.signal?.aborted) throw new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.");
