@@ -44,6 +44,7 @@ export class Journal {
   /** Runs `work` while no other change runs in any server on the store, after finishing what a dead one left. */
   locked<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
+      if (this.#store && !Store.exists(this.setup, this.paths)) await this.#forgetStore();
       const store = await this.#open();
       using _lock = await store.lock();
       await this.#recover(store);
@@ -75,7 +76,14 @@ export class Journal {
   }
 
   async close(): Promise<void> {
-    await this.inTurn(async () => (await this.#store?.catch(() => undefined))?.close());
+    await this.inTurn(() => this.#forgetStore());
+  }
+
+  /** Also for a store that someone has emptied: what went to the deleted database would be lost at exit. */
+  async #forgetStore(): Promise<void> {
+    const open = this.#store;
+    this.#store = undefined;
+    (await open?.catch(() => undefined))?.close();
   }
 
   #open(): Promise<Store> {

@@ -52,3 +52,17 @@ scenario("a running server stops writing once another has moved the store to a n
   alterStore(t, "PRAGMA user_version = 2");
   await t.refused("write_file", { path: "a", content: "2" }, "IO");
 });
+
+scenario(
+  "a store that is emptied while the server runs starts again",
+  { ignore: Deno.build.os === "windows" },
+  async (t) => {
+    await t.ok("write_file", { path: "a", content: "1" });
+    for (const name of fs.readdirSync(t.store)) fs.rmSync(`${t.store}/${name}`, { recursive: true });
+    await t.ok("write_file", { path: "a", content: "2" });
+    await t.server.kill();
+    await t.start();
+    await t.ok("backup", { action: "undo_last" });
+    t.holds("a", "1");
+  },
+);
