@@ -5,9 +5,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { Server } from "./server.ts";
-import { snapshot, writeTree } from "./tree.ts";
+import { needsPosix, snapshot, writeTree } from "./tree.ts";
 
 export const OUTSIDE_TEXT = "text from outside the fence\n";
+export const ON_WINDOWS = Deno.build.os === "windows";
 
 export class Scene {
   #servers = [];
@@ -62,8 +63,13 @@ export class Scene {
   }
 }
 
-/** Registers a test. `start: false` leaves starting to the body; other options are `Scene.start`'s. */
-export function scenario(name, { files, start = true, ignore = false, ...startOptions }, body) {
+/**
+ * Registers a test. `start: false` leaves starting to the body. `posix` names what it needs that Windows lacks, and
+ * skips it there, as links or pipes among `files` do. Other options are `Scene.start`'s.
+ */
+export function scenario(name, { files, start = true, ignore = false, posix, ...startOptions }, body) {
+  const lacking = ON_WINDOWS && (posix ?? needsPosix(files));
+  if (lacking) [name, ignore] = [`${name} (needs ${lacking})`, true];
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
     await using scene = new Scene(files);
     const outside = snapshot(scene.outside);

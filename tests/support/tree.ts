@@ -23,6 +23,13 @@ export function writeTree(base, files) {
   }
 }
 
+/** What `files` holds that Windows cannot make, if anything. Its links take a privilege, and Wine has none. */
+export function needsPosix(files = {}) {
+  if (Object.values(files).includes(PIPE)) return "a named pipe";
+  if (Object.values(files).some((content) => typeof content.link === "string")) return "symbolic links";
+  if (Object.keys(files).some((name) => /[<>:"|?*\t\n]/.test(name))) return "POSIX file names";
+}
+
 /** Every entry under `base`, with its mode and exact bytes, in a form that `deepEqual` compares. */
 export function snapshot(base) {
   const entries = {};
