@@ -13,7 +13,7 @@ import type {
 import { Policy } from "../policy/policy.ts";
 import { readArguments } from "../tools/arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
-import type { ToolResult } from "../tools/tool.ts";
+import type { ToolContext, ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
 import { collectGarbageAfter } from "./garbage.ts";
@@ -43,7 +43,9 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     await recovered;
     const ask = (message: string): ReturnType<HostService["approve"]> => host.approve(request.id, message);
     const call = { tool: tool.name, args, diffFormat: request.args.diff_format, job, ask };
-    return await tool.run(args, {
+    let isChanging = false;
+    const changing = <T>(work: Promise<T>): Promise<T> => (isChanging = true, work);
+    const context: ToolContext = {
       settings,
       policy,
       journal,
@@ -51,9 +53,10 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       fences,
       job,
       catalog,
-      change: (planner, options) => runChange(journal, call, planner, options),
-      changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),
-    });
+      change: (planner, options) => changing(runChange(journal, call, planner, options)),
+      changeWithoutUndo: (intent, work) => changing(runWithoutUndo(journal, call, intent, work)),
+    };
+    return await journal.reshapes.undisturbed(async () => await tool.run(args, context), () => isChanging);
   }
 
   return {

@@ -97,7 +97,8 @@ async function apply(journal: Journal, store: Store, plan: Plan, operation: stri
     await store.contents.removeStrayFiles();
     throw error;
   });
-  await new Transaction(store, { policy, paths, broker, job, bytesOf }, { change, token, steps, server }).apply();
+  const transaction = new Transaction(store, { policy, paths, broker, job, bytesOf }, { change, token, steps, server });
+  await journal.reshapes.during(steps, () => transaction.apply());
   Atomics.add(setup.appliedChanges, 0, 1);
   journal.seen.follow(steps, pathsOf(policy.machine).sep);
   // The change stands whatever happens here, and the next one prunes again.

@@ -6,6 +6,7 @@ import type { Policy } from "../policy/policy.ts";
 import { overlap } from "./changes.ts";
 import { History } from "./history.ts";
 import { PlanView } from "./plan_view.ts";
+import { Reshapes } from "./reshapes.ts";
 import { Seen } from "./seen.ts";
 import { StageMarker } from "./stage_marker.ts";
 import { changedPaths, type Step } from "./steps.ts";
@@ -15,6 +16,7 @@ import { Transaction } from "./transaction.ts";
 /** A server's way into the store: it opens it on first use, takes the lock, and recovers from crashes. */
 export class Journal {
   readonly seen: Seen = new Seen();
+  readonly reshapes: Reshapes = new Reshapes();
   readonly paths: JournalPaths;
   #store?: Promise<Store>;
   #queue: Promise<unknown> = Promise.resolve();
