@@ -13,7 +13,7 @@ const SECRET_NAME = String.raw`\.env(\.[^/]*)?(?<!\.(example|sample|template))|[
 const SECRET = new RegExp(`(^|/)(${SECRET_NAME})(/|$)`, "i");
 const GIT = /(^|\/)\.git(\/|$)/i;
 // Submodules and linked worktrees keep their own config and objects deeper inside .git.
-const GIT_PRIVATE = /(^|\/)\.git\/((modules|worktrees)\/.+\/)?(config(\.worktree)?|objects)(\/|$)/i;
+const GIT_PRIVATE = /(^|\/)\.git\/((modules|worktrees)\/.+\/)?(config(\.[^/]*)?|objects)(\/|$)/i;
 /** A cheap test that lets nearly every path skip the three above. */
 const MAY_BE_BUILT_IN = /(^|\/)([._]|id_)|\.(pem|key|p12|pfx)/i;
 
@@ -46,6 +46,8 @@ interface RootRules {
   /** Strictest first. */
   owner: [Restriction, Patterns][];
   allowedSecrets: Patterns;
+  /** The root's own path, if a built-in rule covers it and so all that is in it. Else empty. */
+  coveredPrefix: string;
 }
 
 export class Rules {
@@ -72,7 +74,13 @@ export class Rules {
         { level, source: "owner" },
         compile(settings.rules.filter((rule) => rule.level === level).map((rule) => rule.pattern)),
       ]);
-      return { root, owner: this.hasOwnerRules ? owner : [], allowedSecrets: compile(settings.allowedSecrets) };
+      const prefix = `${withSlashes(root.real, machine)}/`;
+      return {
+        root,
+        owner: this.hasOwnerRules ? owner : [],
+        allowedSecrets: compile(settings.allowedSecrets),
+        coveredPrefix: GIT.test(prefix) || SECRET.test(prefix) ? prefix : "",
+      };
     });
   }
 
@@ -86,7 +94,9 @@ export class Rules {
       const relative = this.#relative(rules.root, path, isFolder);
       if (relative === undefined) continue;
       found = stricter(found, rules.owner.find(([, patterns]) => patterns.cover(relative))?.[0]);
-      if (MAY_BE_BUILT_IN.test(relative)) found = stricter(found, this.#builtIn(relative, rules));
+      if (rules.coveredPrefix || MAY_BE_BUILT_IN.test(relative)) {
+        found = stricter(found, this.#builtIn(relative, rules));
+      }
     }
     return found;
   }
@@ -107,11 +117,12 @@ export class Rules {
   }
 
   #builtIn(relative: string, rules: RootRules): Restriction | undefined {
-    if (GIT_PRIVATE.test(relative)) return { level: "protected", source: "git" };
-    if (!this.#secretsAllowed && SECRET.test(relative) && !rules.allowedSecrets.cover(relative)) {
+    const path = rules.coveredPrefix + relative;
+    if (GIT_PRIVATE.test(path)) return { level: "protected", source: "git" };
+    if (!this.#secretsAllowed && relative !== "" && SECRET.test(path) && !rules.allowedSecrets.cover(relative)) {
       return { level: "protected", source: "secret" };
     }
-    return GIT.test(relative) ? { level: "read_only", source: "git" } : undefined;
+    return GIT.test(path) ? { level: "read_only", source: "git" } : undefined;
   }
 }
 

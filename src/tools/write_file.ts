@@ -67,7 +67,7 @@ export const writeFile = defineTool({
   run: (args, context) =>
     context.change(async (plan) => {
       const appends = args.mode === "append";
-      const file = await plan.resolve(args.path, appends ? "append" : "write");
+      const file = await plan.resolve(args.path, args.mode === "overwrite" ? "write" : "append");
       const content = contentOf(args);
       if (args.mode === "create" && plan.kind(file)) {
         throw new ToolError(
