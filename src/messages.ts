@@ -7,6 +7,8 @@ export interface Mount {
   type: string;
   source: string;
   options: string;
+  /** The folder of the source that a bind mount shows. */
+  subfolder?: string;
 }
 
 /** The platform as a value, so that the path logic of every OS runs on any machine. */
@@ -76,6 +78,34 @@ export type CallReply = {
   isError?: boolean;
 };
 
+/** What the audit log needs to know of a call that succeeded. */
+export interface CallFacts {
+  status?: string;
+  backupId?: string;
+  /** As results show them. */
+  changed: string[];
+}
+
+/** `facts` come only with --log-dir, and never go to the client. */
+export type CoreReply = CallReply & { facts?: CallFacts };
+
+export interface ProbeRequest {
+  /** A readable file outside the roots and the store. */
+  outside: string;
+  /** A link to it, in a folder that the core may read. */
+  link?: string;
+}
+
+/** For each try, the code or name of the error that stopped it. Undefined if nothing did. */
+export interface ProbeOutcome {
+  policy?: string;
+  direct?: string;
+  throughLink?: string;
+  linkTried: boolean;
+  /** Whether the core holds the network permission. */
+  network: boolean;
+}
+
 export interface Progress {
   progress: number;
   total?: number;
@@ -88,7 +118,9 @@ export type Approval = "approved" | "denied" | "unavailable";
 /** What the main thread asks of the core. */
 export interface CoreService {
   /** Never rejects: a failure is a reply with `isError`. */
-  call(request: CallRequest): Promise<CallReply>;
+  call(request: CallRequest): Promise<CoreReply>;
+  /** Tries to get past each fence, for `doctor`. No tool call leads here. */
+  probe(request: ProbeRequest): Promise<ProbeOutcome>;
   cancel(callId: number): Promise<void>;
   /** Closes the store. Call it when no call is running. */
   close(): Promise<void>;

@@ -1,5 +1,6 @@
 import type { Machine, Mount } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
+import { UNNAMED_DISTRO } from "../policy/paths.ts";
 
 const PERMISSIONS = ["read", "write", "net", "env", "run", "ffi", "sys"] as const;
 
@@ -14,7 +15,7 @@ export function currentMachine(): Machine {
   const mounts = parseMountTable(readMountTable());
   // Services and sudo lose the variable, but every WSL distro has this mount.
   const inWsl = mounts.some(({ point }) => point === "/usr/lib/wsl/drivers");
-  return { os, home, mounts, wslDistro: readEnv("WSL_DISTRO_NAME") ?? (inWsl ? "WSL" : undefined) };
+  return { os, home, mounts, wslDistro: readEnv("WSL_DISTRO_NAME") ?? (inWsl ? UNNAMED_DISTRO : undefined) };
 }
 
 /** Whether Deno was started with -A and nothing was revoked since. */
@@ -28,13 +29,16 @@ export function parseMountTable(text: string): Mount[] {
     const fields = line.split(" ").map(unescapeOctal);
     const separator = fields.indexOf("-", 6);
     if (separator < 0) return [];
-    const [type, source, options] = fields.slice(separator + 1);
-    return [{ point: fields[4], type, source, options }];
+    // 9p writes a Windows path into its options as it is, spaces included.
+    const [type, source, ...options] = fields.slice(separator + 1);
+    const [subfolder, point] = fields.slice(3);
+    return [{ point, type, source, options: options.join(" "), ...subfolder !== "/" && { subfolder } }];
   });
 }
 
+/** Only the escapes that the kernel writes, so that a bare `C:\2024` stays as it is. */
 function unescapeOctal(field: string): string {
-  return field.replace(/\\([0-7]{3})/g, (_, digits) => String.fromCharCode(parseInt(digits, 8)));
+  return field.replace(/\\(011|012|040|043|054|134)/g, (_, digits) => String.fromCharCode(parseInt(digits, 8)));
 }
 
 function readMountTable(): string {

@@ -1,11 +1,15 @@
 // Finds where a path really leads, whether or not it exists.
-import * as probe from "../disk/probe.ts";
+import type * as diskProbes from "../disk/probe.ts";
 import { ToolError } from "../errors.ts";
 import type { Machine, Root } from "../messages.ts";
-import { below, foldCase, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+import { checkWindowsName } from "./names.ts";
+import { below, foldCase, hasWindowsNames, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import { normalWindowsPath } from "./spelling.ts";
 
 const MAX_LINKS = 40;
+
+/** The looks at the disk that finding a path takes. */
+export type Probes = typeof diskProbes;
 
 /** The tree as a plan will leave it, where that differs from the disk. */
 export interface PlannedView {
@@ -23,6 +27,7 @@ export class Locator {
   constructor(
     private readonly machine: Machine,
     private readonly roots: readonly Root[],
+    private readonly probes: Probes,
     private readonly realPathOutside: (path: string) => Promise<string | undefined>,
   ) {}
 
@@ -82,13 +87,15 @@ export class Locator {
   /** One name below a real folder, spelled as the disk spells it. */
   #step(folder: string, name: string, view?: PlannedView): { path: string; linkTarget?: string } {
     const paths = pathsOf(this.machine);
+    // A link can lead onto a Windows volume, or to a name that the caller never spelled.
+    if (hasWindowsNames(folder, this.machine)) checkWindowsName(name);
     const planned = view?.plannedAt(paths.join(folder, name));
     if (planned) {
       const unaliased = isOnWindowsVolume(folder, this.machine) ? this.#unaliased(folder, name) : name;
       return { path: paths.join(folder, unaliased), ...planned };
     }
     const path = paths.join(folder, this.#nameOnDisk(folder, name));
-    return { path, ...view?.plannedAt(path) ?? { linkTarget: probe.linkTarget(path) } };
+    return { path, ...view?.plannedAt(path) ?? { linkTarget: this.probes.linkTarget(path) } };
   }
 
   #nameOnDisk(folder: string, name: string): string {
@@ -96,14 +103,15 @@ export class Locator {
     const path = paths.join(folder, name);
     const caseless = this.machine.os === "darwin" || isOnWindowsVolume(folder, this.machine);
     if (!caseless && /^[ -~]*$/.test(name)) return name;
-    const kind = probe.kindAt(path);
-    if (kind === undefined) return onlyTwin(name, folder, (text) => text.normalize()) ?? name;
+    const kind = this.probes.kindAt(path);
+    if (kind === undefined) return onlyTwin(name, this.probes.namesIn(folder), (text) => text.normalize()) ?? name;
     if (!caseless) return name;
     // Linux's realpath repeats the letter case that it was given, so under WSL only a listing tells.
-    const resolved = kind === "link" || this.machine.os === "linux" ? undefined : probe.realPath(path);
+    const resolved = kind === "link" || this.machine.os === "linux" ? undefined : this.probes.realPath(path);
     if (resolved !== undefined && paths.basename(resolved) !== name) return paths.basename(resolved);
     if (resolved !== undefined) return name;
-    return onlyTwin(name, folder, (text) => foldCase(text.normalize())) ?? this.#unaliased(folder, name);
+    return onlyTwin(name, this.probes.namesIn(folder), (text) => foldCase(text.normalize())) ??
+      this.#unaliased(folder, name);
   }
 
   /** A name that exists but is in no listing is an 8.3 alias, which could hide what the rules look for. */
@@ -128,8 +136,7 @@ export class Locator {
 }
 
 /** `name` if the folder lists it, else the one listed name that equals it in `form`. */
-function onlyTwin(name: string, folder: string, form: (text: string) => string): string | undefined {
-  const names = probe.namesIn(folder);
+function onlyTwin(name: string, names: string[], form: (text: string) => string): string | undefined {
   if (names.includes(name)) return name;
   const wanted = form(name);
   const twins = names.filter((other) => form(other) === wanted);

@@ -2,6 +2,11 @@
 import { posix, win32 } from "node:path";
 import type { Machine, Mount } from "../messages.ts";
 
+/** A distro's files as Windows spells them. The groups are the distro and the path in it. */
+export const WSL_SHARE = /^\\\\wsl(?:\.localhost|\$)\\([^\\]+)(.*)$/is;
+/** Stands in `Machine.wslDistro` when the environment does not give the name. */
+export const UNNAMED_DISTRO = "(unnamed)";
+
 export function pathsOf(machine: Machine): typeof posix {
   return machine.os === "windows" ? win32 : posix;
 }
@@ -18,17 +23,29 @@ export function mountOf(path: string, machine: Machine): Mount | undefined {
 /** The Windows folder that a WSL mount shows, such as `C:\` or `\\server\share`. */
 export function windowsSourceOf(mount: Mount): string | undefined {
   if (!["drvfs", "9p", "virtiofs"].includes(mount.type)) return undefined;
-  const source = /(?:^|[;,])path=([^;,]+)/.exec(mount.options)?.[1] ?? mount.source;
-  const folder = source.replace(/^UNC\\/, "\\\\").replaceAll("/", "\\");
-  if (/^[a-z]:$/i.test(folder)) return `${folder}\\`;
-  return /^([a-z]:\\|\\\\)/i.test(folder) ? folder : undefined;
+  const source = /(?:^|[;,])path=([^;,]+)/.exec(mount.options)?.[1] ?? virtiofsDrive(mount) ?? mount.source;
+  const folder = source.replaceAll("/", "\\").replace(/^UNC\\/, "\\\\");
+  if (!/^([a-z]:(\\|$)|\\\\)/i.test(folder)) return undefined;
+  return win32.join(folder.replace(/^[a-z]:/i, (drive) => `${drive.toUpperCase()}\\`), mount.subfolder ?? "");
 }
 
-/** Whether Windows' rules for names hold at `path`. A distro's own files are Linux files from either side. */
+/** The source of a virtiofs mount is a tag. Where that holds no drive letter, WSL's name for the mount point does. */
+function virtiofsDrive({ type, source, point, subfolder }: Mount): string | undefined {
+  if (type !== "virtiofs" || /[:\\]/.test(source)) return undefined;
+  const letter = /^drvfsa?([A-Z])\d*$/.exec(source)?.[1] ?? (subfolder ? undefined : /\/([a-z])$/.exec(point)?.[1]);
+  return letter && `${letter}:`;
+}
+
+/** Whether letter case does not count at `path`. A distro's own files are Linux files from either side. */
 export function isOnWindowsVolume(path: string, machine: Machine): boolean {
-  if (machine.os === "windows") return !/^\\\\wsl\.localhost\\/i.test(path);
+  if (machine.os === "windows") return !WSL_SHARE.test(path);
   const mount = machine.wslDistro === undefined ? undefined : mountOf(path, machine);
-  return mount !== undefined && windowsSourceOf(mount) !== undefined;
+  return mount !== undefined && (mount.type === "virtiofs" || windowsSourceOf(mount) !== undefined);
+}
+
+/** Whether Windows reads the names at `path`. It drops a trailing dot even on its way into a distro. */
+export function hasWindowsNames(path: string, machine: Machine): boolean {
+  return machine.os === "windows" || isOnWindowsVolume(path, machine);
 }
 
 /** Whether `path` is `folder` or lies below it, compared by segment. */
@@ -36,7 +53,11 @@ export function isInside(folder: string, path: string, machine: Machine): boolea
   const { sep } = pathsOf(machine);
   if (startsWithFolder(path, folder, sep)) return true;
   if (machine.os !== "windows" && machine.wslDistro === undefined) return false;
-  return startsWithFolder(foldCase(path), foldCase(folder), sep) && isOnWindowsVolume(folder, machine);
+  if (!startsWithFolder(foldCase(path), foldCase(folder), sep)) return false;
+  if (isOnWindowsVolume(folder, machine)) return true;
+  // The case of a distro's name does not count, though the case of all that is in it does.
+  const inDistro = WSL_SHARE.exec(folder)?.[2];
+  return inDistro !== undefined && path.startsWith(inDistro, folder.length - inDistro.length);
 }
 
 /** The part of `path` below `folder`, which must hold it. Empty for the folder itself. */

@@ -1,11 +1,11 @@
 import { type AllowedPath, grant } from "../disk/allowed_path.ts";
-import * as probe from "../disk/probe.ts";
+import * as diskProbes from "../disk/probe.ts";
 import { type Facts, type Kind, list, notAFile, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { CoreSetup, HostService, Machine, Root } from "../messages.ts";
 import { RULE_LEVELS, type RuleLevel } from "../settings.ts";
 import { nearest } from "../text/nearest.ts";
-import { Locator, type PlannedView } from "./locate.ts";
+import { Locator, type PlannedView, type Probes } from "./locate.ts";
 import { checkWindowsName } from "./names.ts";
 import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import * as refusals from "./refusals.ts";
@@ -46,11 +46,17 @@ export class Policy {
   readonly machine: Machine;
   readonly #aliases: Readonly<Record<string, string>>;
   readonly #rules: Rules;
+  readonly #probes: Probes;
   readonly #locator: Locator;
   readonly #innermostFirst: readonly Root[];
   readonly #sep: string;
 
-  constructor(setup: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">, host: Pick<HostService, "realPath">) {
+  constructor(
+    setup: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">,
+    host: Pick<HostService, "realPath">,
+    probes: Probes = diskProbes,
+  ) {
+    this.#probes = probes;
     this.roots = setup.roots;
     this.machine = setup.machine;
     this.#aliases = setup.settings.aliases;
@@ -58,7 +64,7 @@ export class Policy {
     this.#rules = new Rules(setup);
     this.#innermostFirst = this.roots.toSorted((a, b) => b.real.length - a.real.length);
     const usable = this.#innermostFirst.filter((root) => !root.problem);
-    this.#locator = new Locator(this.machine, usable, (path) => host.realPath(path));
+    this.#locator = new Locator(this.machine, usable, probes, (path) => host.realPath(path));
   }
 
   get hasOwnerRules(): boolean {
@@ -184,7 +190,9 @@ export class Policy {
     const folder = this.parent(missing);
     if (!folder) return [];
     try {
-      if (!this.permits(folder, "list") || probe.realPath(folder.real) !== folder.real) return this.#nearNames(folder);
+      if (!this.permits(folder, "list") || this.#probes.realPath(folder.real) !== folder.real) {
+        return this.#nearNames(folder);
+      }
       if (!this.permits(folder, "read")) return [];
       const visible = new Map(this.entries(folder).map((entry) => [entry.name, entry.path.shown]));
       return nearest(pathsOf(this.machine).basename(missing.real), visible.keys(), 3).map((name) => visible.get(name)!);
@@ -207,6 +215,6 @@ export class Policy {
 
   /** Only an owner's pattern such as `logs/` cares. */
   #isFolder(real: string): boolean {
-    return this.hasOwnerRules && this.rootOf(real) !== undefined && probe.kindAt(real) === "dir";
+    return this.hasOwnerRules && this.rootOf(real) !== undefined && this.#probes.kindAt(real) === "dir";
   }
 }

@@ -2,7 +2,7 @@
 import { posix, win32 } from "node:path";
 import { ToolError } from "../errors.ts";
 import type { Machine, Root } from "../messages.ts";
-import { below, isInside, windowsSourceOf } from "./paths.ts";
+import { below, isInside, mountOf, windowsSourceOf, WSL_SHARE } from "./paths.ts";
 
 export interface SpellingContext {
   machine: Machine;
@@ -14,7 +14,6 @@ export interface SpellingContext {
 
 const WINDOWS: Machine = { os: "windows", mounts: [] };
 const WINDOWS_ABSOLUTE = /^([a-z]:([\\/]|$)|\\\\)/i;
-const WSL_SHARE = /^\\\\wsl\.localhost\\([^\\]+)(.*)$/i;
 
 /** An absolute path with no `.`, `..` or trailing separator. Links are left as they are. */
 export function toAbsolute(input: string, context: SpellingContext): string {
@@ -24,7 +23,7 @@ export function toAbsolute(input: string, context: SpellingContext): string {
   }
   const path = /^file:\//i.test(input) ? fromFileUrl(input) : expandFirstSegment(input, context);
   if (context.machine.os === "windows") return onWindows(path, context);
-  return WINDOWS_ABSOLUTE.test(path) ? fromWindows(path, context.machine) : posix.resolve(context.base, path);
+  return WINDOWS_ABSOLUTE.test(path) ? fromWindows(path, context) : posix.resolve(context.base, path);
 }
 
 function fromFileUrl(input: string): string {
@@ -71,6 +70,9 @@ export function normalWindowsPath(input: string, base: string): string {
   if (/^\\(\\[?.]|\?\?)\\/.test(path)) {
     throw new ToolError("NOT_ALLOWED", `${input} is a device path.`, "Send a path with a drive letter or a share.");
   }
+  if (/^\\\\(?![^\\]+\\+[^\\])/.test(path)) {
+    throw new ToolError("NOT_ALLOWED", `${input} names no share.`, "Send a path such as \\\\server\\share\\folder");
+  }
   if (/^[a-z]:[^\\]/i.test(path)) {
     const meant = `${path.slice(0, 2)}\\${path.slice(2)}`;
     throw new ToolError(
@@ -83,7 +85,7 @@ export function normalWindowsPath(input: string, base: string): string {
 }
 
 /** A Windows path as WSL sees it. */
-function fromWindows(input: string, machine: Machine): string {
+function fromWindows(input: string, { machine, roots = [] }: SpellingContext): string {
   if (machine.wslDistro === undefined) {
     throw new ToolError(
       "NOT_ALLOWED",
@@ -96,12 +98,14 @@ function fromWindows(input: string, machine: Machine): string {
   if (share?.[1].toLowerCase() === machine.wslDistro.toLowerCase()) {
     return posix.resolve("/", share[2].replaceAll("\\", "/"));
   }
-  for (const mount of machine.mounts) {
+  const places = machine.mounts.flatMap((mount) => {
     const source = windowsSourceOf(mount);
-    if (source && isInside(source, path, WINDOWS)) {
-      return posix.resolve(mount.point, below(source, path, WINDOWS).replaceAll("\\", "/"));
-    }
-  }
+    if (!source || !isInside(source, path, WINDOWS) || mountOf(mount.point, machine) !== mount) return [];
+    return [posix.resolve(mount.point, below(source, path, WINDOWS).replaceAll("\\", "/"))];
+  });
+  // A drive can be mounted more than once.
+  const place = places.find((place) => roots.some((root) => isInside(root.real, place, machine))) ?? places[0];
+  if (place !== undefined) return place;
   throw new ToolError(
     "NOT_ALLOWED",
     `${input} is not mounted in this WSL distro.`,
