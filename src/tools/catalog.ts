@@ -18,6 +18,7 @@ import { searchFiles } from "./search_files.ts";
 import { securityPolicy } from "./security_policy.ts";
 import type { Tool } from "./tool.ts";
 import { writeFile } from "./write_file.ts";
+import { wsl } from "./wsl.ts";
 
 /** The strict profile. */
 const ESSENTIAL: readonly Tool[] = [
@@ -41,7 +42,7 @@ const ESSENTIAL: readonly Tool[] = [
 ];
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [...ESSENTIAL, copyFile];
+export const TOOLS: readonly Tool[] = [...ESSENTIAL, copyFile, wsl];
 
 /** The tools that the owner left switched on, including those that --readonly does not list. */
 export function enabledTools({ profile, disabledTools }: Settings): Tool[] {
