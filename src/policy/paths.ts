@@ -26,14 +26,21 @@ export function windowsSourceOf(mount: Mount): string | undefined {
   const source = /(?:^|[;,])path=([^;,]+)/.exec(mount.options)?.[1] ?? virtiofsDrive(mount) ?? mount.source;
   const folder = source.replaceAll("/", "\\").replace(/^UNC\\/, "\\\\");
   if (!/^([a-z]:(\\|$)|\\\\)/i.test(folder)) return undefined;
-  return win32.join(folder.replace(/^[a-z]:/i, (drive) => `${drive.toUpperCase()}\\`), mount.subfolder ?? "");
+  return win32.join(folder.replace(/^[a-z]:/i, (drive) => `${drive.toUpperCase()}\\`), subfolderOf(mount));
 }
 
 /** The source of a virtiofs mount is a tag. Where that holds no drive letter, WSL's name for the mount point does. */
-function virtiofsDrive({ type, source, point, subfolder }: Mount): string | undefined {
+function virtiofsDrive(mount: Mount): string | undefined {
+  const { type, source, point } = mount;
   if (type !== "virtiofs" || /[:\\]/.test(source)) return undefined;
-  const letter = /^drvfsa?([A-Z])\d*$/.exec(source)?.[1] ?? (subfolder ? undefined : /\/([a-z])$/.exec(point)?.[1]);
+  const letter = /^drvfsa?([A-Z])\d*$/.exec(source)?.[1] ??
+    (subfolderOf(mount) ? undefined : /\/([a-z])$/.exec(point)?.[1]);
   return letter && `${letter}:`;
+}
+
+/** Newer WSL serves every drive from one virtiofs device, each as a folder named by a GUID. */
+function subfolderOf({ type, subfolder = "" }: Mount): string {
+  return type === "virtiofs" ? subfolder.replace(/^\/\{?[0-9a-f-]{32,36}\}?(?=\/|$)/i, "") : subfolder;
 }
 
 /** Whether letter case does not count at `path`. A distro's own files are Linux files from either side. */
