@@ -19,7 +19,7 @@ export class Job {
   /** Lets other calls run if this one is overdue, and throws if it was cancelled. */
   async breathe(): Promise<void> {
     if (this.overdue) {
-      // Not setImmediate: Deno runs those again and again before it looks for messages.
+      // Only a timer lets messages in: after an immediate or a channel of our own, Deno comes straight back here.
       await new Promise((resolve) => setTimeout(resolve, 0));
       this.#sliceStart = performance.now();
     }

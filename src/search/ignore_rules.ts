@@ -4,12 +4,16 @@ import { compileName, compilePath } from "./wildmatch.ts";
 interface Line {
   ignores: boolean;
   foldersOnly: boolean;
+  /** The character that a name must end in, if the pattern says. */
+  last?: string;
   name: (name: string) => boolean;
   path?: (names: readonly string[]) => boolean;
 }
 
 /** The ignore files in force in one folder: a file's own lines, over those of the files before and above it. */
 export class IgnoreRules {
+  readonly #linesByLast = new Map<string, readonly Line[]>();
+
   private constructor(
     /** Last line first, since the last match decides. */
     private readonly lines: readonly Line[],
@@ -42,12 +46,18 @@ export class IgnoreRules {
 
   #decide(folder: readonly string[], name: string, isFolder: boolean): boolean {
     let names: string[] | undefined;
-    for (const line of this.lines) {
+    for (const line of this.#linesFor(name[name.length - 1])) {
       if (line.foldersOnly && !isFolder) continue;
       if (!line.name(name)) continue;
       if (!line.path || line.path(names ??= [...folder.slice(this.depth), name])) return line.ignores;
     }
     return this.weaker !== undefined && this.weaker.#decide(folder, name, isFolder);
+  }
+
+  #linesFor(last: string): readonly Line[] {
+    let lines = this.#linesByLast.get(last);
+    if (!lines) this.#linesByLast.set(last, lines = this.lines.filter((line) => (line.last ?? last) === last));
+    return lines;
   }
 
   #folded(text: string): string {
@@ -67,6 +77,7 @@ function parseLine(line: string): Line | undefined {
   return {
     ignores,
     foldersOnly,
+    last: /[^*?\]]$/.exec(pattern)?.[0],
     name,
     path: pattern.includes("/") ? compilePath(pattern.replace(/^\//, "")) : undefined,
   };
