@@ -51,6 +51,8 @@ export interface Settings {
   maxSearchResults: number;
   maxListItems: number;
   fallbackEncoding?: string;
+  /** The folder of the audit log: its real path once a server has started. It is hidden. */
+  logDir?: string;
   logLevel: "error" | "warn" | "info" | "debug";
 }
 

@@ -4,12 +4,13 @@ import { messageOf, StartError } from "../errors.ts";
 import { Fence } from "../fence/fence.ts";
 import type { Approval, CallReply, ContentBlock } from "../messages.ts";
 import { writeAll } from "../write_all.ts";
-import { addRoot, type Invocation } from "./invocation.ts";
+import { addRoot, type Invocation, startAuditLog } from "./invocation.ts";
 
 export async function runCall({ settings, words: [tool, ...words] }: Invocation): Promise<number> {
   if (!tool) throw new StartError("call needs a tool's name. To list the tools: fencefs call help");
   const args = Object.fromEntries(words.flatMap(readArguments));
   if (settings.roots.length === 0) addRoot(settings, ".", "write");
+  await startAuditLog(settings);
 
   const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
   fence.setRoots(settings.roots);

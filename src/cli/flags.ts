@@ -172,6 +172,13 @@ const PROGRAM: Flag[] = [
     ["auto", "off"],
     "Speed up searches with the bundled ripgrep. The results are the same.",
   ),
+  setting(
+    "log-dir",
+    "DIR",
+    "logDir",
+    readText,
+    "Keep operations.jsonl there: one line for each call, with its paths and outcome and never any content.",
+  ),
   choice("log-level", "logLevel", LOG_LEVELS, "How much is logged on stderr."),
   {
     name: "debug",

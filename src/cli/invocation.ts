@@ -8,6 +8,8 @@ export interface Invocation {
   words: string[];
   /** Print this and do nothing else. */
   print?: "help" | "version";
+  /** A command prints JSON instead of text. */
+  json?: boolean;
   /** The names of the flags that were accepted and have no effect. */
   ignored: string[];
 }
@@ -22,6 +24,13 @@ export interface Flag {
   help?: string;
   /** Throws a StartError that says what is wrong with the value. The parser adds the flag's name. */
   apply(invocation: Invocation, value: string, name: string): unknown;
+}
+
+/** Gets the folder of --log-dir ready, if one was given. Call it once the roots are known. */
+export async function startAuditLog(settings: Settings): Promise<void> {
+  if (!settings.logDir) return;
+  const { prepareLogFolder } = await import("../fence/audit/log_folder.ts");
+  settings.logDir = prepareLogFolder(settings.logDir, settings.roots);
 }
 
 /** Keeps read-write roots ahead of the others, so that the first of them is the workspace. */

@@ -6,9 +6,9 @@ import { writeAll } from "../write_all.ts";
 import { readCommandLine } from "./command_line.ts";
 import { COMMANDS } from "./commands.ts";
 import { SERVER_FLAGS } from "./flags.ts";
-import { addRoot, type Invocation } from "./invocation.ts";
+import { addRoot, type Invocation, startAuditLog } from "./invocation.ts";
 
-/** Runs the program and resolves to its exit code: 0, 1 for a call that failed, or 2 for a start that was refused. */
+/** Runs the program and resolves to its exit code: 0, 1 for a command that failed, or 2 for a start that was refused. */
 export async function main(args: readonly string[]): Promise<number> {
   const command = COMMANDS.find(({ name }) => name === args[0]);
   try {
@@ -30,6 +30,7 @@ export async function main(args: readonly string[]): Promise<number> {
 }
 
 async function serve({ settings }: Invocation): Promise<number> {
+  await startAuditLog(settings);
   if (settings.roots.length === 0) {
     const effect = settings.rootsMode === "ignore"
       ? "the client's roots are ignored, so nothing can be reached"

@@ -1,10 +1,13 @@
 import { Job } from "../job.ts";
 import { requireWritableServer } from "../journal/guards.ts";
 import { Journal } from "../journal/journal.ts";
+import type { Plan } from "../journal/plan.ts";
+import { changedPaths } from "../journal/steps.ts";
 import type {
   BrokerService,
-  CallReply,
+  CallFacts,
   CallRequest,
+  CoreReply,
   CoreService,
   CoreSetup,
   HostService,
@@ -13,7 +16,7 @@ import type {
 import { Policy } from "../policy/policy.ts";
 import { readArguments } from "../tools/arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
-import type { ToolContext, ToolResult } from "../tools/tool.ts";
+import type { Planner, ToolContext, ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
 import { collectGarbageAfter } from "./garbage.ts";
@@ -35,7 +38,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     journal.recoverAtStart().then(() => clearTimeout(timer)).then(resolve);
   });
 
-  async function dispatch(request: CallRequest, job: Job): Promise<ToolResult> {
+  async function dispatch(request: CallRequest, job: Job, plans?: Set<Plan>): Promise<ToolResult> {
     const tool = tools.get(request.tool);
     if (!tool) throw unavailableTool(request.tool, catalog);
     if (tool.changes === "always") requireWritableServer(settings);
@@ -45,6 +48,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     const call = { tool: tool.name, args, diffFormat: request.args.diff_format, job, ask };
     let isChanging = false;
     const changing = <T>(work: Promise<T>): Promise<T> => (isChanging = true, work);
+    const noting = (planner: Planner): Planner => (plan) => (plans?.add(plan), planner(plan));
     const context: ToolContext = {
       settings,
       policy,
@@ -53,21 +57,33 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       fences,
       job,
       catalog,
-      change: (planner, options) => changing(runChange(journal, call, planner, options)),
+      change: (planner, options) => changing(runChange(journal, call, noting(planner), options)),
       changeWithoutUndo: (intent, work) => changing(runWithoutUndo(journal, call, intent, work)),
     };
     return await journal.reshapes.undisturbed(async () => await tool.run(args, context), () => isChanging);
   }
 
+  function factsOf({ data: { status, backup_id } }: ToolResult, plans: Set<Plan>): CallFacts {
+    const paths = [...plans].flatMap((plan) => plan.list.steps.flatMap(changedPaths));
+    return {
+      status: typeof status === "string" ? status : undefined,
+      backupId: typeof backup_id === "string" ? backup_id : undefined,
+      changed: [...new Set(paths)].map((path) => policy.show(path)),
+    };
+  }
+
   return {
-    async call(request: CallRequest): Promise<CallReply> {
+    async call(request: CallRequest): Promise<CoreReply> {
       const start = performance.now();
       const controller = new AbortController();
       running.set(request.id, controller);
       const report = (progress: Progress): void => void host.progress(request.id, progress).catch(() => {});
       try {
         const job = new Job(controller.signal, request.wantsProgress ? report : undefined);
-        return successReply(await dispatch(request, job), settings);
+        const plans = settings.logDir ? new Set<Plan>() : undefined;
+        const result = await dispatch(request, job, plans);
+        const reply = successReply(result, settings);
+        return plans ? { ...reply, facts: factsOf(result, plans) } : reply;
       } catch (failure) {
         return errorReply(failure, settings);
       } finally {
@@ -75,6 +91,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
         await collectGarbageAfter(performance.now() - start);
       }
     },
+    probe: async (request) => (await import("./probe_fences.ts")).probeFences(request, policy),
     cancel: (callId: number): Promise<void> => Promise.resolve(running.get(callId)?.abort()),
     close: (): Promise<void> => journal.close(),
   };

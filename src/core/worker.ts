@@ -12,6 +12,7 @@ parentEndpoint().onmessage = ({ data, ports: [hostPort, brokerPort] }: MessageEv
   );
   const service: CoreService = {
     call: async (request) => (await core).call(request),
+    probe: async (request) => (await core).probe(request),
     cancel: async (callId) => (await core).cancel(callId),
     close: async () => (await core).close(),
   };

@@ -1,5 +1,5 @@
 import { messageOf, ToolError } from "../errors.ts";
-import type { CallReply, CallRequest, HostService, StoreLocation } from "../messages.ts";
+import type { Approval, CallReply, CallRequest, CoreReply, HostService, StoreLocation } from "../messages.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
 import { currentMachine } from "./machine.ts";
@@ -25,6 +25,8 @@ export class Fence {
   readonly #running = new Set<Promise<unknown>>();
   /** Handing a call to the core, replacing the core and closing take turns. */
   #turn: Promise<unknown> = this.#raised.promise;
+  /** Aborted while a core that is to be replaced finishes its calls. */
+  #retiring = new AbortController();
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
   #current?: { core: RunningCore; places: string };
@@ -40,7 +42,7 @@ export class Fence {
 
   /**
    * The first use raises the fences, which only the roots can decide, and calls wait for it. Later uses replace the
-   * core once its running calls are done, if the roots differ.
+   * core once its running calls are done, if the roots differ. A call that waits for an approval is refused then.
    * @throws StartError on first use, if Landlock is required and cannot be had.
    */
   setRoots(requests: RootRequest[]): void {
@@ -59,6 +61,16 @@ export class Fence {
 
   /** Never rejects: a failure is a reply with `isError`. */
   async call(request: CallRequest): Promise<CallReply> {
+    const { logDir } = this.#settings;
+    if (!logDir) return await this.#pass(request);
+    const start = performance.now();
+    const [answer, { recordCall }] = await Promise.all([this.#pass(request), import("./audit/record.ts")]);
+    recordCall(logDir, request, answer, performance.now() - start);
+    const { facts: _, ...reply } = answer;
+    return reply;
+  }
+
+  async #pass(request: CallRequest): Promise<CoreReply> {
     this.#waiting.add(request.id);
     try {
       const { reply } = await this.#inTurn(async () => ({ reply: this.#send(await this.#fittingCore(), request) }));
@@ -104,19 +116,35 @@ export class Fence {
     const current = this.#current;
     const places = JSON.stringify([this.#finder.find(this.#requests), this.#store()]);
     if (current?.core.alive && current.places === places) return current.core;
+    this.#retiring.abort();
     await this.#stopCore();
+    this.#retiring = new AbortController();
     return this.#startCore(this.#enclosure, this.#finder.find(this.#requests));
   }
 
   async #startCore(enclosure: Enclosure, roots: FoundRoot[]): Promise<RunningCore> {
     const setup = this.#setupFor(roots);
     const core = await enclosure.startCore(setup, {
-      approve: (callId, message) => this.#client.approve(callId, message),
+      approve: (callId, message) => this.#approve(callId, message),
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),
     });
     this.#current = { core, places: JSON.stringify([roots, setup.store]) };
     return core;
+  }
+
+  /** A person may take any time to answer, and every later call waits for the new core. */
+  async #approve(callId: number, message: string): Promise<Approval> {
+    const { signal } = this.#retiring;
+    if (signal.aborted) throw approvalOvertaken();
+    const { promise: overtaken, reject } = Promise.withResolvers<never>();
+    const giveUp = (): void => reject(approvalOvertaken());
+    signal.addEventListener("abort", giveUp);
+    try {
+      return await Promise.race([this.#client.approve(callId, message), overtaken]);
+    } finally {
+      signal.removeEventListener("abort", giveUp);
+    }
   }
 
   async #stopCore(): Promise<void> {
@@ -136,6 +164,11 @@ export class Fence {
       appliedChanges: this.#appliedChanges,
     };
   }
+}
+
+function approvalOvertaken(): ToolError {
+  const message = "The roots or the store changed before this change was approved, so it was not made.";
+  return new ToolError("CONFLICT", message, "Send the call again, and it will be asked anew.", { retryable: true });
 }
 
 function coreDied(reason: unknown): CallReply {

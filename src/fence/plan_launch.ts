@@ -26,7 +26,7 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
 
   const rules: LandlockRules = {
     read: [...readable.map((root) => root.real), ...abilities.programFolders, ...abilities.certificates, MEMORY_MAP],
-    write: [...writable.map((root) => root.real), ...stores],
+    write: [...writable.map((root) => root.real), ...stores, ...logFolders(setup)],
   };
   const noLandlock = landlockObstacle(setup, abilities);
   if (noLandlock) notes.push(`Landlock is off: ${noLandlock}.`);
@@ -50,11 +50,23 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
   };
 }
 
+/** The main thread writes the log and shares its Landlock rules with the core, whose Deno permissions leave it out. */
+function logFolders({ settings: { logDir } }: UnfencedSetup): string[] {
+  try {
+    return logDir ? [Deno.realPathSync(logDir)].filter((real) => real === logDir) : [];
+  } catch {
+    // A rule for a folder that is gone would keep the core from starting.
+    return [];
+  }
+}
+
 /** Why this core cannot have Landlock, if there is a reason. */
-export function landlockObstacle({ roots, store, machine }: UnfencedSetup, abilities: Abilities): string | undefined {
+export function landlockObstacle(setup: UnfencedSetup, abilities: Abilities): string | undefined {
+  const { roots, store, machine } = setup;
   const paths = [
     ...roots.filter((root) => !root.problem).map((root) => root.real),
     ...store.problem ? [] : [store.path],
+    ...logFolders(setup),
     ...abilities.programFolders,
   ];
   return abilities.noLandlock ?? paths.map((path) => mountObstacle(path, machine)).find(Boolean);

@@ -54,7 +54,7 @@ export class Rules {
   readonly hasOwnerRules: boolean;
   /** Whether some rule depends on the folder that a file is in, and not on its name alone. */
   readonly dependOnPlace: boolean;
-  /** The store and the rules file, which no tool sees. */
+  /** The store, the rules file and the log folder, which no tool sees. */
   readonly serverFiles: readonly string[];
   readonly #machine: Machine;
   readonly #secretsAllowed: boolean;
@@ -65,7 +65,7 @@ export class Rules {
     this.#secretsAllowed = settings.allowAllSecrets;
     this.hasOwnerRules = settings.rules.some((rule) => rule.level !== "normal");
     this.dependOnPlace = this.hasOwnerRules || settings.allowedSecrets.length > 0;
-    this.serverFiles = [store.path, settings.rulesFile ?? ""].filter((path) => path !== "");
+    this.serverFiles = [store.path, settings.rulesFile ?? "", settings.logDir ?? ""].filter((path) => path !== "");
     this.#byRoot = roots.map((root) => {
       const ignoreCase = machine.os === "darwin" || isOnWindowsVolume(root.real, machine);
       const compile = (patterns: string[]): Patterns =>

@@ -1,0 +1,79 @@
+// The `doctor` command.
+import { findAbilities } from "../../fence/abilities.ts";
+import { currentMachine } from "../../fence/machine.ts";
+import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
+import { RootFinder } from "../../fence/roots.ts";
+import type { Machine, Root } from "../../messages.ts";
+import { isOnWindowsVolume } from "../../policy/paths.ts";
+import { VERSION } from "../../version.ts";
+import { writeAll } from "../../write_all.ts";
+import { addRoot, type Invocation } from "../invocation.ts";
+import type { Check } from "./check.ts";
+import { checkFences } from "./fences.ts";
+import { makeScratchFolder } from "./probe_core.ts";
+import { checkProgram, checkRipgrep } from "./programs.ts";
+import { checkStore, findStore } from "./store.ts";
+
+const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
+const COLOURS = { ok: 32, off: 33, broken: 31 };
+
+export async function runDoctor({ settings, words, json }: Invocation): Promise<number> {
+  for (const word of words) addRoot(settings, word, "write");
+  if (settings.roots.length === 0) addRoot(settings, ".", "write");
+  const machine = currentMachine();
+  const place = { settings, machine, roots: new RootFinder(machine).find(settings.roots) };
+  const checks = await examine({
+    ...place,
+    store: findStore(place),
+    serverId: crypto.randomUUID(),
+    appliedChanges: new Int32Array(new SharedArrayBuffer(4)),
+  });
+  const ok = checks.every(({ state }) => state !== "broken");
+  await writeAll(Deno.stdout, json ? `${JSON.stringify({ version: VERSION, ok, checks }, null, 2)}\n` : asText(checks));
+  return ok ? 0 : 1;
+}
+
+async function examine(setup: UnfencedSetup): Promise<Check[]> {
+  const { settings, machine, roots, store } = setup;
+  const abilities = findAbilities(settings, machine, [
+    ...roots.flatMap(({ given, real }) => [given, real]),
+    store.path,
+  ]);
+  const scratch = makeScratchFolder(setup);
+  try {
+    const [fences, ...programs] = await Promise.all([
+      checkFences(setup, abilities, scratch),
+      checkProgram("git", setup),
+      checkProgram("gh", setup),
+      checkRipgrep(setup, scratch),
+    ]);
+    const rootChecks = planLaunch(setup, abilities).setup.roots.map((root) => checkRoot(root, settings.readonly));
+    return [...rootChecks, ...fences, checkStore(setup), ...programs, checkWsl(machine, roots)];
+  } finally {
+    if (scratch) Deno.removeSync(scratch, { recursive: true });
+  }
+}
+
+function checkRoot({ given, real, access, problem }: Root, readonly: boolean): Check {
+  if (problem) return { name: "root", state: "broken", detail: `${given} ${problem}` };
+  const place = real === given ? given : `${given} (really ${real})`;
+  return { name: "root", state: "ok", detail: `${place}: ${ACCESS[readonly ? "read" : access]}` };
+}
+
+function checkWsl(machine: Machine, roots: Root[]): Check {
+  if (!machine.wslDistro) return { name: "wsl", state: "ok", detail: "not running inside WSL" };
+  const across = roots.filter(({ real }) => isOnWindowsVolume(real, machine)).map(({ given }) => given);
+  const note = across.length > 0 ? `; on a Windows drive, which is slower from here: ${across.join(", ")}` : "";
+  return { name: "wsl", state: "ok", detail: `inside ${machine.wslDistro}${note}` };
+}
+
+function asText(checks: Check[]): string {
+  const coloured = Deno.stdout.isTerminal() && !Deno.noColor;
+  const lines = checks.map(({ name, state, detail }) => {
+    const mark = coloured ? `\x1b[${COLOURS[state]}m${state.padEnd(6)}\x1b[0m` : state.padEnd(6);
+    return `${mark}  ${name.padEnd(11)}  ${detail.replace(/\p{Cc}+/gu, " ")}\n`;
+  });
+  const broken = new Set(checks.filter(({ state }) => state === "broken").map(({ name }) => name));
+  const verdict = broken.size === 0 ? "Nothing is broken." : `Broken: ${[...broken].join(", ")}.`;
+  return `fencefs ${VERSION} on ${Deno.build.os} ${Deno.build.arch}\n\n${lines.join("")}\n${verdict}\n`;
+}

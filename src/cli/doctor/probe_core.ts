@@ -1,0 +1,57 @@
+// Starts a core around the user's roots for the sake of one probe.
+import { join } from "node:path";
+import type { BrokerControl } from "../../broker/worker.ts";
+import { type Abilities, brokerPermissions } from "../../fence/abilities.ts";
+import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
+import { realPathForCore } from "../../fence/real_path.ts";
+import { runInWorker, runOnMainThread } from "../../fence/running_core.ts";
+import type { HostService, ProbeOutcome } from "../../messages.ts";
+import { isGranted, readEnv } from "../../permissions.ts";
+import { startWorker } from "../../program.ts";
+import { Rpc } from "../../rpc.ts";
+import { isInRoots } from "./check.ts";
+
+/** A new real folder outside every root, if there is a place for one. The caller removes it. */
+export function makeScratchFolder(setup: UnfencedSetup): string | undefined {
+  const usual = setup.machine.os === "windows" ? [] : ["/tmp", "/var/tmp"];
+  for (const path of [readEnv("TMPDIR"), readEnv("TEMP"), ...usual, setup.machine.home]) {
+    if (!path || !isGranted({ name: "read", path }) || !isGranted({ name: "write", path })) continue;
+    try {
+      const dir = Deno.realPathSync(path);
+      if (!isInRoots(dir, setup)) return Deno.makeTempDirSync({ dir, prefix: "fencefs-doctor-" });
+    } catch {
+      // The next place may do.
+    }
+  }
+}
+
+/**
+ * The core gets an empty store, so it has no interrupted change to roll back in the roots. The broker confines it, as
+ * after a change of roots, because this thread must stay free to remove `scratch`.
+ */
+export async function probeCore(real: UnfencedSetup, abilities: Abilities, scratch: string): Promise<ProbeOutcome> {
+  const [store, outside] = [join(scratch, "store"), join(scratch, "outside.txt")];
+  Deno.mkdirSync(store);
+  Deno.writeTextFileSync(outside, "");
+  const launch = planLaunch({ ...real, store: { path: store } }, abilities);
+  const canLink = real.machine.os === "linux" && isGranted({ name: "read" }) && isGranted({ name: "write" });
+  const link = canLink ? join(store, "link") : undefined;
+  if (link) Deno.symlinkSync(outside, link);
+
+  const host: HostService = {
+    approve: () => Promise.resolve("unavailable"),
+    progress: () => Promise.resolve(),
+    realPath: (path) => realPathForCore(path, real.roots, real.machine),
+  };
+  const worker = abilities.workers
+    ? startWorker("broker_worker", brokerPermissions(abilities), (reason) => broker?.abandon(new Error(reason)))
+    : undefined;
+  const broker: Rpc<BrokerControl> | undefined = worker && new Rpc(worker);
+  const core = broker ? runInWorker(launch, host, broker.remote, "broker") : await runOnMainThread(launch, host);
+  try {
+    return await core.service.probe({ outside, link });
+  } finally {
+    await core.stop();
+    worker?.terminate();
+  }
+}

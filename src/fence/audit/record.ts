@@ -1,0 +1,43 @@
+import { messageOf } from "../../errors.ts";
+import { log } from "../../log.ts";
+import type { CallRequest, CoreReply } from "../../messages.ts";
+import { appendLine } from "./log_folder.ts";
+import { namedPaths } from "./named_paths.ts";
+
+const MOST_PATHS = 100;
+const LONGEST_PATH = 1024;
+
+/** Writes one call's line. Never throws: the call has happened, so its answer must still go out. */
+export function recordCall(folder: string, request: CallRequest, reply: CoreReply, durationMs: number): void {
+  try {
+    const [first] = reply.content;
+    const { status, backupId, changed = [] } = reply.facts ?? {};
+    const paths = [...new Set([...namedPaths(request.args), ...changed])];
+    const entry = {
+      time: new Date(Date.now() - durationMs).toISOString(),
+      pid: Deno.pid,
+      tool: asName(request.tool),
+      action: asName(request.args.action),
+      paths: paths.slice(0, MOST_PATHS).map(asPath),
+      more_paths: paths.length > MOST_PATHS ? paths.length - MOST_PATHS : undefined,
+      outcome: reply.isError ? "error" : status ?? "ok",
+      code: reply.isError && first.type === "text" ? JSON.parse(first.text).error.code : undefined,
+      duration_ms: Math.round(durationMs * 10) / 10,
+      backup_id: backupId,
+    };
+    appendLine(folder, JSON.stringify(entry));
+  } catch (error) {
+    log("error", `The log in ${folder} could not be written: ${messageOf(error)}`);
+  }
+}
+
+/** A caller that mixes up its arguments may put content where a name or a path belongs. */
+function asName(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  return typeof value === "string" && /^[\w.-]{1,64}$/.test(value) ? value : "(not a name)";
+}
+
+function asPath(path: string): string {
+  if (path.includes("\n")) return "(several lines)";
+  return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH).toWellFormed()}…` : path;
+}

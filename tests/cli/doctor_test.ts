@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import fs from "node:fs";
+import path from "node:path";
+import { landlockAbi, MINIMUM_ABI } from "../../src/broker/landlock.ts";
+import { judgeProbe } from "../../src/cli/doctor/fences.ts";
+import { NO_TERMINAL, runOnTerminal, runProgram } from "../support/program.ts";
+import { scenario } from "../support/scenario.ts";
+import { writeTree } from "../support/tree.ts";
+
+const options = { start: false, files: { "a.txt": "a\n" } };
+const NO_LANDLOCK = Deno.build.os !== "linux" || landlockAbi() < MINIMUM_ABI;
+
+function doctor(t, args = [], env = {}) {
+  const words = ["doctor", "--json", `--backup-dir=${t.store}`, t.root, ...args];
+  const { status, stdout, stderr } = runProgram(words, { env: { ...Deno.env.toObject(), ...env } });
+  assert.ok(stdout, stderr);
+  const { ok, checks } = JSON.parse(stdout);
+  assert.equal(status, ok ? 0 : 1);
+  return { ok, ...Object.fromEntries(checks.map(({ name, state, detail }) => [name, `${state}: ${detail}`])) };
+}
+
+scenario("doctor proves the fences, and leaves nothing in the roots or the temporary folder", options, (t) => {
+  const report = doctor(t, [`--backup-dir=${t.at("store")}`, `--log-dir=${t.at("logs")}`], { TMPDIR: t.outside });
+  assert.ok(report.ok);
+  assert.match(report["path policy"], /^ok: .*NOT_ALLOWED/);
+  assert.match(report.deno, /^ok: .*NotCapable/);
+  assert.match(report.landlock, NO_LANDLOCK ? /^off: / : /^ok: .*PermissionDenied/);
+  assert.match(report.network, /^ok: /);
+  t.unchanged();
+});
+
+scenario("without Landlock the link is followed", { ...options, ignore: Deno.build.os !== "linux" }, (t) => {
+  assert.match(doctor(t, ["--landlock=off"]).landlock, /^off: --landlock=off was given; .* was not refused/);
+});
+
+// Deno refuses /dev/shm to a scoped thread, as it does Windows shares.
+scenario("an unscoped core fails Deno's probe", { ...options, ignore: !fs.existsSync("/dev/shm") }, (t) => {
+  const shared = fs.mkdtempSync("/dev/shm/fencefs-test-");
+  try {
+    const report = doctor(t, ["--landlock=off", shared]);
+    assert.match(report.deno, /^off: .* was not refused/);
+    assert.match(report.network, /^off: /);
+    assert.match(report["path policy"], /^ok: /);
+  } finally {
+    fs.rmSync(shared, { recursive: true });
+  }
+});
+
+Deno.test("a fence that should hold is broken unless it gives its own refusal", () => {
+  const probe = { direct: "NotFound", linkTried: true, network: true };
+  assert.deepEqual(judgeProbe(probe, { workers: true }, false).map(({ state }) => state), Array(4).fill("broken"));
+});
+
+scenario("a missing root and a store of a newer format are broken", options, (t) => {
+  const header = Buffer.alloc(100);
+  header.write("SQLite format 3");
+  header.writeInt32BE(99, 60);
+  writeTree(t.store, { "journal.db": header });
+  const report = doctor(t, [t.at("absent")]);
+  assert.equal(report.ok, false);
+  assert.match(report.root, /^broken: .*does not exist/);
+  assert.match(report.store, /^broken: .*format 99/);
+});
+
+scenario("the format of a store in use is shown", {}, async (t) => {
+  await t.ok("write_file", { path: "a.txt", content: "a" });
+  assert.match(doctor(t).store, /^ok: .*writable, format \d+, on the workspace's disk/);
+});
+
+scenario(
+  "programs are run from PATH, but not from a root",
+  { ...options, ignore: Deno.build.os === "windows" },
+  (t) => {
+    const bin = path.join(t.base, "bin");
+    fs.mkdirSync(bin);
+    for (const file of [`${bin}/git`, t.at("gh")]) fs.writeFileSync(file, "#!/bin/sh\necho v 9.8.7\n", { mode: 0o755 });
+    const report = doctor(t, [], { PATH: `${bin}:${t.root}` });
+    assert.equal(report.git, `ok: 9.8.7 at ${bin}/git`);
+    assert.match(report.gh, /^off: not on PATH.*cli\.github\.com/);
+  },
+);
+
+scenario("a terminal gets colour unless NO_COLOR is set", { ...options, ignore: NO_TERMINAL }, (t) => {
+  const { stdout } = runOnTerminal(["doctor", `--backup-dir=${t.store}`, t.root], "");
+  assert.match(stdout, /Nothing is broken\./);
+  assert.equal(stdout.includes("\x1b[32m"), !Deno.noColor);
+});
