@@ -3,7 +3,7 @@ import { isInside } from "../../policy/paths.ts";
 import { compileFileTypes } from "../../search/filters.ts";
 import { namedList } from "../report/named_list.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
-import type { WslArguments } from "../wsl.ts";
+import type { WslArguments } from "./input.ts";
 import { Mirror } from "./mirror.ts";
 
 export function sync(args: WslArguments, context: ToolContext): Promise<ToolResult> {
