@@ -46,11 +46,11 @@ const entries = Object.entries(ENTRIES).map(([name, source]) => {
   Deno.writeTextFileSync(entry, `import ${JSON.stringify(new URL(source, PROGRAM_FOLDER))};\n`);
   return entry;
 });
+// No --minify: it inlines a `using` variable that is read once, and the file that it held is then never closed.
 const flags = [
   ...UNUSED.flatMap((name) => ["--external", name]),
   "--quiet",
   "--code-splitting",
-  "--minify",
   "--config",
   inProject("deno.json"),
   "--outdir",
