@@ -67,7 +67,12 @@ export class Rules {
     this.dependOnPlace = this.hasOwnerRules || settings.allowedSecrets.length > 0;
     this.serverFiles = [store.path, settings.rulesFile ?? "", settings.logDir ?? ""].filter((path) => path !== "");
     this.#byRoot = roots.map((root) => {
-      const ignoreCase = machine.os === "darwin" || isOnWindowsVolume(root.real, machine);
+      // A WSL root such as /mnt reaches Windows volumes too.
+      const places = [
+        root.real,
+        ...machine.mounts.map(({ point }) => point).filter((point) => isInside(root.real, point, machine)),
+      ];
+      const ignoreCase = machine.os === "darwin" || places.some((place) => isOnWindowsVolume(place, machine));
       const compile = (patterns: string[]): Patterns =>
         new Patterns(patterns.flatMap((pattern) => patternsUnder(root, pattern, machine)), ignoreCase);
       const owner = RULE_LEVELS.slice(1).reverse().map((level): [Restriction, Patterns] => [

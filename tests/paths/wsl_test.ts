@@ -68,3 +68,8 @@ table(
     ...all([r`C:\x`, r`D:\My\x`, r`E:\x`], "NOT_ALLOWED"),
   ],
 );
+
+table("WSL: rules ignore letter case on a drive that a wider root holds", resolverOn(WSL, ["/mnt"], {}, { rules }), [
+  ["c/Work/PRIVATE/x", "NOT_ALLOWED"],
+  ["c/Work/open", "/mnt/c/Work/open"],
+]);
