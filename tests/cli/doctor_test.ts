@@ -35,17 +35,21 @@ scenario("without Landlock the link is followed", { ...options, ignore: Deno.bui
 });
 
 // Deno refuses /dev/shm to a scoped thread, as it does Windows shares.
-scenario("an unscoped core fails Deno's probe", { ...options, ignore: !fs.existsSync("/dev/shm") }, (t) => {
-  const shared = fs.mkdtempSync("/dev/shm/fencefs-test-");
-  try {
-    const report = doctor(t, ["--landlock=off", shared]);
-    assert.match(report.deno, /^off: .* was not refused/);
-    assert.match(report.network, /^off: /);
-    assert.match(report["path policy"], /^ok: /);
-  } finally {
-    fs.rmSync(shared, { recursive: true });
-  }
-});
+scenario(
+  "an unscoped core fails Deno's probe",
+  { ...options, posix: "/dev/shm", ignore: !fs.existsSync("/dev/shm") },
+  (t) => {
+    const shared = fs.mkdtempSync("/dev/shm/fencefs-test-");
+    try {
+      const report = doctor(t, ["--landlock=off", shared]);
+      assert.match(report.deno, /^off: .* was not refused/);
+      assert.match(report.network, /^off: /);
+      assert.match(report["path policy"], /^ok: /);
+    } finally {
+      fs.rmSync(shared, { recursive: true });
+    }
+  },
+);
 
 Deno.test("a fence that should hold is broken unless it gives its own refusal", () => {
   const probe = { direct: "NotFound", linkTried: true, network: true };

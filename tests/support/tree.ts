@@ -14,6 +14,9 @@ export const numberedLines = (count, line = (n) => `line ${n}`) =>
 
 /** `files` maps a relative path to text, bytes, `link(target)`, `FOLDER` or `PIPE`. */
 export function writeTree(base, files) {
+  // Wine answers that it made a link and makes none, so the test would pass without testing anything.
+  const lacking = Deno.build.os === "windows" && needsPosix(files);
+  if (lacking) throw new Error(`This test needs ${lacking}. Say so with the scenario's posix option.`);
   for (const [name, content] of Object.entries(files)) {
     const target = path.join(base, name);
     fs.mkdirSync(content === FOLDER ? target : path.dirname(target), { recursive: true });

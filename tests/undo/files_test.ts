@@ -101,7 +101,10 @@ scenario("dry runs of moves, copies, deletes and folders touch nothing", { files
   t.unchanged();
 });
 
-scenario("undo does not follow a link that has replaced a folder", { files: { "d/private.txt": "0" } }, async (t) => {
+scenario("undo does not follow a link that has replaced a folder", {
+  files: { "d/private.txt": "0" },
+  posix: "symbolic links",
+}, async (t) => {
   await t.ok("write_file", { path: "d/private.txt", content: "1" });
   fs.renameSync(t.at("d"), t.at("e"));
   t.write({ d: link("e") });

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import * as fc from "fast-check";
-import { scenario } from "../support/scenario.ts";
+import { ON_WINDOWS, scenario } from "../support/scenario.ts";
 import { FOLDER, link, snapshot, writeTree } from "../support/tree.ts";
 
-const START = { a: "one\r\ntwo\n", "d/a": "x\n", "d/b": link("a"), "d/d": FOLDER, b: link("d") };
+const LINKS = ON_WINDOWS ? {} : { "d/b": link("a"), b: link("d") };
+const START = { a: "one\r\ntwo\n", "d/a": "x\n", "d/d": FOLDER, ...LINKS };
 
 const path = fc.array(fc.constantFrom("a", "b", "c", "d"), { minLength: 1, maxLength: 2 }).map((names) =>
   names.join("/")
