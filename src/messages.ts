@@ -94,6 +94,8 @@ export interface ProbeRequest {
   outside: string;
   /** A link to it, in a folder that the core may read. */
   link?: string;
+  /** Whether Deno would prompt for a permission that is missing. */
+  onTerminal: boolean;
 }
 
 /** For each try, the code or name of the error that stopped it. Undefined if nothing did. */

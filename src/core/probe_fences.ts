@@ -4,10 +4,10 @@ import type { ProbeOutcome, ProbeRequest } from "../messages.ts";
 import type { Policy } from "../policy/policy.ts";
 
 /** Tries each fence by a way that the fences inside it do not see. */
-export async function probeFences({ outside, link }: ProbeRequest, policy: Policy): Promise<ProbeOutcome> {
+export async function probeFences({ outside, link, onTerminal }: ProbeRequest, policy: Policy): Promise<ProbeOutcome> {
   return {
     policy: await policy.resolve(outside, "read").then(() => undefined, (error) => toToolError(error).code),
-    direct: refusalToOpen(outside),
+    direct: refusalToOpen(outside, onTerminal),
     throughLink: link === undefined ? undefined : refusalToOpen(link),
     linkTried: link !== undefined,
     network: mayUseNetwork(),

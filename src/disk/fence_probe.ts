@@ -1,5 +1,11 @@
-/** Opens a path that no policy has checked, to learn what stops it. It reads nothing. Undefined if it opened. */
-export function refusalToOpen(path: string): string | undefined {
+import { isGranted } from "../permissions.ts";
+
+/**
+ * Opens a path that no policy has checked, to learn what stops it. It reads nothing. Undefined if it opened.
+ * On a terminal Deno would put a question to the person instead of refusing, so there a missing grant is "NotGranted".
+ */
+export function refusalToOpen(path: string, onTerminal = false): string | undefined {
+  if (onTerminal && !isGranted({ name: "read", path })) return "NotGranted";
   try {
     Deno.openSync(path).close();
     return undefined;
@@ -10,5 +16,5 @@ export function refusalToOpen(path: string): string | undefined {
 
 /** Asks without connecting. */
 export function mayUseNetwork(): boolean {
-  return Deno.permissions.querySync({ name: "net" }).state === "granted";
+  return isGranted({ name: "net" });
 }

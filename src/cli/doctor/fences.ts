@@ -5,6 +5,9 @@ import type { ProbeOutcome } from "../../messages.ts";
 import type { Check } from "./check.ts";
 import { probeCore } from "./probe_core.ts";
 
+const ONLY_QUERIED =
+  "grants no outside read (queried, as Deno prompts on a terminal; `echo | fencefs doctor` tries it)";
+
 /** Probes the fences that a server with this setup would have. */
 export async function checkFences(setup: UnfencedSetup, abilities: Abilities, scratch?: string): Promise<Check[]> {
   if (!scratch) {
@@ -41,7 +44,9 @@ export function judgeProbe(probe: ProbeOutcome, abilities: Abilities, landlockRe
   }
   return [
     judge("path policy", "a path outside the roots", probe.policy, ["NOT_ALLOWED", "ROOTS_EMPTY"]),
-    judge("deno", "an outside read that skips the policy", probe.direct, ["NotCapable"], noScope),
+    probe.direct === "NotGranted"
+      ? { name: "deno", state: "ok", detail: ONLY_QUERIED }
+      : judge("deno", "an outside read that skips the policy", probe.direct, ["NotCapable"], noScope),
     landlock,
     probe.network
       ? { name: "network", state: noScope ? "off" : "broken", detail: "the core holds the network permission" }

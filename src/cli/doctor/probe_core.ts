@@ -49,7 +49,7 @@ export async function probeCore(real: UnfencedSetup, abilities: Abilities, scrat
   const broker: Rpc<BrokerControl> | undefined = worker && new Rpc(worker);
   const core = broker ? runInWorker(launch, host, broker.remote, "broker") : await runOnMainThread(launch, host);
   try {
-    return await core.service.probe({ outside, link });
+    return await core.service.probe({ outside, link, onTerminal: Deno.stdin.isTerminal() && Deno.stderr.isTerminal() });
   } finally {
     await core.stop();
     worker?.terminate();
