@@ -12,6 +12,8 @@ function osNumberOf(error: unknown): number {
 }
 
 export function isAbsence(error: unknown): boolean {
+  // Windows answers "invalid name" for one that no file can have.
+  if (Deno.build.os === "windows" && osNumberOf(error) === 123) return true;
   return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
 }
 
