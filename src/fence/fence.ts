@@ -11,6 +11,9 @@ import { locateStore, watchStore } from "./store_location.ts";
 
 type Client = Pick<HostService, "approve" | "progress">;
 
+/** An answer that is already on its way when the core must be replaced still counts. */
+const APPROVAL_GRACE_MS = 2000;
+
 /** Keeps one core running inside fences that fit the roots as they are on disk, and passes calls to it. */
 export class Fence {
   readonly #settings: Settings;
@@ -25,7 +28,7 @@ export class Fence {
   readonly #running = new Set<Promise<unknown>>();
   /** Handing a call to the core, replacing the core and closing take turns. */
   #turn: Promise<unknown> = this.#raised.promise;
-  /** Aborted while a core that is to be replaced finishes its calls. */
+  /** Aborted when a core that is to be replaced may wait no longer for approvals. */
   #retiring = new AbortController();
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
@@ -42,7 +45,7 @@ export class Fence {
 
   /**
    * The first use raises the fences, which only the roots can decide, and calls wait for it. Later uses replace the
-   * core once its running calls are done, if the roots differ. A call that waits for an approval is refused then.
+   * core once its running calls are done, if the roots differ. An approval that does not come soon is given up.
    * @throws StartError on first use, if Landlock is required and cannot be had.
    */
   setRoots(requests: RootRequest[]): void {
@@ -116,8 +119,8 @@ export class Fence {
     const current = this.#current;
     const places = JSON.stringify([this.#finder.find(this.#requests), this.#store()]);
     if (current?.core.alive && current.places === places) return current.core;
-    this.#retiring.abort();
-    await this.#stopCore();
+    const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
+    await this.#stopCore().finally(() => clearTimeout(grace));
     this.#retiring = new AbortController();
     return this.#startCore(this.#enclosure, this.#finder.find(this.#requests));
   }
