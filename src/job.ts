@@ -1,11 +1,17 @@
 import { ToolError } from "./errors.ts";
 import type { Progress } from "./messages.ts";
 
-const SLICE_MS = 20;
+const SLICE_MS = 15;
 const PROGRESS_EVERY_MS = 250;
 
 /** One running call. The core has a single thread, so long work shares it through `breathe`. */
 export class Job {
+  /**
+   * Lets the thread's other work run. Only a timer lets messages in, and it idles for 2 ms, so a thread that can fetch
+   * its messages by itself sets a quicker one.
+   */
+  static pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 0));
+
   #sliceStart = performance.now();
   #lastProgress = performance.now();
 
@@ -19,8 +25,7 @@ export class Job {
   /** Lets other calls run if this one is overdue, and throws if it was cancelled. */
   async breathe(): Promise<void> {
     if (this.overdue) {
-      // Only a timer lets messages in: after an immediate or a channel of our own, Deno comes straight back here.
-      await new Promise((resolve) => setTimeout(resolve, 0));
+      await Job.pause();
       this.#sliceStart = performance.now();
     }
     if (this.signal?.aborted) throw new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.");

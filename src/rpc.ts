@@ -30,8 +30,13 @@ export class Rpc<Remote> {
       // Without the exception, awaiting the proxy would take it for a promise.
       get: (_, method: string) => method === "then" ? undefined : (...args: unknown[]) => this.#send(method, args),
     }) as Remote;
-    endpoint.onmessage = ({ data }: MessageEvent<Request | Response>) =>
-      "method" in data ? this.#serve(data) : this.#settle(data);
+    endpoint.onmessage = ({ data }: MessageEvent) => this.receive(data);
+  }
+
+  /** Handles one message from the other side. */
+  receive(message: Request | Response): void {
+    if ("method" in message) this.#serve(message);
+    else this.#settle(message);
   }
 
   /** Rejects every unanswered call, and every later one, because the other side is gone. */
