@@ -8,13 +8,16 @@ import { fetchPackage, npmCache } from "./fetch_package.ts";
 
 /** What runs when no path is given. */
 const FOLDERS = ["windows", "edit", "undo", "read", "search", "patch", "policy", "mcp", "cli"];
+/** Property tests that take about a minute each under Wine. They run when they or their folder are named. */
+const SLOW = ["tests/search/prefilter_test.ts", "tests/undo/sequences_test.ts"];
 
 const PROJECT = fileURLToPath(new URL("../", import.meta.url));
 const WINE_ROOT = join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "fencefs", "wine-10");
 const WINE_PREFIX = "/root/.wine";
 
 const namesPath = Deno.args.some((word) => existsSync(join(PROJECT, word)));
-const testArgs = [...Deno.args, ...namesPath ? [] : FOLDERS.map((name) => `tests/${name}`)];
+const usual = [`--ignore=${SLOW.join(",")}`, ...FOLDERS.map((name) => `tests/${name}`)];
+const testArgs = namesPath ? Deno.args : [...Deno.args, ...usual];
 
 async function run(program: string, ...args: string[]): Promise<number> {
   return (await new Deno.Command(program, { args, cwd: PROJECT }).spawn().status).code;
