@@ -1,10 +1,11 @@
 // Usage: bundle.ts [OUT_DIR=dist] [--target T]. Writes fencefs.js, and beside it the Workers' entries, the lazy chunks
-// and the target's ripgrep.
+// the grammars and the target's ripgrep.
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
+import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 
 const ENTRIES = { fencefs: "main.ts", ...WORKERS };
@@ -64,6 +65,7 @@ for (const { name } of Deno.readDirSync(outDir)) {
   if (CHUNK_NAME.test(name)) Deno.writeTextFileSync(chunk, Deno.readTextFileSync(chunk).replace(UNUSED_IMPORT, ""));
 }
 
+await packGrammars(outDir);
 Deno.writeFileSync(join(outDir, build.file), ripgrep, { mode: 0o755 });
 Deno.writeTextFileSync(join(outDir, "deno.json"), `${JSON.stringify(CONFIG)}\n`);
 console.log(join(outDir, "fencefs.js"));

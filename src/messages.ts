@@ -136,6 +136,20 @@ export interface HostService {
   realPath(path: string): Promise<string | undefined>;
 }
 
+export type Grammar =
+  | "python"
+  | "javascript"
+  | "typescript"
+  | "tsx"
+  | "go"
+  | "rust"
+  | "c"
+  | "cpp"
+  | "java"
+  | "ruby"
+  | "php"
+  | "csharp";
+
 /** What the core asks of the broker, which checks each request again. */
 export interface BrokerService {
   /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
@@ -148,6 +162,8 @@ export interface BrokerService {
   candidateFiles(
     request: { folders: string[]; literals: string[]; ignoreCase: boolean },
   ): Promise<string[] | undefined>;
+  /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
+  parserCode(name: Grammar | "runtime"): Promise<Uint8Array>;
   /** Runs ripgrep to learn its version, or says why searches go without it. */
   ripgrepStatus(): Promise<{ version: string } | { problem: string }>;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Machine } from "../messages.ts";
-import { readEnv } from "../permissions.ts";
+import { isGranted, readEnv } from "../permissions.ts";
 
 /** What `denoCache` reads. */
 export const CACHE_VARIABLES = ["DENO_DIR", "XDG_CACHE_HOME", "LOCALAPPDATA"];
@@ -13,4 +13,15 @@ export function denoCache({ os, home = "/root" }: Machine): string {
     windows: readEnv("LOCALAPPDATA") ?? join(home, "AppData/Local"),
   }[os];
   return readEnv("DENO_DIR") ?? join(readEnv("XDG_CACHE_HOME") ?? usual, "deno");
+}
+
+/** Where a file, given as PACKAGE/VERSION/PATH, may be in the cache, which has a folder for each registry. */
+export function cachedPlaces(file: string, machine: Machine): string[] {
+  const npm = join(denoCache(machine), "npm");
+  try {
+    if (!isGranted({ name: "read", path: npm })) return [];
+    return [...Deno.readDirSync(npm)].map(({ name }) => join(npm, name, file));
+  } catch {
+    return [];
+  }
 }

@@ -7,6 +7,7 @@ export function createBrokerService(scope: Scope): BrokerService {
   return {
     symlink: (request) => Promise.try(symlink, request, scope),
     candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
+    parserCode: async (name) => (await import("./grammars/parser_code.ts")).parserCode(name, scope),
     ripgrepStatus: async () => (await import("./ripgrep/requests.ts")).ripgrepStatus(scope),
   };
 }

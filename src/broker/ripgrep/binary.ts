@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isGranted } from "../../permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
-import { denoCache } from "../deno_cache.ts";
+import { cachedPlaces } from "../deno_cache.ts";
 import type { Scope } from "../scope.ts";
 import { type Build, BUILDS, PACKAGE_VERSION, readVerified } from "./builds.ts";
 
@@ -47,7 +47,9 @@ function stampOf(path: string): string | undefined {
 }
 
 function shippedBytes(build: Build, scope: Scope): Uint8Array {
-  const places = RUNS_FROM_SOURCE ? cachedPlaces(build, scope) : [fileURLToPath(new URL(build.file, PROGRAM_FOLDER))];
+  const places = RUNS_FROM_SOURCE
+    ? cachedPlaces(join(build.npmPackage, PACKAGE_VERSION, "bin", build.file), scope.machine)
+    : [fileURLToPath(new URL(build.file, PROGRAM_FOLDER))];
   for (const place of places) {
     const bytes = readVerified(place, build);
     if (bytes) return bytes;
@@ -57,16 +59,6 @@ function shippedBytes(build: Build, scope: Scope): Uint8Array {
       ? "it is not in Deno's cache, where `deno task bundle` puts it"
       : `${places[0]} is missing or does not have the expected SHA-256 sum`,
   );
-}
-
-/** The cache has a folder for each registry. */
-function cachedPlaces({ npmPackage, file }: Build, { machine }: Scope): string[] {
-  const npm = join(denoCache(machine), "npm");
-  try {
-    return [...Deno.readDirSync(npm)].map(({ name }) => join(npm, name, npmPackage, PACKAGE_VERSION, "bin", file));
-  } catch {
-    return [];
-  }
 }
 
 /** By rename, since another server may be about to run the same copy. */

@@ -1,0 +1,43 @@
+import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { ToolError } from "../../errors.ts";
+import { isGranted } from "../../permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
+import { cachedPlaces } from "../deno_cache.ts";
+import type { Scope } from "../scope.ts";
+import { isGenuine, MODULES, packedName } from "./modules.ts";
+
+const LARGEST_MODULE = 16 * 1024 ** 2;
+
+/** Reads a module for the core, which cannot read the program's folder. Only bytes with the pinned sum are given. */
+export function parserCode(name: keyof typeof MODULES, { machine }: Scope): Uint8Array {
+  if (!Object.hasOwn(MODULES, name)) throw new Error(`There is no grammar called ${name}.`);
+  const places = RUNS_FROM_SOURCE
+    ? cachedPlaces(MODULES[name].source, machine)
+    : [fileURLToPath(new URL(packedName(name), PROGRAM_FOLDER))];
+  const permitted = places.filter((path) => isGranted({ name: "read", path }));
+  const code = permitted.map(readModule).find((bytes) => bytes && isGenuine(bytes, MODULES[name]));
+  if (code) return code;
+  const [folder, install] = RUNS_FROM_SOURCE
+    ? ["Deno's cache", "run `deno install` in the program's folder"]
+    : ["the program's folder", "install the program again"];
+  const [problem, remedy] = permitted.length === 0
+    ? [`Deno's --allow-read does not cover ${folder}`, `add ${folder} to --allow-read`]
+    : [`the parser's ${name} module is missing from ${folder}, or damaged`, install];
+  throw new ToolError(
+    "TOOL_UNAVAILABLE",
+    `Code cannot be parsed: ${problem}.`,
+    `Search the text and read by lines instead, or ask the owner to ${remedy}.`,
+  );
+}
+
+function readModule(path: string): Uint8Array | undefined {
+  try {
+    const { isFile, size } = Deno.statSync(path);
+    if (!isFile || size > LARGEST_MODULE) return undefined;
+    const bytes = Deno.readFileSync(path);
+    return RUNS_FROM_SOURCE ? bytes : gunzipSync(bytes, { maxOutputLength: LARGEST_MODULE });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Node, Parser, Tree } from "web-tree-sitter";
+import { ToolError } from "../errors.ts";
+import type { BrokerService, Grammar } from "../messages.ts";
+import { clipChars } from "../text/clip.ts";
+import { countableByLf } from "../text/line_endings.ts";
+import { languageOf } from "./languages.ts";
+
+export type { Node };
+export type GrammarSource = Pick<BrokerService, "parserCode">;
+
+/** In characters. A tree takes many times its text's size, and WebAssembly never gives memory back. */
+export const LARGEST_PARSED = 4 * 1024 ** 2;
+const PARSE_MS = 5000;
+const MOST_ERRORS = 100;
+const BY_LINES = "Search its text, and read it by lines.";
+const CPP_ONLY = /^[ \t]*(namespace\b[\w: \t]*(\{|\r?$)|template[ \t]*<|class[ \t]+\w|(public|private|protected):)/m;
+
+const parsers = new Map<Grammar, Promise<Parser>>();
+let runtime: Promise<void> | undefined;
+
+/**
+ * Parses a text, and frees the tree when `use` returns, so no node may outlive it. Undefined if no grammar fits the
+ * name. Throws TOO_LARGE, TIMEOUT or TOOL_UNAVAILABLE. Rows and columns count from 0, columns in UTF-16 units.
+ */
+export async function withTree<T>(
+  broker: GrammarSource,
+  name: string,
+  text: string,
+  use: (root: Node, language: Grammar) => T,
+  timeLimitMs = PARSE_MS,
+): Promise<T | undefined> {
+  const named = languageOf(name);
+  if (named === undefined || named === "sql") return undefined;
+  checkParsedSize(name, text.length);
+  const language = /\.h$/i.test(name) && CPP_ONLY.test(text) ? "cpp" : named;
+  const tree = parse(await parserFor(language, broker), countableByLf(text), timeLimitMs);
+  if (!tree) throw new ToolError("TIMEOUT", `Parsing ${name} was stopped after ${timeLimitMs / 1000} s.`, BY_LINES);
+  try {
+    return use(tree.rootNode, language);
+  } finally {
+    tree.delete();
+  }
+}
+
+export function checkParsedSize(name: string, size: number): void {
+  if (size <= LARGEST_PARSED) return;
+  throw new ToolError("TOO_LARGE", `${name} is over ${LARGEST_PARSED / 1024 ** 2} MB, too large to parse.`, BY_LINES);
+}
+
+function parse(parser: Parser, text: string, timeLimitMs: number): Tree | null {
+  const deadline = performance.now() + timeLimitMs;
+  // A parser that was stopped would otherwise go on from where it was.
+  parser.reset();
+  return parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+}
+
+function parserFor(grammar: Grammar, broker: GrammarSource): Promise<Parser> {
+  const parser = parsers.get(grammar) ?? loadParser(grammar, broker).catch((error) => {
+    parsers.delete(grammar);
+    throw error;
+  });
+  parsers.set(grammar, parser);
+  return parser;
+}
+
+async function loadParser(grammar: Grammar, broker: GrammarSource): Promise<Parser> {
+  const [{ Language, Parser }, wasmBinary, code] = await Promise.all([
+    import("web-tree-sitter"),
+    broker.parserCode("runtime"),
+    broker.parserCode(grammar),
+  ]);
+  // Standard output carries the protocol.
+  await (runtime ??= Parser.init({ wasmBinary, print: console.error }));
+  return new Parser().setLanguage(await Language.load(code));
+}
+
+/** The first places where the grammar gave up, in order, counted from 1. */
+export function syntaxErrors(root: Node): { line: number; col: number; reason: string }[] {
+  const errors = [];
+  const pending = root.hasError ? [root] : [];
+  for (let node; errors.length < MOST_ERRORS && (node = pending.pop());) {
+    const faulty = node.children.filter((child) => child.hasError || child.isMissing);
+    for (const child of faulty.reverse()) pending.push(child);
+    if (faulty.length > 0) continue;
+    const { row, column } = node.startPosition;
+    errors.push({ line: row + 1, col: column + 1, reason: reasonFor(node) });
+  }
+  return errors;
+}
+
+function reasonFor(node: Node): string {
+  if (node.isMissing) return `missing ${node.isNamed ? node.type : JSON.stringify(node.type)}`;
+  // The start of the text only: what follows may be a secret.
+  return `syntax error at ${JSON.stringify(clipChars(/^\s*(\w+|.?)/u.exec(node.text)![1], 20))}`;
+}
