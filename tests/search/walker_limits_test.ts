@@ -60,6 +60,7 @@ searchScenario("an unreadable folder is noted (POSIX; root needs setpriv)", {
 });
 
 scenario("200,000 files in one folder give a page and a true count, while other calls are answered", {
+  posix: "200,000 hard links, which take Wine many minutes",
   files: { "small.txt": "here" },
 }, async (t) => {
   fs.mkdirSync(t.at("wide"));
