@@ -23,6 +23,7 @@ export interface Settings {
   aliases: Record<string, string>;
   profile: "ultra" | "strict";
   disabledTools: string[];
+  shell: boolean;
   landlock: "auto" | "off" | "require";
   ripgrep: "auto" | "off";
 
@@ -64,6 +65,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   aliases: {},
   profile: "ultra",
   disabledTools: [],
+  shell: false,
   landlock: "auto",
   ripgrep: "auto",
   readonly: false,

@@ -138,6 +138,7 @@ const TOOLS_AND_RESULTS: Flag[] = [
     help: "Leave these tools out.",
     apply: async ({ settings }, text) => settings.disabledTools.push(...await readToolNames(text)),
   },
+  toggle("shell", "shell", "Add the bash tool: a built-in shell that runs no programs."),
   toggle("compact-mode", "compact", "Shorter text with the same facts."),
   toggle("line-numbers", "lineNumbers", "Number the lines of a read by default."),
   choice("output", "output", ["both", "text"], "Send each result as text and as structured content, or only as text."),

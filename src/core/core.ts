@@ -16,6 +16,7 @@ import type {
 import { Policy } from "../policy/policy.ts";
 import { readArguments } from "../tools/arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
+import { CoreMemory } from "../tools/server_info/memory.ts";
 import type { Planner, ToolContext, ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
@@ -32,6 +33,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
   const journal = new Journal(setup, policy, broker);
   const catalog = catalogFor(settings);
   const tools = new Map(enabledTools(settings).map((tool) => [tool.name, tool]));
+  const memory = new CoreMemory();
   const running = new Map<number, AbortController>();
   const recovered = new Promise<void>((resolve) => {
     const timer = setTimeout(resolve, RECOVERY_WAIT_MS);
@@ -57,6 +59,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       fences,
       job,
       catalog,
+      memory,
       change: (planner, options) => changing(runChange(journal, call, noting(planner), options)),
       changeWithoutUndo: (intent, work) => changing(runWithoutUndo(journal, call, intent, work)),
     };
@@ -78,6 +81,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       const controller = new AbortController();
       running.set(request.id, controller);
       const report = (progress: Progress): void => void host.progress(request.id, progress).catch(() => {});
+      let failed = false;
       try {
         const job = new Job(controller.signal, request.wantsProgress ? report : undefined);
         const plans = settings.logDir ? new Set<Plan>() : undefined;
@@ -85,9 +89,11 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
         const reply = successReply(result, settings);
         return plans ? { ...reply, facts: factsOf(result, plans) } : reply;
       } catch (failure) {
+        failed = true;
         return errorReply(failure, settings);
       } finally {
         running.delete(request.id);
+        if (tools.has(request.tool)) memory.count(request.tool, performance.now() - start, failed);
         await collectGarbageAfter(performance.now() - start);
       }
     },

@@ -9,7 +9,7 @@ export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
 
 /** The reading half of a plan: the disk, with the plan's steps laid over it. */
 export class PlanView {
-  protected readonly overlay: Overlay;
+  protected overlay: Overlay;
   #subject?: AllowedPath;
 
   constructor(readonly policy: Policy, protected readonly trashFolder: AllowedPath, readonly job: Job) {
@@ -40,6 +40,11 @@ export class PlanView {
   /** Undefined for something new whose mode the umask will decide. */
   mode(path: AllowedPath): number | undefined {
     return this.existing(path).mode;
+  }
+
+  /** Undefined for something new. */
+  modified(path: AllowedPath): Date | undefined {
+    return this.existing(path).modified;
   }
 
   linkTarget(path: AllowedPath): string | undefined {

@@ -1,6 +1,10 @@
 import type { Settings } from "../settings.ts";
+import { analyzeCode } from "./analyze_code.ts";
+import { analyzeOperation } from "./analyze_operation.ts";
 import { applyPatch } from "./apply_patch.ts";
 import { backup } from "./backup.ts";
+import { bash } from "./bash.ts";
+import { batchOperations } from "./batch_operations.ts";
 import { copyFile } from "./copy_file.ts";
 import { createDirectory } from "./create_directory.ts";
 import { deleteFile } from "./delete_file.ts";
@@ -11,11 +15,14 @@ import { getFileInfo } from "./get_file_info.ts";
 import { help } from "./help.ts";
 import { listAllowedDirectories } from "./list_allowed_directories.ts";
 import { listDirectory } from "./list_directory.ts";
+import { minifyJs } from "./minify_js.ts";
 import { moveFile } from "./move_file.ts";
 import { multiEdit } from "./multi_edit.ts";
+import { projectReplace } from "./project_replace.ts";
 import { readFile } from "./read_file.ts";
 import { searchFiles } from "./search_files.ts";
 import { securityPolicy } from "./security_policy.ts";
+import { serverInfo } from "./server_info.ts";
 import type { Tool } from "./tool.ts";
 import { writeFile } from "./write_file.ts";
 import { wsl } from "./wsl.ts";
@@ -42,11 +49,23 @@ const ESSENTIAL: readonly Tool[] = [
 ];
 
 /** Every tool, in the order that clients list them. */
-export const TOOLS: readonly Tool[] = [...ESSENTIAL, copyFile, wsl];
+export const TOOLS: readonly Tool[] = [
+  ...ESSENTIAL,
+  copyFile,
+  projectReplace,
+  batchOperations,
+  analyzeOperation,
+  analyzeCode,
+  minifyJs,
+  wsl,
+  serverInfo,
+  bash,
+];
 
 /** The tools that the owner left switched on, including those that --readonly does not list. */
-export function enabledTools({ profile, disabledTools }: Settings): Tool[] {
-  return (profile === "strict" ? ESSENTIAL : TOOLS).filter((tool) => !disabledTools.includes(tool.name));
+export function enabledTools({ profile, disabledTools, shell }: Settings): Tool[] {
+  const inProfile = (profile === "strict" ? ESSENTIAL : TOOLS).filter((tool) => tool !== bash);
+  return [...inProfile, ...shell ? [bash] : []].filter((tool) => !disabledTools.includes(tool.name));
 }
 
 /** The tools that a server lists. */

@@ -5,6 +5,7 @@ import type { Plan } from "../journal/plan.ts";
 import type { BrokerService, ContentBlock, FenceReport } from "../messages.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Settings } from "../settings.ts";
+import type { CoreMemory } from "./server_info/memory.ts";
 
 export type Status = "ok" | "empty" | "partial" | "applied" | "simulated";
 
@@ -50,6 +51,7 @@ export interface ToolContext {
   readonly broker: BrokerService;
   readonly fences: FenceReport;
   readonly job: Job;
+  readonly memory: CoreMemory;
   /** The tools that this server lists. */
   readonly catalog: readonly Tool[];
   /**
@@ -93,6 +95,9 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   examples: readonly Example[];
   run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
+
+/** What reading arguments needs of a tool. */
+export type ToolInput<Input extends z.ZodObject = z.ZodObject> = Pick<Tool<Input>, "name" | "input" | "synonyms">;
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
   return tool;

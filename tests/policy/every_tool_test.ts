@@ -61,7 +61,8 @@ async function arrange(t, { file, files, rule, flags = () => [], store, isRulesF
   const rules = JSON.stringify({ version: 1, rules: [rule ?? { pattern: `marker ${CLASSIFIED}`, level: "normal" }] });
   t.write({ [file]: isRulesFile ? rules : CONTENT, "../rules.json": rules });
   const config = isRulesFile ? t.at(file) : `${t.base}/rules.json`;
-  await t.start({ store: storePath, flags: [`--file-security-config=${config}`, ...flags(t)] });
+  await t.start({ store: storePath, flags: ["--shell", `--file-security-config=${config}`, ...flags(t)] });
+  await t.ok("server_info", { action: "artifact", sub_action: "capture", content: "x" });
   return () => t.exists(file) && [t.read(file), fs.statSync(t.at(file)).mode];
 }
 

@@ -23,6 +23,12 @@ export const ROWS = {
       { path: where, pattern: "*", no_ignore: true },
     ]),
   }),
+  analyze_code: ({ path, folder }) => ({
+    reads: [path, folder, "."].flatMap((where) =>
+      [{}, { query: "marke." }, { action: "impact", query: "marker" }, { action: "lint" }, { action: "sec" }]
+        .map((args) => ({ ...args, path: where, no_ignore: true }))
+    ),
+  }),
   diff_files: ({ path }) => ({
     reads: [{ path_a: path, path_b: "free.txt" }, { path_a: "free.txt", path_b: path }, {
       path_a: path,
@@ -82,6 +88,75 @@ export const ROWS = {
       { action: "rollback", force: true },
     ],
   }),
+  bash: ({ path, folder }) => ({
+    reads: [
+      `cat ${path}`,
+      `base64 < ${path}`,
+      "grep -r marker .; find .; ls -R",
+      `cat ${folder}/*`,
+      `cp ${path} taken.txt`,
+      `cp -r ${folder} taken`,
+      `ln -s ${path} taken; cat taken`,
+    ].map((command) => ({ command })),
+    changes: [
+      `echo x > ${path}`,
+      `sed -i s/marker/x/ ${path}`,
+      `rm -f ${path}`,
+      `rm -rf ${folder}`,
+      `mv ${path} taken.txt`,
+      `mv free.txt ${path}`,
+      `cp -r lookalike/. ${folder}`,
+      `chmod 700 ${path}`,
+    ].map((command) => ({ command })),
+    appends: [{ command: `echo x >> ${path}` }],
+  }),
+  minify_js: ({ path }) => ({
+    changes: [{ path: "free.txt", output_path: path }, { path }],
+    reads: [{ path, output_path: "taken.txt" }],
+  }),
+  server_info: ({ path }) => ({
+    reads: [{}],
+    changes: [{ action: "artifact", sub_action: "write", path }],
+  }),
+  project_replace: ({ path, folder }) => ({
+    changes: [{ path }, { path: folder }, { path: "." }, { path: ".", paths: [path] }, { path: ".", dry_run: true }]
+      .map((where) => ({ ...where, find: "marker \\w", literal: false, replace: "x" })),
+  }),
+  analyze_operation: ({ path, folder }) => ({
+    reads: [
+      { operation: "file", path },
+      { operation: "write", path, content: "x" },
+      { operation: "edit", path, old_text: "marker", new_text: "x" },
+      { operation: "delete", path: folder },
+    ],
+  }),
+  batch_operations: ({ path, folder }) => {
+    const request = (...operations) => ({ request: { operations } });
+    const pipeline = (action, params) => ({ pipeline: { steps: [{ action, params }] } });
+    return {
+      reads: [
+        request({ type: "copy", source: path, destination: "taken.txt" }),
+        pipeline("read_ranges", { path }),
+        pipeline("search", { path: folder, pattern: "marker" }),
+        pipeline("diff", { file_a: path, file_b: "free.txt" }),
+        pipeline("copy", { path, destination: "taken" }),
+        request(
+          { type: "move", source: "door", destination: "taken" },
+          { type: "copy", source: "taken/unnamed.js", destination: "taken.txt" },
+        ),
+      ],
+      changes: [
+        request({ type: "write", path, content: "x" }),
+        request({ type: "edit", path, old_text: "marker", new_text: "x" }),
+        request({ type: "extract", source: path, destination: "taken.txt", start_line: 1, end_line: 1 }),
+        request({ type: "move", source: folder, destination: "taken" }),
+        pipeline("edit", { path, old_text: "marker", new_text: "x" }),
+        pipeline("delete", { path }),
+        pipeline("rename", { path, destination: "taken" }),
+        { rename: { path: folder, mode: "add_prefix", prefix: "x", recursive: true } },
+      ],
+    };
+  },
   wsl: ({ path, folder }) => ({
     reads: [{ action: "translate", path }, {
       action: "sync",

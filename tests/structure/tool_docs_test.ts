@@ -9,7 +9,7 @@ Deno.test("docs/tools.md is current", () => {
 });
 
 for (const { name, examples } of TOOLS) {
-  scenario(`the examples of ${name} work`, { files: EXAMPLE_PROJECT }, async (t) => {
+  scenario(`the examples of ${name} work`, { flags: ["--shell"], files: EXAMPLE_PROJECT }, async (t) => {
     assert.ok(examples.length > 0, `${name} has no example`);
     for (const { args } of examples) await t.ok(name, args);
   });

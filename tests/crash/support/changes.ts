@@ -53,6 +53,31 @@ const ROWS = [
     call: ["write_file", { path: "a.txt", content: "NEW TEXT\n" }],
     undoToo: true,
   },
+  {
+    name: "a shell script",
+    files: { "list.txt": "b\na\n" },
+    call: ["bash", { command: "sort list.txt > new.txt; echo c >> new.txt; rm list.txt; mv new.txt list.txt" }],
+    undoToo: true,
+  },
+  { name: "a minified file", files: { "a.js": "let a = 1;\n" }, call: ["minify_js", { path: "a.js" }] },
+  {
+    name: "a replace across files",
+    files: { "a.txt": "old\n", "d/b.txt": "old old\r\n" },
+    call: ["project_replace", { path: ".", find: "old", replace: "new" }],
+  },
+  {
+    name: "a batch whose steps build on each other",
+    files: { "a.txt": "1\n2\n" },
+    call: ["batch_operations", {
+      request: {
+        operations: [
+          { type: "extract", source: "a.txt", destination: "d/two.txt", start_line: 2, end_line: 2 },
+          { type: "move", source: "d", destination: "e" },
+          { type: "edit", path: "e/two.txt", old_text: "2", new_text: "two" },
+        ],
+      },
+    }],
+  },
   { name: "a moved file", files: { a: "a\n" }, call: ["move_file", { source_path: "a", dest_path: "new/b" }] },
   { name: "a moved folder", ...tree, call: ["move_file", { source_path: "tree", dest_path: "moved" }] },
   {

@@ -13,7 +13,7 @@ const broker = {
 
 export function openCore({ roots, store }) {
   const setup = {
-    settings: DEFAULT_SETTINGS,
+    settings: { ...DEFAULT_SETTINGS, shell: true },
     machine,
     roots: roots.map((real) => ({ given: real, real, access: "write" })),
     store: { path: store },

@@ -1,0 +1,84 @@
+import { Buffer } from "node:buffer";
+import { minify_sync, type MinifyOptions } from "terser";
+import { messageOf, ToolError } from "../../errors.ts";
+import { REPLACEMENT } from "../../text/codec.ts";
+import type { TextDocument } from "../../text/document.ts";
+import { withEnding } from "../../text/line_endings.ts";
+import { openDocument } from "../editing/open_document.ts";
+import type { MinifyArguments } from "../minify_js.ts";
+import type { ToolContext, ToolResult } from "../tool.ts";
+
+/** Parsing holds the core's thread, for about a second a megabyte. */
+const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+
+export function minifyFile(args: MinifyArguments, context: ToolContext): Promise<ToolResult> {
+  return context.change(async (plan) => {
+    const source = await plan.resolve(args.path, "read");
+    const target = await plan.resolve(args.output_path || args.path, "write");
+    const document = await openDocument(context, plan, source);
+    if (document.bytes.length > MAX_SOURCE_BYTES) {
+      throw new ToolError("TOO_LARGE", `${source.shown} is over 8 MB.`, "Minify it with the project's own build.");
+    }
+    const bytes = minified(document, source.shown, args);
+    plan.write(target, bytes, { whole: true });
+    return { fields: { bytes_before: document.bytes.length, bytes_after: bytes.length } };
+  });
+}
+
+function minified({ text, bytes, codec, encoding, ending }: TextDocument, name: string, args: MinifyArguments): Buffer {
+  const encode = (code: string): Buffer =>
+    Buffer.concat([
+      bytes.subarray(0, encoding.bomLength),
+      codec.encode(ending === "\r\n" ? withEnding(code, ending) : code),
+    ]);
+  if (text.includes(REPLACEMENT) && !encode(text).equals(bytes)) {
+    const hint = "Repair those bytes, or write the file anew in one encoding.";
+    throw new ToolError("ENCODING", `${name} holds bytes that are not valid ${encoding.label}.`, hint);
+  }
+  // An escape such as "\u20ac" must stay one: the file's encoding, or the page that loads it, may lack the character.
+  const asciiOnly = !/[^\0-\x7f]/.test(text);
+  try {
+    return encode(reprint(text, name, args, asciiOnly));
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.code !== "ENCODING") throw error;
+    return encode(reprint(text, name, args, true));
+  }
+}
+
+function reprint(text: string, name: string, args: MinifyArguments, asciiOnly: boolean): string {
+  const print = (module: boolean): string => {
+    const options: MinifyOptions = {
+      module,
+      compress: false,
+      mangle: false,
+      parse: { bare_returns: !module },
+      format: {
+        comments: args.remove_comments ? "some" : "all",
+        beautify: !args.collapse_whitespace,
+        indent_level: 2,
+        semicolons: args.single_line,
+        ascii_only: asciiOnly,
+        keep_quoted_props: true,
+        preserve_annotations: !args.remove_comments,
+      },
+    };
+    return minify_sync(text, options).code ?? "";
+  };
+  const failures: { line?: number; col?: number; pos?: number }[] = [];
+  for (const module of /\.mjs$/i.test(name) ? [true] : [false, true]) {
+    try {
+      return print(module);
+    } catch (error) {
+      failures.push(error as object);
+    }
+  }
+  // The reading that got further is the one that the author meant.
+  const [failure] = failures.sort((a, b) => (b.pos ?? 0) - (a.pos ?? 0));
+  const place = failure.line ? ` at line ${failure.line}, column ${(failure.col ?? 0) + 1}` : "";
+  throw new ToolError(
+    "VALIDATION",
+    `${name} does not parse as JavaScript${place}: ${messageOf(failure)}`,
+    "Fix the syntax. TypeScript and JSX must be compiled first.",
+    { line: failure.line },
+  );
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+
+const input = z.object({
+  action: z.enum(["stats", "help", "artifact"]).default("stats"),
+  topic: z.string().optional().meta({ help: "For `help`. Leave it out to list the guides." }),
+  sub_action: z.enum(["capture", "write", "info"]).default("info").meta({ help: "For `artifact`." }),
+  content: z.string().optional().meta({ help: "The text to `capture`." }),
+  path: z.string().optional().meta({ help: "Where to `write` it." }),
+  ...fileChangeParameters,
+});
+
+export type ServerInfoArguments = z.output<typeof input>;
+
+export const serverInfo = defineTool({
+  name: "server_info",
+  summary: "Server statistics, short guides, or one text held in memory to write later.",
+  details: "`stats` gives the build, the calls and latency of each tool, and the size of the history without the " +
+    "trash. `artifact` holds one text: `capture` replaces it, `info` describes it, and `write` saves it as " +
+    "write_file would. The counts and the text are lost when the server restarts or its roots change.",
+  input,
+  returns: {
+    ...CHANGE_FIELDS,
+    version: "string",
+    deno: "string",
+    target: "string",
+    uptime_seconds: "integer",
+    store_bytes: "integer",
+    tools: "object[]",
+    topics: "string[]",
+    guide: "string",
+    bytes: "integer",
+    lines: "integer",
+    bytes_written: "integer",
+  },
+  changes: "sometimes",
+  destructive: true,
+  idempotent: true,
+  examples: [
+    { purpose: "See calls and latency.", args: { action: "stats" } },
+    { purpose: "Read a guide.", args: { action: "help", topic: "undo" } },
+    { purpose: "Hold a text.", args: { action: "artifact", sub_action: "capture", content: "# Plan\n" } },
+    { purpose: "Save it.", args: { action: "artifact", sub_action: "write", path: "docs/plan.md" } },
+  ],
+  async run(args, context) {
+    if (args.action === "stats") return (await import("./server_info/stats.ts")).stats(context);
+    if (args.action === "help") return (await import("./server_info/guides.ts")).guide(args.topic);
+    return (await import("./server_info/artifact.ts")).artifact(args, context);
+  },
+});

@@ -1,0 +1,54 @@
+import { Buffer, isUtf8 } from "node:buffer";
+import type { BufferEncoding } from "just-bash/browser";
+import { ToolError } from "../../errors.ts";
+import { REPLACEMENT } from "../../text/codec.ts";
+
+/** Half a surrogate pair is in no real text, so U+DC80 to U+DCFF can stand for the bytes 0x80 to 0xFF. */
+const ESCAPE_BASE = 0xdc00;
+const ESCAPED_BYTE = /[\udc80-\udcff]/u;
+const REAL_NON_ASCII = /[^\0-\x7f\udc80-\udcff]/u;
+
+/** Commands such as sed read text as UTF-8. This carries other bytes through them, or refuses to write the damage. */
+export class Transcoder {
+  #readOtherBytes = false;
+  #readReplacement = false;
+
+  /** To be told of every file that is read. */
+  note(bytes: Uint8Array): void {
+    this.#readOtherBytes ||= !isUtf8(bytes);
+    this.#readReplacement ||= asBuffer(bytes).includes(REPLACEMENT);
+  }
+
+  decode(bytes: Uint8Array, encoding: BufferEncoding): string {
+    if (!isUtf8Name(encoding) || isUtf8(bytes)) return asBuffer(bytes).toString(encoding);
+    return Buffer.from(Uint16Array.from(bytes, (byte) => byte < 0x80 ? byte : ESCAPE_BASE + byte).buffer)
+      .toString("utf16le");
+  }
+
+  encode(content: string | Uint8Array, encoding: BufferEncoding, name: string): Uint8Array {
+    const isEscaped = typeof content === "string" && isUtf8Name(encoding) && ESCAPED_BYTE.test(content);
+    if (isEscaped && REAL_NON_ASCII.test(content)) throw wouldDamage(name);
+    // Latin-1 keeps the low byte of each unit, which undoes the escape.
+    const bytes = typeof content === "string" ? Buffer.from(content, isEscaped ? "latin1" : encoding) : content;
+    if (this.#readOtherBytes && !this.#readReplacement && asBuffer(bytes).includes(REPLACEMENT)) {
+      throw wouldDamage(name);
+    }
+    return bytes;
+  }
+}
+
+function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function isUtf8Name(encoding: string): boolean {
+  return encoding === "utf8" || encoding === "utf-8";
+}
+
+function wouldDamage(name: string): ToolError {
+  return new ToolError(
+    "ENCODING",
+    `The script read a file that is not UTF-8, and what it wrote to ${name} would be damaged.`,
+    "Use edit_file or project_replace, which keep a file's encoding.",
+  );
+}
