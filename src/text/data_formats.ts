@@ -33,6 +33,23 @@ export async function jsonChecker({ comments }: { comments: boolean }): Promise<
   };
 }
 
+/** The keys that an object of a well-formed text already had, in order. JSON allows them, and the last one wins. */
+export async function repeatedJsonKeys(text: string): Promise<{ key: string; offset: number }[]> {
+  const { visit } = exportsOf(await import("jsonc-parser"));
+  const open: Set<string>[] = [];
+  const repeats: { key: string; offset: number }[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset): void {
+      // People repeat "//" to write comments.
+      if (open.at(-1)!.has(key) && key !== "//") repeats.push({ key, offset });
+      open.at(-1)!.add(key);
+    },
+  }, { allowTrailingComma: true });
+  return repeats;
+}
+
 export async function xmlChecker(): Promise<Checker> {
   const { SaxesParser } = exportsOf(await import("saxes"));
   return (text) => {

@@ -19,10 +19,13 @@ const XML_SUFFIXES = anyOf(`
   xml xsd xslt? svg xhtml wsdl rss atom kml gpx xlf xliff storyboard xib fxml
   (cs|vb|fs|vcx|sql|wix)?proj props targets a?xaml resx nuspec slnx pubxml runsettings vsixmanifest wxs plist config`);
 
+const JSONC_NAMES = new RegExp(`${COMMENTED_JSON}$`, "i");
+const JSON_NAMES = /\.(json|geojson|ipynb|webmanifest)$/i;
+
 /** The first whose names fit is the one. */
 const FORMATS: readonly { names: RegExp; load(): Promise<Checker> }[] = [
-  { names: new RegExp(`${COMMENTED_JSON}$`, "i"), load: () => jsonChecker({ comments: true }) },
-  { names: /\.(json|geojson|ipynb|webmanifest)$/i, load: () => jsonChecker({ comments: false }) },
+  { names: JSONC_NAMES, load: () => jsonChecker({ comments: true }) },
+  { names: JSON_NAMES, load: () => jsonChecker({ comments: false }) },
   { names: new RegExp(`\\.${XML_SUFFIXES}$`, "i"), load: xmlChecker },
   { names: /\.ya?ml$/i, load: yamlChecker },
   { names: /(\.toml|(^|\/)(Cargo\.lock|Pipfile))$/i, load: tomlChecker },
@@ -30,6 +33,11 @@ const FORMATS: readonly { names: RegExp; load(): Promise<Checker> }[] = [
 
 function formatOf(name: string): typeof FORMATS[number] | undefined {
   return FORMATS.find(({ names }) => names.test(name.replaceAll("\\", "/")));
+}
+
+export function isJson(name: string): boolean {
+  const names = formatOf(name)?.names;
+  return names === JSON_NAMES || names === JSONC_NAMES;
 }
 
 export function hasKnownSyntax(name: string): boolean {

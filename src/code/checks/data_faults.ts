@@ -1,0 +1,32 @@
+// Faults in JSON, XML, YAML and TOML.
+import { repeatedJsonKeys } from "../../text/data_formats.ts";
+import { isJson, syntaxProblems } from "../../text/syntax.ts";
+import { duplicateKey } from "./duplicate_keys.ts";
+import { type Finding, placesAt } from "./finding.ts";
+
+/** How the parsers of the formats that forbid a repeated key say so. */
+const REPEATED = /keys must be unique|redefine an already defined|duplicate attribute/;
+
+/** Undefined if the file cannot be judged. */
+export async function dataFaults(name: string, text: string): Promise<Finding[] | undefined> {
+  // Many a .config is no XML, and nothing but its first character tells.
+  if (/\.(config|props|plist|targets)$/i.test(name) && !/^\s*</.test(text)) return [];
+  const problems = await syntaxProblems(name, text);
+  const isTemplate = /\.ya?ml$/i.test(name) && /(?<!\$)\{\{|\{%/.test(text);
+  if (!problems || (isTemplate && problems.length > 0)) return undefined;
+  if (problems.length > 0) {
+    const [{ line, reason }] = problems;
+    const isJsonc = /\.json$/i.test(name) && text.trim() !== "" &&
+      (await syntaxProblems(`${name}c`, text))?.length === 0;
+    return [{
+      line,
+      col: 1,
+      symbol: "",
+      kind: REPEATED.test(reason) ? "duplicate_key" : "syntax_error",
+      message: isJsonc ? "a comment or a trailing comma, which strict JSON readers refuse" : reason,
+      severity: isJsonc ? "warning" : "error",
+    }];
+  }
+  const repeats = isJson(name) ? await repeatedJsonKeys(text) : [];
+  return placesAt(text, repeats.map(({ offset }) => offset)).map((place, at) => duplicateKey(repeats[at].key, place));
+}

@@ -1,0 +1,46 @@
+// Which of a parser's complaints are worth reporting.
+import type { Node } from "web-tree-sitter";
+import { syntaxErrors } from "../parse.ts";
+import { type Finding, type Place, placesAt } from "./finding.ts";
+
+/** Later errors mostly follow from earlier ones. */
+const MOST_IN_A_FILE = 5;
+/** Signs of macros: a directive other than a plain system include, or a word spelled as macros are. */
+const MACROS =
+  /^[ \t]*#(?![ \t]*include[ \t]*<[\w.]+>)|\b__\w|\b(?!NULL|EOF|FILE|EXIT_)[A-Z][A-Z\d_]{2,}\b|\bva_arg\b/m;
+const C_TOKEN =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|R"(\w*)\([^]*?\)\1"|"(?:[^"\\\n]|\\[^])*"|\b\d[\w']*|'(?:[^'\\\n]|\\.)*'|^[ \t]*#(?:\\\r?\n|\/\*[^]*?\*\/|.)*|[()[\]{}]/gm;
+const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+
+/** Undefined if the parser stumbled but the code may well be right. */
+export function syntaxFaults(root: Node, language: string, text: string): Finding[] | undefined {
+  if (!root.hasError) return [];
+  // The grammars see C before macros are expanded, when correct code need not parse.
+  if ((language === "c" || language === "cpp") && MACROS.test(text)) {
+    const bracket = unmatchedBracket(text);
+    return bracket === undefined ? undefined : [fault(placesAt(text, [bracket])[0], `unmatched ${text[bracket]}`)];
+  }
+  const errors = syntaxErrors(root).filter(({ line }, at, all) => line !== all[at - 1]?.line);
+  return errors.slice(0, MOST_IN_A_FILE).map(({ line, col, reason }) => fault({ line, col }, reason));
+}
+
+function fault(place: Place, message: string): Finding {
+  return { ...place, symbol: "", kind: "syntax_error", message, severity: "error" };
+}
+
+/** The offset of a bracket without a partner. Of each conditional only one branch counts. */
+function unmatchedBracket(text: string): number | undefined {
+  const open: number[] = [];
+  const branches: ("taken" | "waiting" | "done")[] = [];
+  for (const { 0: token, index } of text.matchAll(C_TOKEN)) {
+    const directive = /^\s*#\s*(if|el|endif)(\s+0\b)?/.exec(token);
+    if (directive?.[1] === "if") branches.push(directive[2] ? "waiting" : "taken");
+    else if (directive?.[1] === "el") branches.push(branches.pop() === "waiting" ? "taken" : "done");
+    else if (directive) branches.pop();
+    else if (token.length > 1 || token === "#" || branches.some((branch) => branch !== "taken")) continue;
+    else if (!(token in OPENERS)) open.push(index);
+    else if (text[open.at(-1)!] === OPENERS[token]) open.pop();
+    else return open.at(-1) ?? index;
+  }
+  return open.at(-1);
+}

@@ -1,0 +1,87 @@
+// The text files that an analysis is to see, and a record of those that it did not.
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { errnoOf, isAbsence } from "../../disk/failure.ts";
+import { ToolError } from "../../errors.ts";
+import { Job } from "../../job.ts";
+import { Candidates } from "../../search/candidates.ts";
+import type { Selection } from "../../search/selection.ts";
+import { WALK_MS } from "../../search/walker.ts";
+import { endingOf } from "../../text/line_endings.ts";
+import { LARGEST_CHECKED } from "../../text/syntax.ts";
+import { OpenFile } from "../reading/open_file.ts";
+import { humanSize } from "../reading/wording.ts";
+import { namedList } from "../report/named_list.ts";
+import type { ToolContext } from "../tool.ts";
+import type { Analysis, Source } from "./analysis.ts";
+
+export class Sources {
+  binaries = 0;
+  readonly #protected: string[] = [];
+  readonly #tooLarge: string[] = [];
+  readonly #unreadable: string[] = [];
+  readonly #candidates?: Candidates;
+  #stoppedAt?: AllowedPath;
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly analysis: Analysis,
+    private readonly context: ToolContext,
+  ) {
+    if (analysis.pattern) this.#candidates = new Candidates(selection, analysis.pattern, context);
+  }
+
+  /** In the order of their paths. */
+  async *all(): AsyncGenerator<Source> {
+    for await (const path of this.#candidates?.files() ?? this.#everyFile()) {
+      const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
+      if (text !== undefined) yield { name: path.shown, text };
+      await this.context.job.breathe();
+    }
+  }
+
+  /** Sentences on the files that were skipped. */
+  gaps(): string[] {
+    const stop = (this.#candidates?.stoppedAt ?? this.#stoppedAt)?.shown;
+    const unread = this.#candidates?.census?.protected;
+    return [
+      ...stop ? [`Stopped after ${WALK_MS / 1000} s, at ${stop}. Narrow path or file_types for the rest.`] : [],
+      ...namedList("Protected, not read", this.#protected),
+      ...unread ? [`Protected files, not read: ${unread}.`] : [],
+      ...namedList(`Skipped, over ${humanSize(LARGEST_CHECKED)}`, this.#tooLarge),
+      ...namedList("Could not read", this.#unreadable),
+    ];
+  }
+
+  async *#everyFile(): AsyncGenerator<AllowedPath> {
+    const { policy, job } = this.context;
+    const { walker } = this.selection;
+    let progress = 0;
+    for await (const entries of this.selection.files()) {
+      for (const entry of entries) {
+        const path = this.analysis.reads(entry.name) ? walker.admit(entry) : undefined;
+        if (!path) continue;
+        if (walker.isOutOfTime) return void (this.#stoppedAt = path);
+        job.report({ progress: ++progress, message: `Analyzing ${path.shown}` });
+        if (policy.permits(path, "read")) yield path;
+        else this.#protected.push(path.shown);
+      }
+    }
+  }
+
+  async #textOf(path: AllowedPath): Promise<string | undefined> {
+    try {
+      // Reading would report progress of its own, on another scale.
+      using file = OpenFile.open(path, { ...this.context, job: new Job(this.context.job.signal) });
+      const content = await file.content();
+      if (!("codec" in content)) return void this.binaries++;
+      if (file.size > LARGEST_CHECKED) return void this.#tooLarge.push(path.shown);
+      const text = content.codec.decode(file.read(content.encoding.bomLength, file.size));
+      return endingOf(text) === "\r" ? text.replaceAll("\r", "\n") : text;
+    } catch (error) {
+      const code = error instanceof ToolError ? error.code : undefined;
+      if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") return undefined;
+      if (errnoOf(error) === undefined) throw error;
+      return void this.#unreadable.push(path.shown);
+    }
+  }
+}
