@@ -40,6 +40,11 @@ export class ToolError extends Error {
     super(message);
   }
 
+  /** The same error, saying which of several things it is about. */
+  about(subject: string, details: Record<string, unknown> = {}): ToolError {
+    return new ToolError(this.code, `${subject}: ${this.message}`, this.hint, { ...this.details, ...details });
+  }
+
   toJSON(): Record<string, unknown> {
     const { code, message, hint, details } = this;
     return { code, message, hint, retryable: code === "LOCKED", ...details };

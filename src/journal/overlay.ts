@@ -69,7 +69,8 @@ export function nodeOnDisk(origin: AllowedPath, name = ""): Node {
 export class Overlay implements PlannedView {
   /** The outermost roots and the trash. Their nodes are made on first use. */
   readonly #tops: { path: AllowedPath; node?: Node }[];
-  #reshaped = false;
+  /** How often something was placed. */
+  placings = 0;
 
   constructor(private readonly policy: Policy, trash: AllowedPath) {
     const roots = policy.roots.toSorted((a, b) => a.real.length - b.real.length);
@@ -84,7 +85,7 @@ export class Overlay implements PlannedView {
   place(real: string, node: Node): void {
     const { dirname, basename } = pathsOf(this.policy.machine);
     this.adopt(this.at(dirname(real)), real, { ...node, name: basename(real), placed: true });
-    this.#reshaped = true;
+    this.placings++;
   }
 
   /** `real` is any path on the folder's volume, which decides whether letter case counts. */
@@ -93,7 +94,7 @@ export class Overlay implements PlannedView {
   }
 
   plannedAt(real: string): { linkTarget?: string } | undefined {
-    const chain = this.#reshaped ? this.#chain(real) : [];
+    const chain = this.placings > 0 ? this.#chain(real) : [];
     return chain.some((node) => node.placed) ? { linkTarget: chain.at(-1)!.linkTarget } : undefined;
   }
 

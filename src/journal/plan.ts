@@ -6,7 +6,7 @@ import type { Job } from "../job.ts";
 import { checkNewName } from "../policy/names.ts";
 import { isInside, pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
-import { bytesOf, newNode, type Node, sizeOf } from "./overlay.ts";
+import { bytesOf, newNode, type Node, Overlay, sizeOf } from "./overlay.ts";
 import { PlanView } from "./plan_view.ts";
 import { StepList } from "./step_list.ts";
 import type { WriteStep } from "./steps.ts";
@@ -31,18 +31,31 @@ export interface WriteOptions extends Pick<WriteStep, "mode" | "encoding"> {
  * for itself and makes the parent folders that it needs.
  */
 export class Plan extends PlanView {
-  readonly list: StepList = new StepList();
+  list: StepList = new StepList();
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
   /** Set by a planner that has compared the files with history or with the caller's hashes, in place of --auto-occ. */
   checksItsOwnHashes = false;
   readonly #options: PlanOptions;
-  readonly #tree: TreeContext;
 
   constructor(options: PlanOptions) {
     super(options.policy, options.trashFolder, options.job);
     this.#options = options;
-    this.#tree = { policy: this.policy, overlay: this.overlay, job: this.job };
+  }
+
+  /** Grows with all that is planned, so it tells whether a method that threw got anywhere. */
+  get revision(): number {
+    return this.overlay.placings + this.list.revision;
+  }
+
+  /** Drops every step, so that planning can start again. */
+  clear(): void {
+    this.overlay = new Overlay(this.policy, this.trashFolder);
+    this.list = new StepList();
+  }
+
+  get #tree(): TreeContext {
+    return { policy: this.policy, overlay: this.overlay, job: this.job };
   }
 
   /** Makes a file or replaces its bytes. Writing what it already holds adds no step. */

@@ -9,6 +9,7 @@ const MAX_HELD_BYTES = 1024 ** 3;
 /** A plan's steps, and the bytes that they name by hash. */
 export class StepList {
   readonly steps: Step[] = [];
+  revision = 0;
   readonly #contents = new Map<string, Uint8Array>();
   /** Writes that a later write of the same file can still be folded into. */
   readonly #openWrites = new Map<string, WriteStep>();
@@ -18,6 +19,7 @@ export class StepList {
 
   /** `carried` is what the step moves or removes. */
   add(step: Step, carried?: Node): void {
+    this.revision++;
     this.steps.push(step);
     if (carried) this.#carried.push(`${sizeOf(carried)}@${carried.modified?.getTime()}`);
     if (step.op !== "mkdir") this.#openWrites.clear();
@@ -29,6 +31,7 @@ export class StepList {
     after: Uint8Array,
     options: Pick<WriteStep, "mode" | "encoding" | "role">,
   ): void {
+    this.revision++;
     const open = this.#openWrites.get(path);
     const step = open ??
       { op: "write", path, before: before && this.hold(before), after: this.hold(after), ...options };

@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { ToolError } from "../errors.ts";
 import { nearest } from "../text/nearest.ts";
 import { type FlatSchema, inputSchema } from "./schema.ts";
-import type { Tool } from "./tool.ts";
+import type { ToolInput } from "./tool.ts";
 
 /** Each name in a row stands for whichever of them a tool advertises. A `!` marks the opposite meaning. */
 const SYNONYMS: readonly (readonly string[])[] = [
@@ -31,7 +31,7 @@ const TOLERATED = new Set(
 
 type Fields = Record<string, unknown>;
 
-export function readArguments(tool: Tool, args: Fields): Fields {
+export function readArguments<Input extends z.ZodObject>(tool: ToolInput<Input>, args: Fields): z.output<Input> {
   const schema = inputSchema(tool);
   const adapted = adaptObject(args, schema, { tool, at: "" });
   const parsed = tool.input.safeParse(adapted);
@@ -45,7 +45,7 @@ export function readArguments(tool: Tool, args: Fields): Fields {
 }
 
 interface Place {
-  tool: Tool;
+  tool: ToolInput;
   /** The names above this value, each followed by a dot. */
   at: string;
 }
@@ -74,7 +74,7 @@ function adaptObject(fields: Fields, { properties = {} }: FlatSchema, { tool, at
 function advertisedAs(
   given: string,
   properties: Record<string, FlatSchema>,
-  own: Tool["synonyms"] = {},
+  own: ToolInput["synonyms"] = {},
 ): { name: string; opposite: boolean } | undefined {
   if (Object.hasOwn(properties, given)) return { name: given, opposite: false };
   const row = SYNONYMS.find((names) => names.includes(given) || names.includes(`!${given}`)) ?? [given];

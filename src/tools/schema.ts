@@ -1,6 +1,6 @@
 // Flat JSON Schemas, since real clients reject $schema, $ref and unions.
 import * as z from "zod";
-import type { FieldType, Tool } from "./tool.ts";
+import type { FieldType, Tool, ToolInput } from "./tool.ts";
 
 export interface FlatSchema {
   type: "string" | "integer" | "number" | "boolean" | "array" | "object";
@@ -21,10 +21,10 @@ const COMMON_FIELDS: Readonly<Record<string, FieldType>> = {
   continuation: "object",
 };
 
-const inputSchemas = new WeakMap<Tool, FlatSchema>();
+const inputSchemas = new WeakMap<ToolInput, FlatSchema>();
 
 /** With the help texts. It also holds keywords that `forCatalog` leaves out. */
-export function inputSchema(tool: Tool): FlatSchema {
+export function inputSchema(tool: ToolInput): FlatSchema {
   if (!inputSchemas.has(tool)) inputSchemas.set(tool, z.toJSONSchema(tool.input, { io: "input" }) as FlatSchema);
   return inputSchemas.get(tool)!;
 }

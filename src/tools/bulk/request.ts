@@ -1,0 +1,81 @@
+import { ToolError } from "../../errors.ts";
+import { requireHash } from "../../journal/guards.ts";
+import type { Plan } from "../../journal/plan.ts";
+import { findEdits } from "../../text/edit_request.ts";
+import { encodeWholeFile } from "../editing/encode_text.ts";
+import { openDocument } from "../editing/open_document.ts";
+import { namedList } from "../report/named_list.ts";
+import type { ChangeNotes, ToolContext } from "../tool.ts";
+import { planCopy, planMove } from "../transfer.ts";
+import type { Operation, Request } from "./batch_input.ts";
+import { planExtract } from "./extract.ts";
+import { needed, planInOrder } from "./in_order.ts";
+
+export async function planRequest(
+  { operations, atomic }: Request,
+  plan: Plan,
+  context: ToolContext,
+): Promise<ChangeNotes> {
+  const outcomes = await planInOrder(plan, {
+    items: operations,
+    skipsFailures: !atomic,
+    label: ({ type }, index) => `operations[${index}] (${type})`,
+    run: (operation) => planOperation(operation, plan, context),
+  });
+  const failed = outcomes.flatMap((outcome, index) =>
+    outcome instanceof ToolError ? [{ index, code: outcome.code, message: outcome.message }] : []
+  );
+  const leftOut = outcomes.flatMap((outcome) => outcome instanceof ToolError ? [] : outcome);
+  return {
+    fields: { operations_done: operations.length - failed.length, failed: failed.length > 0 ? failed : undefined },
+    remarks: namedList("Skipped, as they may not be copied", leftOut),
+    partial: failed.length + leftOut.length > 0,
+  };
+}
+
+/** Resolves to what a copy left out. */
+export async function planOperation(operation: Operation, plan: Plan, context: ToolContext): Promise<string[]> {
+  const { type, overwrite } = operation;
+  await checkHash(operation, plan, context);
+  const ends = (): { source_path: string; dest_path: string; overwrite: boolean } => (
+    { source_path: needed(operation, "source"), dest_path: needed(operation, "destination"), overwrite }
+  );
+  if (type === "copy") return (await planCopy(plan, ends())).map((path) => path.shown);
+  if (type === "move") await planMove(plan, ends());
+  else if (type === "extract") await planExtract(operation, plan, context);
+  else if (type === "delete") await plan.trash(await plan.resolve(needed(operation, "path"), "remove"));
+  else if (type === "create_dir") plan.mkdir(await plan.resolve(needed(operation, "path"), "append"));
+  else await planContent(operation, plan, context);
+  return [];
+}
+
+async function planContent(operation: Operation, plan: Plan, context: ToolContext): Promise<void> {
+  if (operation.append) {
+    throw new ToolError("VALIDATION", "append is for extract.", 'Use write_file with mode: "append".');
+  }
+  const file = await plan.resolve(needed(operation, "path"), "write");
+  if (operation.type === "write") {
+    return plan.write(file, await encodeWholeFile(context, plan, file, needed(operation, "content")), { whole: true });
+  }
+  const everywhere = operation.type === "search_and_replace";
+  const texts = { oldText: needed(operation, "old_text"), newText: needed(operation, "new_text") };
+  const document = await openDocument(context, plan, file);
+  const { edits } = findEdits(document, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
+  plan.write(file, document.splice(edits));
+}
+
+/** The hash may be of the file as the caller read it, or as the earlier operations leave it. */
+async function checkHash(
+  { expected_hash, path, source }: Operation,
+  plan: Plan,
+  { journal }: ToolContext,
+): Promise<void> {
+  const named = source ?? path;
+  if (expected_hash === undefined || named === undefined) return;
+  const file = await plan.resolve(named, "read");
+  const disk = journal.view(plan.job);
+  await requireHash(disk, file, expected_hash).then(
+    async () => journal.seen.note(file, await disk.hash(file)),
+    () => requireHash(plan, file, expected_hash),
+  );
+}
