@@ -7,6 +7,8 @@ import { ShellPaths } from "./paths.ts";
 import { Transcoder } from "./transcoder.ts";
 
 export const NULL_DEVICE = "/dev/null";
+/** The shell looks here for every command before it uses its own. */
+const COMMAND_LOOKUP = /^(\/usr)?\/bin(\/|$)/;
 
 export type EncodingOption = BufferEncoding | { encoding?: BufferEncoding | null };
 
@@ -156,7 +158,7 @@ export class ReadingFs {
       if (failure instanceof SystemError) throw failure;
       const { code, message } = toToolError(failure);
       if (code === "NOT_FOUND") throw new SystemError("ENOENT", path);
-      if (explains) this.refusals.add(`${code}: ${message}`);
+      if (explains && !COMMAND_LOOKUP.test(path)) this.refusals.add(`${code}: ${message}`);
       throw new SystemError("EACCES", path);
     }
   }
