@@ -3,6 +3,7 @@ import { ToolError } from "../errors.ts";
 import type { BrokerService, Grammar } from "../messages.ts";
 import { clipChars } from "../text/clip.ts";
 import { countableByLf } from "../text/line_endings.ts";
+import { indentationFaults } from "./indentation.ts";
 import { languageOf } from "./languages.ts";
 
 export type { Node };
@@ -74,18 +75,22 @@ async function loadParser(grammar: Grammar, broker: GrammarSource): Promise<Pars
   return new Parser().setLanguage(await Language.load(code));
 }
 
-/** The first places where the grammar gave up, in order, counted from 1. */
+/** The first syntax errors, in order, counted from 1. */
 export function syntaxErrors(root: Node): { line: number; col: number; reason: string }[] {
-  const errors = [];
-  const pending = root.hasError ? [root] : [];
-  for (let node; errors.length < MOST_ERRORS && (node = pending.pop());) {
+  // Only Python's root is called a module.
+  const faults = root.hasError ? grammarFaults(root) : root.type === "module" ? indentationFaults(root) : [];
+  return Iterator.from(faults).take(MOST_ERRORS).toArray()
+    .map(({ node: { startPosition: { row, column } }, reason }) => ({ line: row + 1, col: column + 1, reason }))
+    .sort((a, b) => a.line - b.line);
+}
+
+/** The innermost nodes at which the grammar gave up. */
+function* grammarFaults(root: Node): Generator<{ node: Node; reason: string }> {
+  for (let pending = [root], node; (node = pending.pop());) {
     const faulty = node.children.filter((child) => child.hasError || child.isMissing);
     for (const child of faulty.reverse()) pending.push(child);
-    if (faulty.length > 0) continue;
-    const { row, column } = node.startPosition;
-    errors.push({ line: row + 1, col: column + 1, reason: reasonFor(node) });
+    if (faulty.length === 0) yield { node, reason: reasonFor(node) };
   }
-  return errors;
 }
 
 function reasonFor(node: Node): string {

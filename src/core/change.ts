@@ -46,7 +46,7 @@ export async function runChange(
     planner: async (plan) => await planner(plan) ?? {},
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
-  return await changeResult(outcome, { policy, settings, format, dryRun });
+  return await changeResult(outcome, { policy, settings, broker: journal.broker, format, dryRun });
 }
 
 /** What `ToolContext.changeWithoutUndo` does. */

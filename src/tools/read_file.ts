@@ -8,10 +8,13 @@ import { defineTool } from "./tool.ts";
 
 export const readFile = defineTool({
   name: "read_file",
-  summary: "Read a file, or several, whole or by lines. Pass content_hash on to edits.",
+  summary: "Read a file, or several, whole, by lines or by symbol. Pass content_hash on to edits.",
   details: [
     "The first text block is the file's text, with its own line ends and no BOM. The second gives the range, the hash " +
     "and how to go on. To get the rest of a cut result, repeat the call with the arguments in `continuation`.",
+    '`mode: "outline"` lists the definitions with their lines, and `symbol` reads one, with its decorators and ' +
+    "`export` but not the comments above it. Both know Python, JavaScript, TypeScript, Go, Rust, C, C++, Java, Ruby, " +
+    "PHP, C#, SQL and Markdown headings, in files of up to 4 MB. Overloads share a name, so read those by lines.",
     "Files of any size are streamed. Over 16 MB there is no hash and no line count, so a tail costs only the tail; " +
     "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
     "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",
@@ -37,6 +40,7 @@ export const readFile = defineTool({
   examples: [
     { purpose: "Read a file", args: { path: "src/cart.ts" } },
     { purpose: "Read numbered lines", args: { path: "src/main.ts", start_line: 3, end_line: 4, line_numbers: true } },
+    { purpose: "List what a file defines", args: { path: "src/cart.ts", mode: "outline" } },
     { purpose: "See the end of a log", args: { path: "logs/app.log", tail: 2 } },
     { purpose: "Read several files", args: { paths: ["README.md", "package.json"] } },
   ],

@@ -81,9 +81,7 @@ export const writeFile = defineTool({
       const bytes = typeof content === "string" ? await encode(context, plan, file, content, wishes) : content;
       if (appends) plan.append(file, bytes);
       else plan.write(file, bytes, { whole: true });
-      const broken = appends
-        ? await structureWarning(appendedFile(plan, file, bytes.length), context.settings)
-        : undefined;
+      const broken = appends ? await structureWarning(appendedFile(plan, file, bytes.length), context) : undefined;
       return { fields: { bytes_written: bytes.length, structure_warning: broken } };
     }),
 });

@@ -11,7 +11,9 @@ const PYTHON: Definer = {
     type_alias_statement: (node) => defined(field(node, "left")?.descendantsOfType("identifier")[0], "type"),
     assignment(node) {
       const name = field(node, "left");
-      if (name?.type !== "identifier" || node.parent?.parent?.type !== "module") return undefined;
+      if (name?.type !== "identifier") return undefined;
+      if (field(node, "right")?.type === "lambda") return { name, kind: "function" };
+      if (node.parent?.parent?.type !== "module") return undefined;
       return { name, kind: name.text === name.text.toUpperCase() ? "constant" : "variable" };
     },
   },

@@ -3,7 +3,7 @@ import type { Node } from "../parse.ts";
 import { type Defined, defined, type Definer, field } from "./definer.ts";
 
 const NAMES = /^((field_|type_)?identifier|primitive_type|destructor_name|operator_name|operator_cast)$/;
-const STATEMENTS = /^(if|for|while|switch)$/;
+const STATEMENTS = /^(if|for|while|switch|_*catch)$/;
 
 /** The name at the heart of a declarator such as `*(*Shop::find(int))[2]`. */
 function declared(declarator: Node | undefined, kind: string): Defined | undefined {
@@ -27,10 +27,19 @@ function functionDefinition(node: Node): Defined | undefined {
     return kind ? { name: declarator, kind } : undefined;
   }
   if (declarator?.type === "parenthesized_declarator" && declarator.firstNamedChild?.type === "identifier") {
-    return node.parent?.type === "translation_unit" ? defined(type, "function") : undefined;
+    return isInFunction(node) ? undefined : defined(type, "function");
   }
-  const found = declared(declarator, "function");
+  // With a macro before a constructor, its last initializer is taken for its declarator.
+  const skipped = node.children.find(({ isError }) => isError)?.firstNamedChild;
+  const isConstructor = skipped?.type === "function_declarator" && skipped.nextSibling?.type === ":";
+  const found = declared(isConstructor ? skipped : declarator, "function");
   return found && !STATEMENTS.test(found.name.text) ? found : undefined;
+}
+
+function isInFunction(node: Node): boolean {
+  let parent = node.parent;
+  while (parent && parent.type !== "compound_statement") parent = parent.parent;
+  return parent !== null;
 }
 
 /** Without a body it only mentions the type. */
@@ -39,6 +48,10 @@ const withBody = (kind: string) => (node: Node): Defined | undefined =>
 
 function typedef(node: Node): Defined[] {
   const type = field(node, "type");
+  // In `typedef u32 __bitwise le32` the macro is taken for the name, and the name for an error.
+  const last = node.lastNamedChild;
+  const macro = /^(__|[A-Z_]+$)/.test(field(node, "declarator")?.text ?? "");
+  if (macro && last?.isError && /^\w+$/.test(last.text)) return [{ name: last, kind: "type" }];
   const tag = field(type, "body") && field(type, "name")?.text;
   return node.childrenForFieldName("declarator").flatMap((declarator) => declared(declarator, "type") ?? [])
     .filter(({ name }) => name.text !== tag);

@@ -61,13 +61,32 @@ export async function readOne(
   const { media, ...facts }: Facts = content === undefined
     ? asBase64(file, request.byteOffset ?? 0, contentRoom)
     : "lines" in content
-    ? await asText(file, content, request, contentRoom)
+    ? await (request.outline || request.symbol
+      ? byStructure(file, content, request, contentRoom, context)
+      : asText(file, content, request, contentRoom))
     : asBinary(file, content, room.media);
   const content_hash = file.small ? await file.revealHash() : undefined;
   return { reading: { path: path.shown, ...facts, content_hash }, media };
 }
 
 type Facts = Omit<Reading, "path"> & { media?: ContentBlock };
+
+async function byStructure(
+  file: OpenFile,
+  text: Text,
+  request: ReadRequest,
+  room: number,
+  { broker }: ToolContext,
+): Promise<Facts> {
+  const { outlineOf, structureOf, withinSymbol } = await import("./outline.ts");
+  const structure = await structureOf(file, text, broker);
+  if (request.outline) {
+    const { lines } = await text.lines.forward(text.lines.start, Infinity);
+    return { ...outlineOf(structure, request, room), total_lines: lines };
+  }
+  const facts = await asText(file, text, withinSymbol(request, structure), room - jsonSize(structure.note ?? ""));
+  return { ...facts, note: [facts.note, structure.note].filter(Boolean).join(" ") || undefined };
+}
 
 async function asText(file: OpenFile, text: Text, request: ReadRequest, room: number): Promise<Facts> {
   const total = file.small ? (await text.lines.forward(text.lines.start, Infinity)).lines : undefined;

@@ -12,7 +12,10 @@ const atLeast = (least: number, help: string): z.ZodOptional<z.ZodNumber> =>
 export const READ_INPUT = z.object({
   path: z.string().optional(),
   paths: z.array(z.string()).optional().meta({ help: "Several files in one call. The range applies to each." }),
-  mode: z.enum(["all", "head", "tail"]).optional(),
+  mode: z.enum(["all", "head", "tail", "outline"]).optional().meta({
+    help: "outline lists definitions with their lines.",
+  }),
+  symbol: z.string().optional().describe("Class.method"),
   max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
   start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
   end_line: atLeast(-1, "The last line, inclusive."),
@@ -41,16 +44,24 @@ export interface ReadRequest {
   maxLineLength: number;
   encoding?: string;
   base64: boolean;
+  outline: boolean;
+  symbol?: string;
+  /** Rows of the outline, or lines of the symbol, to leave out. */
+  skip: number;
 }
 
 /** Callers fill unused numbers with 0, and write -1 for the last line; both mean absent. */
 export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
-  const startLine = args.start_line || (args.offset ? args.offset + 1 : undefined);
+  const [outline, symbol] = [args.mode === "outline", args.symbol?.trim() || undefined];
+  const startLine = args.start_line || (args.offset && !outline && !symbol ? args.offset + 1 : undefined);
   const endLine = args.end_line && args.end_line > 0 ? args.end_line : undefined;
   const tail = Boolean(args.tail) || args.mode === "tail";
   const head = Boolean(args.head) || args.mode === "head";
   const count = args.head || args.tail || args.limit || args.max_lines;
   const base64 = args.encoding?.toLowerCase() === "base64";
+  if ((outline || symbol) && (base64 || tail)) {
+    throw invalid("An outline or a symbol cannot be read as base64 or by its tail.", "Leave one of the two out.");
+  }
   if (head && tail) throw invalid("Both head and tail were asked for.", "Ask for one of them in each call.");
   if (startLine && endLine && endLine < startLine) {
     throw invalid(`end_line ${endLine} is before the first line, ${startLine}.`, "Both count from 1, inclusive.");
@@ -69,6 +80,9 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     maxLineLength: args.max_line_length ?? DEFAULT_LINE_LENGTH,
     encoding: args.encoding || undefined,
     base64,
+    outline,
+    symbol,
+    skip: args.offset ?? 0,
   };
 }
 

@@ -2,6 +2,7 @@
 import type { ChangeOutcome } from "../../journal/commit.ts";
 import { backupId } from "../../journal/history.ts";
 import type { Plan } from "../../journal/plan.ts";
+import type { BrokerService } from "../../messages.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { fitPage } from "../page.ts";
@@ -19,6 +20,7 @@ const APPROVAL_FILES = 200;
 export interface ResultOptions {
   policy: Policy;
   settings: Settings;
+  broker: BrokerService;
   format: DiffFormat;
   dryRun: boolean;
 }
@@ -45,7 +47,7 @@ async function fullResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOp
   const { settings, format, dryRun } = options;
   const views = await viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
   const { files } = views;
-  const broken = await structureWarning(rewrittenFiles(plan), settings);
+  const broken = await structureWarning(rewrittenFiles(plan), options);
   const single = files.length === 1
     ? files[0]
     : files.length === 0 && plan.subject

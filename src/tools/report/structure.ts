@@ -1,10 +1,11 @@
 // Finds the files that a change leaves ill-formed.
+import { languageOf } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { Job } from "../../job.ts";
 import type { Plan } from "../../journal/plan.ts";
 import type { StepOf } from "../../journal/steps.ts";
-import type { Settings } from "../../settings.ts";
 import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../text/syntax.ts";
+import type { ToolContext } from "../tool.ts";
 import { decodeBoth } from "./compare.ts";
 
 const ALL_FILES_MS = 3000;
@@ -17,9 +18,13 @@ interface Versions {
   encoding?: string;
 }
 
+function isChecked(name: string): boolean {
+  return hasKnownSyntax(name) || (languageOf(name) ?? "sql") !== "sql";
+}
+
 /** Each file that could be checked, before the plan's first write to it and after its last. */
 export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
-  const writes = list.steps.filter((step): step is StepOf<"write"> => step.op === "write" && hasKnownSyntax(step.path));
+  const writes = list.steps.filter((step): step is StepOf<"write"> => step.op === "write" && isChecked(step.path));
   for (const [path, steps] of Map.groupBy(writes, (step) => step.path)) {
     const [{ before }, { after, encoding }] = [steps[0], steps.at(-1)!];
     if (!before || Math.max(before.size, after.size) > LARGEST_CHECKED) continue;
@@ -29,20 +34,26 @@ export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
 
 /** A step of appending holds no old content, so call this while planning, after the append. */
 export function* appendedFile(plan: Plan, file: AllowedPath, added: number): Generator<Versions> {
-  if (!hasKnownSyntax(file.real) || plan.size(file) > LARGEST_CHECKED || plan.size(file) === added) return;
+  if (!isChecked(file.real) || plan.size(file) > LARGEST_CHECKED || plan.size(file) === added) return;
   const after = plan.read(file);
   yield { shown: file.shown, before: after.subarray(0, after.length - added), after };
 }
 
 /** Only advice, so it never rejects, and it gives what it has when its time is up. */
-export async function structureWarning(files: Iterable<Versions>, settings: Settings): Promise<string | undefined> {
+export async function structureWarning(
+  files: Iterable<Versions>,
+  { settings, broker }: Pick<ToolContext, "settings" | "broker">,
+): Promise<string | undefined> {
   const [job, deadline] = [new Job(), performance.now() + ALL_FILES_MS];
   const found: string[] = [];
   try {
     for (const { shown, before, after, encoding } of files) {
       await job.breathe();
       const texts = await decodeBoth(before, after, { requested: encoding, fallback: settings.fallbackEncoding });
-      const problem = texts && await newSyntaxProblem(shown, ...texts);
+      const problem = texts &&
+        await (hasKnownSyntax(shown)
+          ? newSyntaxProblem(shown, ...texts)
+          : (await import("../../code/new_error.ts")).newSyntaxError(broker, shown, ...texts));
       if (problem) found.push(`${shown} no longer parses: line ${problem.line}, ${problem.reason}.`);
       if (performance.now() > deadline) break;
     }

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import os from "node:os";
+import { parserCode } from "../../src/broker/grammars/parser_code.ts";
+import { definitionsOf, findSymbol } from "../../src/code/definitions.ts";
+import { LARGEST_PARSED, withTree } from "../../src/code/parse.ts";
+import { SAMPLES } from "./definitions_samples.ts";
+
+const scope = { machine: { os: Deno.build.os, home: os.homedir() } };
+const broker = { parserCode: (name) => Promise.try(parserCode, name, scope) };
+const rows = ({ definitions }) => definitions.map((it) => `${it.startLine}-${it.endLine} ${it.kind} ${it.qualified}`);
+
+for (const [name, [source, expected]] of Object.entries(SAMPLES)) {
+  for (const [label, ending] of [["LF", "\n"], ["CRLF", "\r\n"], ["CR", "\r"]]) {
+    Deno.test(`each definition of ${name} is found once, at its lines, with ${label}`, async () => {
+      const found = await definitionsOf(broker, name, source.replaceAll("\n", ending));
+      assert.deepEqual(rows(found), expected.split(/,\s+/));
+      assert.equal(found.partial, false);
+      for (const it of found.definitions) {
+        assert.ok(source.split("\n")[it.line - 1].slice(it.col - 1).replace('"', "").startsWith(it.name), it.name);
+      }
+    });
+  }
+}
+
+Deno.test("a file that does not parse gives the definitions around the fault", async () => {
+  const found = await definitionsOf(broker, "a.py", "def a():\n    pass\n\nx = = )\n\ndef c():\n    pass\n");
+  assert.equal(found.partial, true);
+  assert.deepEqual(rows(found).filter((row) => row.includes("function")), ["1-2 function a", "6-7 function c"]);
+});
+
+Deno.test("a macro beside a C name is not taken for the name", async () => {
+  const source = "typedef u32 __bitwise fs32;\ntypedef struct { int a; } PACKED run;\nint __init start(void) {}\n";
+  assert.deepEqual(rows(await definitionsOf(broker, "a.c", source)), [
+    "1-1 type fs32",
+    "2-2 type run",
+    "3-3 function start",
+  ]);
+});
+
+Deno.test("parsing is bounded in size and time, and the next parse starts afresh", async () => {
+  await assert.rejects(definitionsOf(broker, "a.js", " ".repeat(LARGEST_PARSED + 1)), { code: "TOO_LARGE" });
+  await assert.rejects(withTree(broker, "a.js", "f(1);\n".repeat(9999), () => {}, 0), { code: "TIMEOUT" });
+  assert.deepEqual(rows(await definitionsOf(broker, "a.js", "class A {}")), ["1-1 class A"]);
+});
+
+Deno.test("a name that is not code has no definitions", async () => {
+  assert.equal(await definitionsOf(broker, "a.py/notes", "def a(): pass"), undefined);
+});
+
+Deno.test("a type's name means the type, not its constructor or impl block", async () => {
+  for (
+    const [name, symbol, kind] of [["a.rs", "Shop", "struct"], ["a.cs", "Shop", "class"], [
+      "a.cs",
+      "Shop.Shop",
+      "constructor",
+    ], ["a.h", "Shop::total", "method"]]
+  ) {
+    assert.equal(findSymbol((await definitionsOf(broker, name, SAMPLES[name][0])).definitions, symbol).kind, kind);
+  }
+});
+
+Deno.test("the broker gives out only the modules that it knows", () => {
+  for (const name of ["../deno.json", "constructor"]) assert.throws(() => parserCode(name, scope), /no grammar/);
+});
