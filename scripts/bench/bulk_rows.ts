@@ -11,9 +11,9 @@ const FILLER = "const filler = 'a line of ordinary code that no replace touches'
 
 /** Each round puts a new word in place of the last, in files that all differ, so that history shares nothing. */
 function replacing(root: string, replace: (from: string, to: string, files: string[]) => Promise<unknown>): Trial {
-  const files = Array.from({ length: FILES }, (_, index) => join(root, `file${index}.txt`));
+  const files = Array.from({ length: FILES }, (_, index) => join(root, `file${index}.ts`));
   let word = crypto.randomUUID();
-  const text = (file: string): string => `// ${file}\n${FILLER}${word}\n`;
+  const text = (file: string): string => `// ${file}\n${FILLER}// ${word}\n`;
   for (const file of files) Deno.writeTextFileSync(file, text(file));
   return trial(
     () => replace(word, word = crypto.randomUUID(), files),

@@ -8,7 +8,8 @@ import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../text/sy
 import type { ToolContext } from "../tool.ts";
 import { decodeBoth } from "./compare.ts";
 
-const ALL_FILES_MS = 3000;
+/** Parsing costs about as much as writing, so a change of very many files has only its first ones checked. */
+const ALL_FILES_MS = 750;
 const NAMED_FILES = 5;
 
 interface Versions {
