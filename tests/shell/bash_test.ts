@@ -47,6 +47,11 @@ scenario(
   },
 );
 
+scenario("mktemp makes a scratch file in the current folder", { flags }, async (t) => {
+  assert.equal((await passes(t, "f=$(mktemp); echo a > $f; cat $f; rm $f")).stdout, "a\n");
+  t.unchanged();
+});
+
 scenario("a script that fails keeps nothing, and says so", { files, flags }, async (t) => {
   const { data } = await t.ok("bash", { command: "rm list.txt; false" });
   assert.deepEqual([data.status, data.exit_code], ["ok", 1]);
@@ -76,6 +81,7 @@ scenario("sed keeps the bytes that it does not change, or is refused", { files: 
   await passes(t, "sed -i s/one/two/ legacy marked");
   t.holds("legacy", latin1("caf\xe9 two\r\n"));
   t.holds("marked", "\ufeffcafé 😀 two\r\n");
+  await t.refused("bash", { command: "sort legacy > sorted" }, "ENCODING");
   await t.refused("bash", { command: "sed -i s/two/ü/ legacy" }, "ENCODING");
   await t.refused("bash", { command: "sed s/two/six/ legacy | cat > copy" }, "ENCODING");
 });
@@ -111,6 +117,7 @@ scenario(
 
 scenario("a script that does not end is stopped, and keeps nothing", { files, flags }, async (t) => {
   await t.refused("bash", { command: "rm list.txt; sleep 600" }, "TIMEOUT");
+  await t.refused("bash", { command: "awk 'BEGIN { for (;;) for (i = 0; i < 90000; i++) n++ }'" }, "TIMEOUT");
   const { error, data } = await t.call("bash", { command: "rm list.txt; while :; do :; done" });
   assert.ok(error?.code === "TIMEOUT" || data.exit_code === 126);
   t.unchanged();

@@ -38,7 +38,7 @@ export class ReadingFs {
   /** Why reads were refused. Most commands call any failure a missing file. */
   readonly refusals: Set<string> = new Set();
   readonly paths: ShellPaths;
-  protected readonly transcoder: Transcoder = new Transcoder();
+  readonly transcoder: Transcoder = new Transcoder();
 
   /** Aborting `stop` ends the script with that reason, and shuts this file system. */
   constructor(protected readonly view: PlanView, protected readonly stop: AbortController) {
@@ -150,6 +150,7 @@ export class ReadingFs {
 
   async #look<T>(path: string, follow: boolean, use: (found: AllowedPath) => T, explains = true): Promise<T> {
     await this.breathe();
+    if (COMMAND_LOOKUP.test(path) && !this.view.policy.rootOf(path)) throw new SystemError("ENOENT", path);
     try {
       const found = await this.view.resolve(this.paths.toHost(path), "list", { follow });
       if (!this.view.kind(found)) throw new SystemError("ENOENT", path);
@@ -158,7 +159,7 @@ export class ReadingFs {
       if (failure instanceof SystemError) throw failure;
       const { code, message } = toToolError(failure);
       if (code === "NOT_FOUND") throw new SystemError("ENOENT", path);
-      if (explains && !COMMAND_LOOKUP.test(path)) this.refusals.add(`${code}: ${message}`);
+      if (explains) this.refusals.add(`${code}: ${message}`);
       throw new SystemError("EACCES", path);
     }
   }

@@ -26,21 +26,27 @@ export async function runScript({ command, cwd }: Script, view: PlanView): Promi
   }
   const stop = new AbortController();
   const fs = new ShellFs(view, stop);
+  fs.transcoder.note(new TextEncoder().encode(command));
+  const deadline = Date.now() + TIME_LIMIT_MS;
+  const checkTime = (): void => {
+    if (Date.now() < deadline) return;
+    stop.abort(new ToolError("TIMEOUT", "The script was stopped after 10 s.", "Do less in one call."));
+    stop.signal.throwIfAborted();
+  };
   const shell = new Bash({
     fs,
     cwd: fs.paths.fromHost(folder.real),
     env: { HOME: fs.paths.fromHost(view.policy.roots[0].real), TMPDIR: "." },
     executionLimits: { maxExecutionTimeMs: TIME_LIMIT_MS },
+    // That limit is not checked inside awk, sed or jq, but each of their steps calls this.
+    coverage: { hit: checkTime },
     // It patches globals, which the other calls on this thread share.
     defenseInDepth: false,
   });
   const signal = AbortSignal.any([stop.signal, ...view.job.signal ? [view.job.signal] : []]);
-  const deadline = Date.now() + TIME_LIMIT_MS;
   const { stdout, stderr, exitCode } = await shell.exec(command, { signal, rawScript: true })
     .catch((error) => ({ stdout: "", stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));
-  if (Date.now() >= deadline) {
-    stop.abort(new ToolError("TIMEOUT", "The script was stopped after 10 s.", "Do less in one call."));
-  }
+  checkTime();
   await fs.breathe();
   // A command that `timeout` gave up on may still be running, and must not reach the plan.
   stop.abort();

@@ -1,4 +1,4 @@
-import type { IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
+import type { CreateExclusiveOptions, IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { ToolError } from "../../errors.ts";
 import { Plan } from "../../journal/plan.ts";
@@ -34,6 +34,15 @@ export class ShellFs extends ReadingFs implements IFileSystem {
   async mkdir(path: string, { recursive }: MkdirOptions = {}): Promise<void> {
     if (!await this.exists(path)) return await this.#change(path, "append", (plan, folder) => plan.mkdir(folder));
     if (!recursive || !(await this.stat(path)).isDirectory) throw new SystemError("EEXIST", path);
+  }
+
+  async createExclusive(path: string, { mode, directory }: CreateExclusiveOptions): Promise<void> {
+    if (await this.exists(path)) throw new SystemError("EEXIST", path);
+    await this.#change(
+      path,
+      "append",
+      (plan, entry) => directory ? plan.mkdir(entry, mode) : plan.write(entry, new Uint8Array(), { mode }),
+    );
   }
 
   async rm(path: string, { recursive, force }: RmOptions = {}): Promise<void> {
