@@ -102,3 +102,14 @@ scenario("bad requests are refused", {
   await t.refused("analyze_code", { path: "b.bin", action: "lint" }, "ENCODING");
   await t.refused("analyze_code", { query: "(a+)+$" }, "TIMEOUT");
 });
+
+scenario("impact is partial for protected code, but not for a protected file that is no code", {
+  files: { ".env": "A=1\n", "t.py": TANK },
+  flags: ["--deny=shut.py"],
+}, async (t) => {
+  const args = { action: "impact", query: "pour" };
+  assert.equal((await analyze(t, args)).status, "ok");
+  t.write({ "shut.py": "" });
+  const { status, note } = await analyze(t, args);
+  assert.deepEqual([status, note], ["partial", "Protected, not read: shut.py."]);
+});

@@ -61,17 +61,21 @@ scenario("look-alikes are not faults", {
     "a.py": "x = {1: 1, '1': 2, f(): 3, f(): 4, 'n': {1: 1}}\r\n",
     "a.js": "x = { get a() {}, set a(v) {}, [b]: 1, b: 2 };\n",
     "a.json": '[{"a": 1, "//": 1, "//": 2}, {"a": 1}]',
+    "gaps.d.ts":
+      "interface A<in out T> {}\nexport default function (): (1 | import('b').B)[];\nexport type * from 'c';\n",
+    "gaps.js": "export { a as null };\nraw`C:\\users`;\n",
     "kernel.config": "CONFIG_A=y\n",
   },
 }, async (t) => assert.equal((await lint(t)).status, "empty"));
 
 scenario("macros and templates make the answer partial, not wrong", {
   files: {
-    "a.c": "#if A\nint __init f(int a) {\n#else\nint __init f(void) {\n#endif\n  each(a, b) { g('}'); }\n}\n",
+    "a.c": "#if A\nint __init f(int a) {\n#else\nint __init f(void) {\n#endif\n  each(a, b) { g('}', 1); }\n}\n",
+    "b.c": "#if A\n#else\nint __init f() {\n#endif\n#if !A\n}\n#endif\n",
     "chart.yaml": "a: 1\n{{- if .b }}\nb: 2\n{{- end }}\n",
   },
 }, async (t) => {
   const { status, findings, note } = await lint(t);
   assert.deepEqual([status, findings], ["partial", []]);
-  assert.match(note, /a\.c, chart\.yaml/);
+  assert.match(note, /a\.c, b\.c, chart\.yaml/);
 });

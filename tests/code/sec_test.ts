@@ -38,6 +38,7 @@ scenario("credentials are found and never shown", {
 scenario("placeholders and names are not credentials", {
   files: {
     "a.py": 'password = os.environ["PW"]\ntoken = "IDENTIFIER"\nsecret = "your-key-123"\nPASSWORD = "db_password"\n',
+    "a.json": `{"NextToken": "${BODY}"}`,
     "a.yml": "password: ${DB_PASSWORD}\nurl: https://user:password@host/\n",
   },
 }, async (t) => assert.equal((await sec(t)).data.status, "empty"));

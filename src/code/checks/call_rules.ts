@@ -33,7 +33,7 @@ const viaShell = (callee: RegExp): CallRule => ({
 const JAVASCRIPT: readonly CallRule[] = [
   { callee: /^((window|globalThis)\.)?(eval|Function)$|^vm\.runIn\w+Context$/, when: "computed", risk: CODE },
   {
-    callee: /^(child_?process|cp|require\(.(node:)?child_process.\))\.exec$|(^|\.)execSync$/i,
+    callee: /^(child_?process|cp|require\(.(node:)?child_process.\))\.exec$|(?<!this\.)\bexecSync$/i,
     when: "computed",
     risk: SHELL,
   },

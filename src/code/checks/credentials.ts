@@ -22,8 +22,10 @@ const TOKENS: readonly [what: string, shape: RegExp][] = [
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?=[^]{0,200}?[A-Za-z\d+/]{20})(?![ "'`)]*[;,)])/g;
 const URL_PASSWORD = /:\/\/[^\s:/@"']{0,100}:([^\s/@"']{3,200})@([\w.-]{1,100})/g;
+/** Tokens of these kinds mark a place or a request, and grant nothing. */
+const HANDLES = "(?:next|request|client|page|pagination|continuation|idempotency|change|lock|starting|sync|ward)";
 const SECRET_NAME = String
-  .raw`(passw(?:or)?d|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?(?:_base)?|(?:api|access|private|account)[_-]?key|token)`;
+  .raw`(passw(?:or)?d|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?(?:_base)?|(?:api|access|private|account)[_-]?key|(?<!${HANDLES}[_-]?)token)`;
 const ASSIGNS = String.raw`["']?\]?(?::\s?&?(?:string|str)| string)?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}`;
 const QUOTED = new RegExp(String.raw`${SECRET_NAME}${ASSIGNS}[bu@]?(["'\x60])((?:(?!\2)\S){6,500})\2`, "gi");
 const BARE = new RegExp(String.raw`${SECRET_NAME}${ASSIGNS}()([^\s"'\x60;,]{6,500})(?=;|[ \t]*$|[ \t]+#)`, "gim");

@@ -17,7 +17,8 @@ export function syntaxFaults(root: Node, language: string, text: string): Findin
   if (!root.hasError) return [];
   // The grammars see C before macros are expanded, when correct code need not parse.
   if ((language === "c" || language === "cpp") && MACROS.test(text)) {
-    const bracket = unmatchedBracket(text);
+    // Branches may depend on one another, so it is a fault only if neither way of reading them adds up.
+    const bracket = unmatchedBracket(text, "all") === undefined ? undefined : unmatchedBracket(text, "one");
     return bracket === undefined ? undefined : [fault(placesAt(text, [bracket])[0], `unmatched ${text[bracket]}`)];
   }
   const errors = syntaxErrors(root).filter(({ line }, at, all) => line !== all[at - 1]?.line);
@@ -28,16 +29,16 @@ function fault(place: Place, message: string): Finding {
   return { ...place, symbol: "", kind: "syntax_error", message, severity: "error" };
 }
 
-/** The offset of a bracket without a partner. Of each conditional only one branch counts. */
-function unmatchedBracket(text: string): number | undefined {
+/** The offset of a bracket without a partner. `counts` says how many branches of each conditional are read. */
+function unmatchedBracket(text: string, counts: "one" | "all"): number | undefined {
   const open: number[] = [];
   const branches: ("taken" | "waiting" | "done")[] = [];
   for (const { 0: token, index } of text.matchAll(C_TOKEN)) {
-    const directive = /^\s*#\s*(if|el|endif)(\s+0\b)?/.exec(token);
+    const directive = counts === "all" ? null : /^\s*#\s*(if|el|endif)(\s+0\b)?/.exec(token);
     if (directive?.[1] === "if") branches.push(directive[2] ? "waiting" : "taken");
     else if (directive?.[1] === "el") branches.push(branches.pop() === "waiting" ? "taken" : "done");
     else if (directive) branches.pop();
-    else if (token.length > 1 || token === "#" || branches.some((branch) => branch !== "taken")) continue;
+    else if (!/^[()[\]{}]$/.test(token) || branches.some((branch) => branch !== "taken")) continue;
     else if (!(token in OPENERS)) open.push(index);
     else if (text[open.at(-1)!] === OPENERS[token]) open.pop();
     else return open.at(-1) ?? index;

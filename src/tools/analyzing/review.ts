@@ -4,6 +4,7 @@ import { dangerousCalls } from "../../code/checks/dangerous_calls.ts";
 import { dataFaults } from "../../code/checks/data_faults.ts";
 import { duplicateKeys } from "../../code/checks/duplicate_keys.ts";
 import type { Finding } from "../../code/checks/finding.ts";
+import { withoutGrammarGaps } from "../../code/checks/grammar_gaps.ts";
 import { conflictMarkers, mixedLineEnds } from "../../code/checks/line_faults.ts";
 import { syntaxFaults } from "../../code/checks/syntax_faults.ts";
 import { languageOf } from "../../code/languages.ts";
@@ -15,6 +16,7 @@ import { attempt } from "./attempt.ts";
 
 const UNPARSED: Outcome = { findings: [], isPartial: true };
 const describe = ({ severity, kind, message }: Finding): string => `${severity} ${kind}: ${message}`;
+const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
 const hasGrammar = (name: string): boolean => (languageOf(name) ?? "sql") !== "sql";
 
 export function lint({ broker }: ToolContext): Analysis {
@@ -24,10 +26,19 @@ export function lint({ broker }: ToolContext): Analysis {
       return findings ? { findings } : UNPARSED;
     }
     if (!hasGrammar(name)) return { findings: [] };
-    return await attempt(withTree(broker, name, text, (root, language): Outcome => {
-      const findings = syntaxFaults(root, language, text);
-      return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
-    })) ?? UNPARSED;
+    const parsed = (code: string): Promise<Outcome | undefined> =>
+      attempt(withTree(broker, name, code, (root, language): Outcome => {
+        const findings = syntaxFaults(root, language, code);
+        return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
+      }));
+    const outcome = await parsed(text) ?? UNPARSED;
+    if (!outcome.findings.some(isSyntaxError)) return outcome;
+    // Stand-ins can make different keys look alike, so only the syntax is judged again.
+    const plain = withoutGrammarGaps(text, languageOf(name));
+    const again = plain === text ? outcome : await parsed(plain) ?? outcome;
+    return {
+      findings: [...again.findings.filter(isSyntaxError), ...outcome.findings.filter((it) => !isSyntaxError(it))],
+    };
   }
   return {
     subject: "problems",

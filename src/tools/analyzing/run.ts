@@ -32,7 +32,8 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   const analysis = await analysisFor(args, context);
   const top = await policy.resolve(args.path, "read");
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
-  const selection = await Selection.of([top], filters, policy, job);
+  const select = (): Promise<Selection> => Selection.of([top], filters, policy, job);
+  const selection = await select();
   const isFile = policy.existing(top).kind === "file";
   if (isFile && !analysis.reads(top.shown)) {
     const hint = "Use search_files or read_file on it. help with tool: analyze_code lists the languages.";
@@ -44,13 +45,14 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
     throw new ToolError("ENCODING", `${top.shown} is binary.`, "Pass a text file, or a folder.");
   }
 
+  const caveat = await sources.nameProtected(select) ? [] : ["Any protected files were not read."];
   const gaps = [...namedList("Could not be parsed in full, so findings may be missing", unparsed), ...sources.gaps()];
   const isPartial = gaps.length > 0 || Object.values(selection.walker.passed.unlisted).some(({ length }) => length > 0);
   const where = `${analysis.pattern ? "the code" : counted(files, "file")} at ${JSON.stringify(top.shown)}`;
   const none = total > 0
     ? `offset ${args.offset} is past the last of ${counted(total, "finding")}.`
     : `No ${analysis.subject}${args.query ? ` for ${JSON.stringify(clipChars(args.query, 80))}` : ""} in ${where}.`;
-  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...passedNotes(selection.walker)];
+  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...caveat, ...passedNotes(selection.walker)];
   const page = fitPage({
     items: rows.keys(),
     total,

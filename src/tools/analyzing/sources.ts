@@ -21,6 +21,7 @@ export class Sources {
   readonly #unreadable: string[] = [];
   readonly #candidates?: Candidates;
   #stoppedAt?: AllowedPath;
+  #steps = 0;
 
   constructor(
     private readonly selection: Selection,
@@ -32,36 +33,44 @@ export class Sources {
 
   /** In the order of their paths. */
   async *all(): AsyncGenerator<Source> {
-    for await (const path of this.#candidates?.files() ?? this.#everyFile()) {
+    for await (const path of this.#candidates?.files() ?? this.#everyFile(this.selection)) {
       const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
       if (text !== undefined) yield { name: path.shown, text };
       await this.context.job.breathe();
     }
   }
 
+  /**
+   * The prefilter counts protected files, code or not, and only in a small tree. If there are some, this walks `again`
+   * to name those that matter. False if the tree is too large to tell.
+   */
+  async nameProtected(again: () => Promise<Selection>): Promise<boolean> {
+    if (!this.#candidates) return true;
+    const { census } = this.#candidates;
+    if (census?.protected) await Array.fromAsync(this.#everyFile(await again()));
+    return census !== undefined;
+  }
+
   /** Sentences on the files that were skipped. */
   gaps(): string[] {
     const stop = (this.#candidates?.stoppedAt ?? this.#stoppedAt)?.shown;
-    const unread = this.#candidates?.census?.protected;
     return [
       ...stop ? [`Stopped after ${WALK_MS / 1000} s, at ${stop}. Narrow path or file_types for the rest.`] : [],
       ...namedList("Protected, not read", this.#protected),
-      ...unread ? [`Protected files, not read: ${unread}.`] : [],
       ...namedList(`Skipped, over ${humanSize(LARGEST_CHECKED)}`, this.#tooLarge),
       ...namedList("Could not read", this.#unreadable),
     ];
   }
 
-  async *#everyFile(): AsyncGenerator<AllowedPath> {
+  async *#everyFile(selection: Selection): AsyncGenerator<AllowedPath> {
     const { policy, job } = this.context;
-    const { walker } = this.selection;
-    let progress = 0;
-    for await (const entries of this.selection.files()) {
+    const { walker } = selection;
+    for await (const entries of selection.files()) {
       for (const entry of entries) {
         const path = this.analysis.reads(entry.name) ? walker.admit(entry) : undefined;
         if (!path) continue;
         if (walker.isOutOfTime) return void (this.#stoppedAt = path);
-        job.report({ progress: ++progress, message: `Analyzing ${path.shown}` });
+        if (!this.#candidates) job.report({ progress: ++this.#steps, message: `Analyzing ${path.shown}` });
         if (policy.permits(path, "read")) yield path;
         else this.#protected.push(path.shown);
       }
