@@ -35,7 +35,7 @@ export function headingsOf(text: string): Definition[] {
 function* headings(lines: string[]): Generator<{ line: number; level: number; name: string }> {
   let fence: string | undefined;
   for (const [index, text] of lines.entries()) {
-    const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
+    const mark = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(text)?.[1];
     if (fence) {
       if (mark?.startsWith(fence) && mark === text.trim()) fence = undefined;
     } else if (mark) fence = mark;

@@ -68,5 +68,7 @@ function linesOf(node: Node, { wrappers = [], prefix }: Definer): { startLine: n
 }
 
 function holdsOnly(parent: Node, child: Node): boolean {
+  // Minified code declares thousands of names at once, and looking through them all for each would be quadratic.
+  if (parent.childCount > 100) return false;
   return !parent.children.some(({ type, id }) => type === "(" || (type === child.type && id !== child.id));
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { scenario } from "../support/scenario.ts";
+import { serverCommand } from "../support/server.ts";
 import { SAMPLES } from "./definitions_samples.ts";
 
 const shop =
@@ -73,4 +74,18 @@ scenario("Markdown's headings are its outline, and its sections are symbols", {
     "4-11 # Guide\n  6-9 ## Set up\n  10-11 ## Use C#\n",
   );
   assert.equal((await read(scene, { path: "a.md", symbol: "Use C#" })).content, "## Use C#\ntext\n");
+});
+
+scenario("without leave to read the grammars, an outline is unavailable and edits go on", {
+  files,
+  start: false,
+  // A compiled program's flags cannot be narrowed.
+  ignore: !serverCommand().includes("-A"),
+}, async (scene) => {
+  const flags = ["read", "write"].map((kind) => `--allow-${kind}=${scene.base}`);
+  await scene.start({ command: serverCommand().flatMap((word) => word === "-A" ? flags : word) });
+  const { hint } = await scene.refused("read_file", { path: "shop.py", mode: "outline" }, "TOOL_UNAVAILABLE");
+  assert.match(hint, /--allow-read/);
+  const { data } = await scene.ok("edit_file", { path: "shop.py", old_text: "Cart:", new_text: "Cart(" });
+  assert.deepEqual([data.status, data.structure_warning], ["applied", undefined]);
 });

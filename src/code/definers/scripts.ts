@@ -36,10 +36,10 @@ function member(node: Node): Defined | undefined {
 /** `exports.total = function () {}` and `Cart.prototype.total = …`. */
 function assignment(node: Node): Defined | undefined {
   const [target, kind] = [field(node, "left"), kindOf(field(node, "right"))];
-  if (!kind || target?.text === "module.exports") return undefined;
+  if (!kind || (target?.text === "module.exports" && field(field(node, "right"), "name"))) return undefined;
   if (target?.type === "identifier") return { name: target, kind };
   const object = field(target, "object")?.text ?? "";
-  const plain = /^[\w$.]+$/.test(object) && !/^(this|exports|module\.exports)$/.test(object);
+  const plain = /^[\w$.]+$/.test(object) && !/^(this|exports|module|module\.exports)$/.test(object);
   const owner = plain ? object.replace(/\.prototype$/, "") : undefined;
   return defined(field(target, "property"), owner && kind === "function" ? "method" : kind, owner);
 }
