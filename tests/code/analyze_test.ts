@@ -113,3 +113,12 @@ scenario("impact is partial for protected code, but not for a protected file tha
   const { status, note } = await analyze(t, args);
   assert.deepEqual([status, note], ["partial", "Protected, not read: shut.py."]);
 });
+
+scenario("a long call reports progress, and the server goes on after it is cancelled", {
+  files: Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`f${at}.py`, TANK.repeat(1000)])),
+}, async (t) => {
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onprogress: ({ message }) => stop.abort(message) };
+  await assert.rejects(t.call("analyze_code", { action: "lint" }, options), /Analyzing f\d+\.py/);
+  assert.equal((await analyze(t, { action: "lint", path: "f0.py" })).status, "empty");
+});

@@ -6,7 +6,7 @@ const asName = (text: string): string => "_".repeat(text.length);
 /** Each stand-in is as long as what it replaces, and is as valid wherever else its pattern happens to match. */
 const GAPS: readonly [syntax: RegExp, standIn: (text: string) => string][] = [
   // Variance: `<in out T>`.
-  [/\b(?:in out|in|out)(?<=(?:[<,]|^)[ \t]*[a-z ]+) (?=[A-Z]\w*(?: extends| =|[,>]|$))/gm, blank],
+  [/\b(?:in out|in|out)(?<=(?:[<,]|^)[ \t]{0,80}(?:in out|in|out)) (?=[A-Z]\w*(?: extends| =|[,>]|$))/gm, blank],
   // A reserved word as an exported name, and the like: `export { nothing as null }`.
   [/(?<=\w as )[a-z]+(?=\s*[,}])/g, asName],
   // A nameless function that is only declared.
