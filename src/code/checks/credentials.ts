@@ -28,7 +28,7 @@ const SECRET_NAME = String
   .raw`(passw(?:or)?d|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?(?:_base)?|(?:api|access|private|account)[_-]?key|(?<!${HANDLES}[_-]?)token)`;
 const ASSIGNS = String.raw`["']?\]?(?::\s?&?(?:string|str)| string)?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}`;
 const QUOTED = new RegExp(String.raw`${SECRET_NAME}${ASSIGNS}[bu@]?(["'\x60])((?:(?!\2)\S){6,500})\2`, "gi");
-const BARE = new RegExp(String.raw`${SECRET_NAME}${ASSIGNS}()([^\s"'\x60;,]{6,500})(?=;|[ \t]*$|[ \t]+#)`, "gim");
+const BARE = new RegExp(String.raw`${SECRET_NAME}${ASSIGNS}()(?=([^\s"'\x60;,]{6,200}))\3(?=;|[ \t]*$|[ \t]+#)`, "gim");
 const SETTINGS_FILE = /(\.(ya?ml|ini|cfg|conf|config|properties|env|sh|npmrc|pypirc)|Dockerfile|\.env\.\w+)$/i;
 const PLACEHOLDER =
   /example|sample|dummy|placeholder|change.?me|your|redacted|xxxx|\*\*\*|\.\.\.|^[$%<@~/]|\$[{(]|\{\{|#\{|^\{.*\}$|%[sd]|^(.)\1+$/i;
