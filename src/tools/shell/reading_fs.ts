@@ -157,7 +157,10 @@ export class ReadingFs {
       return use(found);
     } catch (failure) {
       if (failure instanceof SystemError) throw failure;
-      const { code, message } = toToolError(failure);
+      const error = toToolError(failure);
+      const { code, message } = error;
+      // A script that took a failing disk for a missing file would go on to write the wrong thing.
+      if (code === "IO" || code === "LOCKED") this.stop.abort(error);
       if (code === "NOT_FOUND") throw new SystemError("ENOENT", path);
       if (explains) this.refusals.add(`${code}: ${message}`);
       throw new SystemError("EACCES", path);
