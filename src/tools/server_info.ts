@@ -1,17 +1,6 @@
-import * as z from "zod";
-import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
+import { input } from "./server_info/input.ts";
+import { CHANGE_FIELDS } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
-
-const input = z.object({
-  action: z.enum(["stats", "help", "artifact"]).default("stats"),
-  topic: z.string().optional().meta({ help: "For `help`. Leave it out to list the guides." }),
-  sub_action: z.enum(["capture", "write", "info"]).default("info").meta({ help: "For `artifact`." }),
-  content: z.string().optional().meta({ help: "The text to `capture`." }),
-  path: z.string().optional().meta({ help: "Where to `write` it." }),
-  ...fileChangeParameters,
-});
-
-export type ServerInfoArguments = z.output<typeof input>;
 
 export const serverInfo = defineTool({
   name: "server_info",

@@ -5,7 +5,7 @@ import { REPLACEMENT } from "../../text/codec.ts";
 import type { TextDocument } from "../../text/document.ts";
 import { withEnding } from "../../text/line_endings.ts";
 import { openDocument } from "../editing/open_document.ts";
-import type { MinifyArguments } from "../minify_js.ts";
+import type { MinifyArguments } from "./input.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 
 /** Parsing holds the core's thread, for about a second a megabyte. */

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../errors.ts";
 import { encodeWholeFile } from "../editing/encode_text.ts";
-import type { ServerInfoArguments } from "../server_info.ts";
+import type { ServerInfoArguments } from "./input.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 
 export async function artifact(

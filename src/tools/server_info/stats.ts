@@ -1,3 +1,4 @@
+import process from "node:process";
 import { bytesUsed } from "../../journal/retention.ts";
 import { Store } from "../../journal/store.ts";
 import { VERSION } from "../../version.ts";
@@ -16,7 +17,8 @@ export async function stats({ journal, memory }: ToolContext): Promise<ToolResul
       max_ms: Number(maxMs.toFixed(1)),
     }))
     .sort((a, b) => b.calls - a.calls);
-  const { version: { deno }, build: { target } } = Deno;
+  const { deno } = process.versions;
+  const target = `${process.platform}-${process.arch}`;
   return {
     text: [
       `fencefs ${VERSION}, Deno ${deno}, ${target}; up ${uptime_seconds} s; history ${store_bytes} bytes`,
