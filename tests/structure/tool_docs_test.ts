@@ -8,9 +8,15 @@ Deno.test("docs/tools.md is current", () => {
   assert.ok(Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(), "docs/tools.md is stale: run `deno task docs`");
 });
 
+/** Their examples need a tracker, so here they only have to pass every check that comes before the network flags. */
+const TRACKERS = ["github_issues", "gitlab_issues"];
+
 for (const { name, examples } of TOOLS) {
   scenario(`the examples of ${name} work`, { flags: ["--shell"], files: EXAMPLE_PROJECT }, async (t) => {
     assert.ok(examples.length > 0, `${name} has no example`);
-    for (const { args } of examples) await t.ok(name, args);
+    for (const { args } of examples) {
+      if (TRACKERS.includes(name)) assert.match((await t.refused(name, args, "NOT_ALLOWED")).hint, /--issues/);
+      else await t.ok(name, args);
+    }
   });
 }
