@@ -19,7 +19,7 @@ export async function runIssues(
   const { broker, settings } = context;
   if (action !== "list" && action !== "view") requireWritableServer(settings);
   const operation = operationOf(args);
-  const place = placeOf(args, context);
+  const place = await placeOf(args, context);
   const send = (operation: IssueOperation): Promise<IssueAnswer> =>
     broker[`${tracker}Issues`]({ ...place, ...operation });
   if (!changesIssues(operation)) {
@@ -46,11 +46,14 @@ export async function runIssues(
   };
 }
 
-function placeOf({ path, repo, hostname, base_url }: IssueArguments, { policy }: ToolContext): IssuePlace {
+async function placeOf(
+  { path, repo, hostname, base_url }: IssueArguments,
+  { policy }: ToolContext,
+): Promise<IssuePlace> {
   const host = hostname || base_url || undefined;
   if (repo && path) throw new ToolError("VALIDATION", "path and repo each name a project.", "Give only one of them.");
   if (repo) return { repo, host };
-  const found = policy.resolve(path || ".", "read");
+  const found = await policy.resolve(path || ".", "read");
   const folder = policy.existing(found).kind === "dir" ? found : policy.parent(found) ?? found;
   return { folder: folder.real, host };
 }

@@ -1,0 +1,87 @@
+// Runs gh. The agent's words reach it only as JSON on stdin, or percent-encoded in the address.
+import { dirname } from "node:path";
+import { findProgram, passedEnv } from "../programs.ts";
+import { type Outcome, run } from "../run.ts";
+import type { Scope } from "../scope.ts";
+import { refusalFor, unanswered } from "./failures.ts";
+
+const TIME_LIMIT_MS = 25_000;
+const OUTPUT_LIMIT = 32 * 1024 * 1024;
+const TOKENS = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/;
+const QUIET = {
+  GH_PROMPT_DISABLED: "1",
+  GH_NO_UPDATE_NOTIFIER: "1",
+  GH_TELEMETRY: "false",
+  GH_PAGER: "",
+  NO_COLOR: "1",
+};
+
+export interface Project {
+  /** In lower case, perhaps with a port. */
+  host: string;
+  /** OWNER/NAME. */
+  repo: string;
+  /** Whether the tokens in the environment may go there. If not, gh uses its stored login for that host. */
+  getsTokens: boolean;
+}
+
+export interface ApiCall {
+  method: "GET" | "POST" | "PATCH";
+  /** What follows /repos/OWNER/NAME/issues. */
+  path?: string;
+  query?: Record<string, string | number | undefined>;
+  body?: Record<string, unknown>;
+}
+
+/** One call to GitHub's REST interface. `more` says that there is a further page. */
+export async function callApi(
+  { host, repo, getsTokens }: Project,
+  { method, path = "", query = {}, body }: ApiCall,
+  scope: Scope,
+): Promise<{ json: unknown; more: boolean }> {
+  const search = Object.entries(query).filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`).join("&");
+  const address = `repos/${repo}/issues${path}${search && `?${search}`}`;
+  const args = ["api", "--include", `--method=${method}`, ...body ? ["--input=-"] : [], "--", address];
+  const tokens = Object.entries(passedEnv(TOKENS)).filter(([name, value]) => TOKENS.test(name) && value);
+  // GH_HOST takes a port, and --hostname does not.
+  const env = { ...getsTokens && Object.fromEntries(tokens), GH_HOST: host };
+  const outcome = await runGh(args, scope, env, body && JSON.stringify(body));
+  const [stdout, stderr] = [outcome.stdout, outcome.stderr]
+    .map((text) => tokens.reduce((text, [, token]) => text.replaceAll(token, "***"), text));
+
+  const [head, status] = /^HTTP\/\S+ (\d{3})[^]*?\n\r?\n/.exec(stdout) ?? [];
+  const changing = method !== "GET";
+  if (outcome.stopped || !head) throw unanswered({ ...outcome, stderr }, host, changing);
+  const json = parsed(stdout.slice(head.length));
+  if (Number(status) >= 300) throw refusalFor({ status: Number(status), json, host, repo, changing });
+  return { json, more: /^link:.*rel="next"/im.test(head) };
+}
+
+/** Reads gh's own settings, and uses no network. */
+export async function isLoggedIn(host: string, scope: Scope): Promise<boolean> {
+  const { code, stdout } = await runGh(["config", "get", `--host=${host}`, "user"], scope);
+  return code === 0 && stdout.trim() !== "";
+}
+
+function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, stdin?: string): Promise<Outcome> {
+  const program = findProgram("gh", scope);
+  return run({
+    program,
+    args,
+    stdin,
+    // No agent can write in the folder of a program that is trusted.
+    cwd: dirname(program),
+    env: { ...passedEnv(/^GH_CONFIG_DIR$/, scope), ...QUIET, ...env },
+    timeLimitMs: TIME_LIMIT_MS,
+    outputLimit: OUTPUT_LIMIT,
+  });
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

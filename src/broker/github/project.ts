@@ -1,0 +1,95 @@
+// Decides which project a request means, and whether its host may be spoken to.
+import { ToolError } from "../../errors.ts";
+import type { IssuePlace } from "../../issue_requests.ts";
+import { readEnv } from "../../permissions.ts";
+import { remotesAt } from "../git/repository.ts";
+import { parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
+import { isReadable, type Scope } from "../scope.ts";
+import { isLoggedIn, type Project } from "./gh.ts";
+
+const GITHUB = "github.com";
+const HOST = /^[a-z\d]([a-z\d.-]*[a-z\d])?(:\d{1,5})?$/;
+/** Neither name can be "." or "..", or hold what an address or gh would interpret. */
+const REPO = /^\w[\w.-]*\/(?!\.\.?$)[\w.-]+$/;
+
+type Address = Pick<Project, "host" | "repo">;
+
+export async function findProject({ folder, repo, host: given }: IssuePlace, scope: Scope): Promise<Project> {
+  const named = given === undefined ? undefined : canonical(given);
+  if (named !== undefined && !HOST.test(named)) {
+    throw new ToolError("VALIDATION", "hostname is not a host's name.", "Give it with no scheme and no path.");
+  }
+  const address = repo === undefined
+    ? await fromRemotes(folder, named, scope)
+    : { host: named ?? GITHUB, repo: repo.replace(/\.git$/, "") };
+  if (!REPO.test(address.repo)) {
+    throw new ToolError(
+      "VALIDATION",
+      "The project is not named as owner/name.",
+      "Give repo so, and a host as hostname.",
+    );
+  }
+  const { host } = address;
+  const [name, port] = host.split(":");
+  requireAllowedRemote({ host: name, port, path: address.repo }, scope.settings);
+
+  const isListed = scope.settings.gitRemoteAllow.some((entry) => canonical(entry.split("/")[0]) === host);
+  if (isDefault(host) || isListed || repo === undefined || await isRemoteOfRoot(host, scope)) {
+    return { ...address, getsTokens: true };
+  }
+  if (await isLoggedIn(host, scope)) return { ...address, getsTokens: false };
+  throw new ToolError(
+    "NOT_ALLOWED",
+    `Nothing but this call says that ${host} can be trusted with a token.`,
+    `Ask the owner to run \`gh auth login --hostname ${host}\`, to set GH_HOST, or to add it to --git-remote-allow.`,
+  );
+}
+
+async function fromRemotes(folder: string | undefined, named: string | undefined, scope: Scope): Promise<Address> {
+  if (folder === undefined || !isReadable(Deno.realPathSync(folder), scope)) {
+    throw new ToolError("NOT_ALLOWED", "The folder is outside the roots.", "Give a path inside a root, or repo.");
+  }
+  const addresses = await addressesAt(folder, scope).catch((error) => {
+    if (!(error instanceof ToolError)) throw error;
+    throw new ToolError(error.code, error.message, `Give repo as owner/name in place of path. Or: ${error.hint}`);
+  });
+  for (const address of addresses) {
+    const { host } = address;
+    if (named ? host === named : isDefault(host) || await isLoggedIn(host, scope)) return address;
+  }
+  const hosts = [...new Set(addresses.map(({ host }) => host))].join(", ");
+  throw new ToolError(
+    "VALIDATION",
+    `The folder has no remote on ${named ?? "a host known to run GitHub"}.${hosts && ` Its remotes are on ${hosts}.`}`,
+    `Give repo as owner/name${hosts && ", or hostname if such a host runs GitHub Enterprise"}.`,
+  );
+}
+
+/** `origin` comes first. */
+async function addressesAt(folder: string, scope: Scope): Promise<Address[]> {
+  const remotes = await remotesAt(folder, scope);
+  return remotes.toSorted((a, b) => Number(b.name === "origin") - Number(a.name === "origin")).flatMap(({ fetch }) => {
+    const url = parseRemoteUrl(fetch);
+    if (!url) return [];
+    // The port of any other scheme says nothing about where the API is.
+    const host = canonical(url.scheme === "https" && url.port ? `${url.host}:${url.port}` : url.host);
+    return HOST.test(host) ? [{ host, repo: url.path }] : [];
+  });
+}
+
+async function isRemoteOfRoot(host: string, scope: Scope): Promise<boolean> {
+  for (const { real, problem } of scope.roots) {
+    // A root need not be a repository.
+    const addresses = problem ? [] : await addressesAt(real, scope).catch(() => []);
+    if (addresses.some((address) => address.host === host)) return true;
+  }
+  return false;
+}
+
+function isDefault(host: string): boolean {
+  return host === GITHUB || host === canonical(readEnv("GH_HOST") ?? "");
+}
+
+function canonical(host: string): string {
+  return host.toLowerCase().replace(/:443$/, "").replace(/^(ssh|www)\.github\.com$/, GITHUB);
+}
