@@ -1,16 +1,6 @@
-import * as z from "zod";
+import { input } from "./bulk/rehearse_input.ts";
 import { CHANGE_FIELDS } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
-
-const input = z.object({
-  operation: z.enum(["file", "write", "edit", "delete", "optimize"]),
-  path: z.string(),
-  content: z.string().optional().meta({ help: "For write." }),
-  old_text: z.string().optional().meta({ help: "For edit." }),
-  new_text: z.string().optional().meta({ help: "For edit." }),
-});
-
-export type AnalyzeOperationArgs = z.output<typeof input>;
 
 export const analyzeOperation = defineTool({
   name: "analyze_operation",

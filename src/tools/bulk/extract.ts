@@ -48,10 +48,11 @@ async function linesOf(
   }
   if (start_line) throw new ToolError("VALIDATION", "Both symbol and start_line are given.", "Send one of them.");
   const found = await definitionsOf(broker, source.shown, text);
-  if (found) return findSymbol(found.definitions, symbol);
+  // Around a syntax error, a definition's last line may be wrong.
+  if (found && !found.partial) return findSymbol(found.definitions, symbol);
   throw new ToolError(
     "VALIDATION",
-    `${source.shown} is in no language that can be parsed.`,
+    `${source.shown} could not be parsed whole.`,
     "Use start_line and end_line.",
   );
 }

@@ -3,9 +3,9 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { ToolError } from "../../errors.ts";
 import type { Plan } from "../../journal/plan.ts";
 import { WALK_MS } from "../../search/walker.ts";
-import type { AnalyzeOperationArgs } from "../analyze_operation.ts";
 import { type Info, infoOf } from "../reading/file_info.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
+import type { AnalyzeOperationArgs } from "./rehearse_input.ts";
 import { planOperation } from "./request.ts";
 
 const MANY_FILES = 50;
