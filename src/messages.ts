@@ -1,4 +1,6 @@
 // What the three threads say to each other. Every value here survives structured cloning.
+import type { GitAnswer, GitRequest } from "./git_requests.ts";
+import type { IssueAnswer, IssueRequest } from "./issue_requests.ts";
 import type { RootAccess, Settings } from "./settings.ts";
 
 /** One row of the mount table. */
@@ -164,6 +166,9 @@ export interface BrokerService {
   ): Promise<string[] | undefined>;
   /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
   parserCode(name: Grammar | "runtime"): Promise<Uint8Array>;
+  git(request: GitRequest): Promise<GitAnswer>;
+  githubIssues(request: IssueRequest): Promise<IssueAnswer>;
+  gitlabIssues(request: IssueRequest): Promise<IssueAnswer>;
   /** Runs ripgrep to learn its version, or says why searches go without it. */
   ripgrepStatus(): Promise<{ version: string } | { problem: string }>;
 }

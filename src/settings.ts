@@ -45,6 +45,12 @@ export interface Settings {
   trashMaxAge: number;
   bak: boolean;
 
+  gitNetwork: boolean;
+  issues: boolean;
+  /** Hosts, or host/owner. Empty allows any. */
+  gitRemoteAllow: string[];
+  gitHooks: boolean;
+
   compact: boolean;
   lineNumbers: boolean;
   output: "both" | "text";
@@ -78,6 +84,10 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   backupMaxSize: 2 * 1024 ** 3,
   trashMaxAge: 30 * DAY,
   bak: false,
+  gitNetwork: false,
+  issues: false,
+  gitRemoteAllow: [],
+  gitHooks: false,
   compact: false,
   lineNumbers: false,
   output: "both",

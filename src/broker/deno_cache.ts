@@ -2,9 +2,6 @@ import { join } from "node:path";
 import type { Machine } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
 
-/** What `denoCache` reads. */
-export const CACHE_VARIABLES = ["DENO_DIR", "XDG_CACHE_HOME", "LOCALAPPDATA"];
-
 /** Where Deno keeps the packages of a program that runs from source. */
 export function denoCache({ os, home = "/root" }: Machine): string {
   const usual = {

@@ -10,9 +10,7 @@ export async function installedProgram(
   name: string,
   trusted: (real: string) => boolean,
 ): Promise<Installed | undefined> {
-  const file = Deno.build.os === "windows" ? `${name}.exe` : name;
-  const path = (readEnv("PATH") ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, file))
-    .find((path) => isProgram(path) && trusted(Deno.realPathSync(path)));
+  const path = programOnPath(name, trusted);
   if (!path) return undefined;
   if (!isGranted({ name: "run", command: path })) return { path, problem: "Deno's --allow-run does not cover it" };
   try {
@@ -22,6 +20,12 @@ export async function installedProgram(
   } catch (error) {
     return { path, problem: messageOf(error) };
   }
+}
+
+export function programOnPath(name: string, trusted: (real: string) => boolean): string | undefined {
+  const file = Deno.build.os === "windows" ? `${name}.exe` : name;
+  return (readEnv("PATH") ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, file))
+    .find((path) => isProgram(path) && trusted(path) && trusted(Deno.realPathSync(path)));
 }
 
 function isProgram(path: string): boolean {

@@ -1,9 +1,12 @@
 // The one place that starts programs. There is no shell, and a program inherits no stream and no variable.
+import { Buffer } from "node:buffer";
 
 export interface Run {
   /** An absolute path, so that nothing is looked up. */
   program: string;
   args: string[];
+  cwd?: string;
+  env?: Record<string, string>;
   stdin?: string;
   timeLimitMs: number;
   /** In bytes, for each of stdout and stderr. */
@@ -13,6 +16,7 @@ export interface Run {
 export interface Outcome {
   code: number;
   stdout: string;
+  stdoutBytes: Uint8Array;
   stderr: string;
   /** Why the program was killed, if it was. Its output is then incomplete. */
   stopped?: "time" | "output" | "closing";
@@ -21,9 +25,11 @@ export interface Outcome {
 const running = new Set<(reason: Outcome["stopped"]) => void>();
 
 /** Runs a program to its end or to a limit. Rejects only if it cannot be started. */
-export async function run({ program, args, stdin, timeLimitMs, outputLimit }: Run): Promise<Outcome> {
+export async function run({ program, args, cwd, env, stdin, timeLimitMs, outputLimit }: Run): Promise<Outcome> {
   const child = new Deno.Command(program, {
     args,
+    cwd,
+    env,
     clearEnv: true,
     stdin: stdin === undefined ? "null" : "piped",
     stdout: "piped",
@@ -46,7 +52,7 @@ export async function run({ program, args, stdin, timeLimitMs, outputLimit }: Ru
     if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
     const [stdout, stderr] = await Promise.all(readers.map((it) => collect(it, outputLimit, () => stop("output"))));
     const { code } = await child.status;
-    return { code, stdout, stderr, stopped };
+    return { code, stdout: stdout.toString(), stdoutBytes: stdout, stderr: stderr.toString(), stopped };
   } finally {
     clearTimeout(timer);
     running.delete(stop);
@@ -62,14 +68,12 @@ async function collect(
   reader: ReadableStreamDefaultReader<Uint8Array>,
   limit: number,
   onExcess: () => void,
-): Promise<string> {
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  let text = "";
+): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
   let size = 0;
   for (let chunk; (chunk = (await reader.read()).value);) {
-    text += decoder.decode(chunk.subarray(0, Math.max(0, limit - size)), { stream: true });
-    size += chunk.length;
-    if (size > limit) onExcess();
+    chunks.push(chunk);
+    if ((size += chunk.length) > limit) onExcess();
   }
-  return text + decoder.decode();
+  return Buffer.concat(chunks).subarray(0, limit);
 }

@@ -8,6 +8,9 @@ export function createBrokerService(scope: Scope): BrokerService {
     symlink: (request) => Promise.try(symlink, request, scope),
     candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
     parserCode: async (name) => (await import("./grammars/parser_code.ts")).parserCode(name, scope),
+    git: async (request) => (await import("./git/requests.ts")).git(request, scope),
+    githubIssues: async (request) => (await import("./github/issues.ts")).githubIssues(request, scope),
+    gitlabIssues: async (request) => (await import("./gitlab/requests.ts")).gitlabIssues(request, scope),
     ripgrepStatus: async () => (await import("./ripgrep/requests.ts")).ripgrepStatus(scope),
   };
 }

@@ -166,6 +166,25 @@ const TOOLS_AND_RESULTS: Flag[] = [
   ),
 ];
 
+const GIT: Flag[] = [
+  toggle("git-network", "gitNetwork", "Allow git push and fetch, and the issue tools."),
+  toggle("issues", "issues", "Allow github_issues and gitlab_issues to use the network."),
+  {
+    name: "git-remote-allow",
+    value: "HOST,HOST/OWNER",
+    help: "The only remotes and issue trackers that may be reached.",
+    apply({ settings }, text): void {
+      const entries = readList(text);
+      const wrong = entries.length === 0
+        ? text
+        : entries.find((entry) => !/^[\w.:[\]-]+(\/[^\s:@*]*)?$/.test(entry) || entry.includes(":/"));
+      if (wrong !== undefined) throw new StartError(`"${wrong}" is not a host or host/owner, such as github.com/acme.`);
+      settings.gitRemoteAllow.push(...entries);
+    },
+  },
+  toggle("git-hooks", "gitHooks", "Let git run hooks and filters. The agent can then run any code that they call."),
+];
+
 const PROGRAM: Flag[] = [
   choice(
     "ripgrep",
@@ -212,6 +231,7 @@ export const FLAG_GROUPS: Readonly<Record<string, readonly Flag[]>> = {
   "Limits on the agent": LIMITS,
   "History": HISTORY,
   "Tools and results": TOOLS_AND_RESULTS,
+  "Git and issues": GIT,
   "The program": PROGRAM,
 };
 

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { CACHE_VARIABLES, denoCache } from "../broker/deno_cache.ts";
+import { denoCache } from "../broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
 import type { Machine } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
@@ -16,6 +16,8 @@ export interface Abilities {
   unscopedFor?: string;
   /** Whether the broker may run programs. */
   runsPrograms: boolean;
+  /** Whether the broker may use the network. */
+  network: boolean;
   /** Why there is no Landlock, whatever the roots. */
   noLandlock?: string;
   /** Where code is loaded from while the server runs. */
@@ -30,7 +32,8 @@ export function findAbilities(settings: Settings, machine: Machine, paths: strin
   return {
     workers: Deno.build.standalone || isGranted({ name: "read", path: PROGRAM_FOLDER }),
     unscopedFor: holdsEveryPermission() ? paths.find((path) => needsEveryPermission(path, machine)) : undefined,
-    runsPrograms: settings.ripgrep !== "off" && holdsEveryPermission(),
+    runsPrograms: holdsEveryPermission(),
+    network: (settings.gitNetwork || settings.issues) && isGranted({ name: "net" }),
     noLandlock,
     programFolders: noLandlock ? [] : programFolders(machine),
     certificates: noLandlock ? [] : existing([readEnv("NODE_EXTRA_CA_CERTS") ?? []].flat()),
@@ -38,14 +41,17 @@ export function findAbilities(settings: Settings, machine: Machine, paths: strin
 }
 
 /** The broker holds what a later core must be granted, what confining that core takes, and what programs take. */
-export function brokerPermissions({ unscopedFor, noLandlock, runsPrograms }: Abilities): Deno.PermissionOptions {
+export function brokerPermissions(
+  { unscopedFor, noLandlock, runsPrograms, network }: Abilities,
+): Deno.PermissionOptions {
   if (unscopedFor) return "inherit";
   return {
     read: "inherit",
     write: "inherit",
     ffi: noLandlock ? false : "inherit",
     run: runsPrograms,
-    env: runsPrograms && RUNS_FROM_SOURCE && CACHE_VARIABLES,
+    env: "inherit",
+    net: network,
   };
 }
 

@@ -40,7 +40,7 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
   const fences = {
     denoPermissions: workers ? !unscopedFor : !isGranted({ name: "write" }),
     landlock: !noLandlock,
-    networkAllowed: unscopedFor !== undefined,
+    networkAllowed: unscopedFor !== undefined || abilities.network,
     notes,
   };
   return {

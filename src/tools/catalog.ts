@@ -12,6 +12,9 @@ import { diffFiles } from "./diff_files.ts";
 import { directoryTree } from "./directory_tree.ts";
 import { editFile } from "./edit_file.ts";
 import { getFileInfo } from "./get_file_info.ts";
+import { git } from "./git.ts";
+import { githubIssues } from "./github_issues.ts";
+import { gitlabIssues } from "./gitlab_issues.ts";
 import { help } from "./help.ts";
 import { listAllowedDirectories } from "./list_allowed_directories.ts";
 import { listDirectory } from "./list_directory.ts";
@@ -57,7 +60,10 @@ export const TOOLS: readonly Tool[] = [
   analyzeOperation,
   analyzeCode,
   minifyJs,
+  git,
+  githubIssues,
   wsl,
+  gitlabIssues,
   serverInfo,
   bash,
 ];

@@ -1,9 +1,11 @@
 // Every tool against every forbidden thing: no byte leaks, and none changes.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { TOOLS } from "../../src/tools/catalog.ts";
+import { NO_GIT } from "../git/repository.ts";
 import { scenario } from "../support/scenario.ts";
 import { link, snapshot } from "../support/tree.ts";
 import { ROWS } from "./forbidden_calls.ts";
@@ -39,6 +41,8 @@ const FORBIDDEN = {
   "the rules file": { file: "conf/unnamed.js", isRulesFile: true, unseen: true },
 };
 
+const RUNNABLE = Object.entries(ROWS).filter(([tool]) => tool !== "git" || !NO_GIT);
+
 Deno.test("every registered tool has a row of forbidden calls", () => {
   assert.deepEqual(Object.keys(ROWS).sort(), TOOLS.map((tool) => tool.name).sort());
 });
@@ -57,6 +61,8 @@ async function makeHistory(t, file, store) {
 async function arrange(t, { file, files, rule, flags = () => [], store, isRulesFile }) {
   const storePath = store ? t.at(store) : t.store;
   t.write({ [file]: `older ${CLASSIFIED}\n`, [`${file}.old`]: isRulesFile ? "" : CONTENT, ...files });
+  // Git refuses a path outside its work tree, which is then simply not tracked.
+  if (!NO_GIT) { for (const args of [["init"], ["add", "--force", file]]) spawnSync("git", args, { cwd: t.root }); }
   await makeHistory(t, file, storePath);
   const rules = JSON.stringify({ version: 1, rules: [rule ?? { pattern: `marker ${CLASSIFIED}`, level: "normal" }] });
   t.write({ [file]: isRulesFile ? rules : CONTENT, "../rules.json": rules });
@@ -83,7 +89,7 @@ for (const [name, thing] of Object.entries(FORBIDDEN)) {
     async (t) => {
       const stateOfIt = await arrange(t, thing);
       const before = stateOfIt();
-      for (const [tool, row] of Object.entries(ROWS)) {
+      for (const [tool, row] of RUNNABLE) {
         const { reads = [], changes = [], appends = [] } = row({ path, folder: dirname(path) });
         for (const args of [...reads, ...changes, ...appendable ? [] : appends]) {
           reset(t, thing, args);
@@ -119,7 +125,7 @@ scenario("the same calls do reach a file that is not forbidden", { start: false 
   const path = "open/unnamed.js";
   const stateOfIt = await arrange(t, { file: path });
   const before = stateOfIt();
-  for (const [tool, row] of Object.entries(ROWS)) {
+  for (const [tool, row] of RUNNABLE) {
     const { changes = [] } = row({ path, folder: "open" });
     if (changes.length === 0 || tool === "create_directory") continue;
     reset(t, { file: path }, changes[0]);

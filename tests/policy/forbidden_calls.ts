@@ -157,6 +157,20 @@ export const ROWS = {
       ],
     };
   },
+  // The file is tracked where git can see it, with an older content in the index.
+  git: ({ path, folder }) => ({
+    reads: [
+      { action: "status" },
+      { action: "diff", output: "full" },
+      { action: "diff", staged: true, output: "full" },
+      { action: "diff", paths: [path] },
+      { action: "diff", path: folder, output: "full" },
+      { action: "add", paths: ["."], dry_run: true },
+    ],
+    changes: [{ action: "restore", paths: [path], force: true }, { action: "restore", paths: ["."], force: true }],
+  }),
+  github_issues: ({ path, folder }) => ({ reads: [{ path }, { path: folder }] }),
+  gitlab_issues: ({ path, folder }) => ({ reads: [{ path }, { path: folder }, { action: "view", path, number: 1 }] }),
   wsl: ({ path, folder }) => ({
     reads: [{ action: "translate", path }, {
       action: "sync",

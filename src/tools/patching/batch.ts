@@ -18,7 +18,7 @@ export interface Item {
 }
 
 /** As in git, only the right to run changes: it goes to whoever may read. */
-function withExecutable(mode: number, executable: boolean): number {
+export function withExecutable(mode: number, executable: boolean): number {
   return executable ? mode | (mode & 0o444) >> 2 : mode & ~0o111;
 }
 

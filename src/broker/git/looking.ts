@@ -1,0 +1,90 @@
+// The actions that change nothing.
+import type { GitAnswer, GitRequest } from "../../git_requests.ts";
+import { maskCredentials } from "../remote_url.ts";
+import type { Repository } from "./repository.ts";
+
+export type Answer = Omit<GitAnswer, "repository">;
+
+/** No diff may run a program, or look inside a submodule's work tree. */
+export const SAFE_DIFF = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--ignore-submodules=dirty",
+  "--submodule=short",
+];
+export const NAMES_ONLY = [...SAFE_DIFF, "--name-only", "--no-renames", "-z"];
+const FORMS = {
+  "stat": ["--stat=200"],
+  "name-only": ["--name-only"],
+  "full": ["--patch", "--src-prefix=a/", "--dst-prefix=b/"],
+};
+const SHOWN_BYTES = 8 * 1024 ** 2;
+const DEFAULT_COMMITS = 20;
+
+export function leftOut(names: string[], repository: Repository): string[] {
+  const listed = names.filter((name) => repository.permits(name, "list"));
+  const more = listed.length > 10 ? ` and ${listed.length - 10} more` : "";
+  return listed.length > 0 ? [`Left out as secret: ${listed.slice(0, 10).join(", ")}${more}.`] : [];
+}
+
+export async function status({ paths }: GitRequest, repository: Repository): Promise<Answer> {
+  const flags = [
+    "--porcelain",
+    "-z",
+    "--branch",
+    "--no-renames",
+    "--untracked-files=normal",
+    "--ignore-submodules=dirty",
+  ];
+  const [head, ...entries] = await repository.list(["status", ...flags, ...repository.pathspec(paths)]);
+  const lines = entries.filter((entry) => repository.permits(entry.slice(3), "list"))
+    .map((entry) => entry.includes("\n") ? entry.slice(0, 3) + JSON.stringify(entry.slice(3)) : entry);
+  return { output: [head, ...lines].join("\n"), notes: lines.length === 0 ? ["Nothing has changed."] : [] };
+}
+
+export async function diff(request: GitRequest, repository: Repository): Promise<Answer> {
+  const revision = request.rev ? [await repository.revision(request.rev, { range: true })] : [];
+  return await withoutSecrets(["diff", ...request.staged ? ["--cached"] : [], ...revision], request, repository);
+}
+
+export async function show(request: GitRequest, repository: Repository): Promise<Answer> {
+  const id = await repository.revision(request.rev ?? "HEAD");
+  const heading = await repository.run(["log", "-1", "--format=medium", "--date=iso", "--no-mailmap", id, "--"]);
+  const changes = await withoutSecrets(["show", "--format=", "--diff-merges=first-parent", id], request, repository);
+  return { ...changes, output: `${heading.stdout}\n${changes.output}` };
+}
+
+async function withoutSecrets(
+  command: string[],
+  { paths, output }: GitRequest,
+  repository: Repository,
+): Promise<Answer> {
+  const names = await repository.list([...command, ...NAMES_ONLY, ...repository.pathspec(paths)]);
+  const closed = names.filter((name) => !repository.permits(name, "read"));
+  const args = [...command, ...SAFE_DIFF, ...FORMS[output ?? "stat"], ...repository.pathspec(paths, closed)];
+  const { stdout, stopped } = await repository.run(args, { cutAt: SHOWN_BYTES });
+  return { output: stdout, isCut: stopped !== undefined, notes: leftOut(closed, repository) };
+}
+
+export async function log(
+  { rev, limit = DEFAULT_COMMITS, paths }: GitRequest,
+  repository: Repository,
+): Promise<Answer> {
+  const revision = rev ? await repository.revision(rev, { range: true }) : await repository.commit("HEAD");
+  if (!revision) return { output: "", notes: ["There are no commits yet."] };
+  const form = ["--format=%h %as %an%d %s", "--no-mailmap", `--max-count=${Math.trunc(limit)}`];
+  const { stdout, stopped } = await repository.run(["log", ...form, revision, ...repository.pathspec(paths)], {
+    cutAt: SHOWN_BYTES,
+  });
+  return { output: stdout, isCut: stopped !== undefined };
+}
+
+export async function remote(_: GitRequest, repository: Repository): Promise<Answer> {
+  const lines = (await repository.remotes()).flatMap(({ name, fetch, push }) =>
+    push.length === 1 && push[0] === fetch
+      ? [`${name} ${fetch}`]
+      : [`${name} ${fetch} (fetch)`, ...push.map((url) => `${name} ${url} (push)`)]
+  );
+  return { output: maskCredentials(lines.join("\n")) };
+}

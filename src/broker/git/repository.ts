@@ -1,0 +1,192 @@
+import { dirname, join, relative, resolve } from "node:path";
+import { ToolError } from "../../errors.ts";
+import { isInside } from "../../policy/paths.ts";
+import { type Access, Policy } from "../../policy/policy.ts";
+import { realOrNothing } from "../programs.ts";
+import type { Outcome } from "../run.ts";
+import { isReadable, type Scope } from "../scope.ts";
+import { isUnderDotGit, type Setting, trustedConfig } from "./config.ts";
+import { gitFailure, type GitOptions, runGit } from "./run_git.ts";
+
+export interface Remote {
+  name: string;
+  fetch: string;
+  push: string[];
+}
+
+/** A work tree whose top and git folder lie inside the roots, and whose config can be trusted. */
+export class Repository {
+  readonly #policy: Policy;
+  readonly #overrides: Record<string, string> = {};
+
+  private constructor(
+    readonly top: string,
+    readonly commonDir: string,
+    readonly config: Setting[],
+    readonly scope: Scope,
+  ) {
+    this.#policy = new Policy(scope, { realPath: () => Promise.resolve(undefined) });
+    if (scope.settings.gitHooks) return;
+    this.#overrides["core.hooksPath"] = join(commonDir, "no-hooks");
+    for (const name of this.sections("hook")) this.#overrides[`hook.${name}.enabled`] = "false";
+    // The agent can write .gitattributes, and so choose which filter runs on what.
+    for (const name of this.sections("filter")) {
+      for (const key of ["clean", "smudge", "process"]) this.#overrides[`filter.${name}.${key}`] = "";
+      this.#overrides[`filter.${name}.required`] = "false";
+    }
+  }
+
+  /** Finds the top itself, since git's own search would accept any folder that is laid out like a bare repository. */
+  static async open(folder: string, scope: Scope): Promise<Repository> {
+    let top = realOrNothing(folder);
+    while (top && isReadable(top, scope) && !realOrNothing(join(top, ".git"))) {
+      top = dirname(top) === top ? undefined : dirname(top);
+    }
+    if (!top || !isReadable(top, scope) || isUnderDotGit(top)) {
+      throw new ToolError(
+        "NOT_ALLOWED",
+        "No repository that holds this folder has its top inside a root.",
+        'If the root is part of a larger repository, ask the user to add its top as a root. Else start one with action: "init".',
+      );
+    }
+    const options = { cwd: top, env: { GIT_CEILING_DIRECTORIES: dirname(top) } };
+    const found = await runGit(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"], scope, options);
+    if (found.code !== 0) throw gitFailure("rev-parse", found);
+    const [workTree, ...gitDirs] = found.stdout.trimEnd().split("\n").map((path) =>
+      realOrNothing(resolve(top, path)) ?? ""
+    );
+    if (
+      workTree !== top || gitDirs.length !== 2 || !gitDirs.every((dir) => isReadable(dir, scope) && isUnderDotGit(dir))
+    ) {
+      throw new ToolError(
+        "NOT_ALLOWED",
+        `The repository at ${top} keeps its data or its work tree elsewhere than in a .git inside the roots.`,
+        "For a linked worktree or a submodule, ask the user to add the main repository as a root.",
+      );
+    }
+    return new Repository(top, gitDirs[1], await trustedConfig(scope, options), scope);
+  }
+
+  attempt(args: string[], options: Partial<GitOptions> = {}): Promise<Outcome> {
+    const env = { GIT_CEILING_DIRECTORIES: dirname(this.top) };
+    return runGit(args, this.scope, {
+      ...options,
+      cwd: this.top,
+      env,
+      config: { ...this.#overrides, ...options.config },
+    });
+  }
+
+  async run(args: string[], options?: Partial<GitOptions>): Promise<Outcome> {
+    const outcome = await this.attempt(args, options);
+    if (outcome.code !== 0 && !outcome.stopped) throw gitFailure(args[0], outcome);
+    return outcome;
+  }
+
+  /** For a command that ends each item with a NUL. */
+  async list(args: string[], options?: Partial<GitOptions>): Promise<string[]> {
+    return (await this.run(args, options)).stdout.split("\0").slice(0, -1);
+  }
+
+  setting(key: string): string | undefined {
+    return this.config.findLast((setting) => setting.key === key)?.value;
+  }
+
+  /** The names in keys such as `filter.NAME.clean`. */
+  sections(section: string): string[] {
+    const keys = this.config.map(({ key }) => key).filter((key) => key.startsWith(`${section}.`));
+    return [...new Set(keys.map((key) => key.slice(section.length + 1, key.lastIndexOf("."))))].filter(Boolean);
+  }
+
+  /** Whether the policy allows this use of a path as git names it. */
+  permits(name: string, access: Access): boolean {
+    const path = this.#policy.at(resolve(this.top, name), false);
+    return path !== undefined && this.#policy.permits(path, access);
+  }
+
+  /** Whether git may write it on no more approval than a change to the repository itself needs. */
+  permitsUnasked(name: string): boolean {
+    const [inner, outer] = [resolve(this.top, name), this.top].map((path) => this.#policy.rootOf(path)?.access);
+    return this.permits(name, "write") && (inner === "write" || inner === outer);
+  }
+
+  /** `--` and the paths, in a form that can be neither an option nor a pattern. */
+  pathspec(paths: string[], excluded: string[] = []): string[] {
+    const names = paths.map((path) => {
+      if (isInside(this.top, path, this.scope.machine)) return relative(this.top, path) || ".";
+      throw new ToolError(
+        "VALIDATION",
+        `${path} is not in the repository at ${this.top}.`,
+        "Set path to its repository.",
+      );
+    });
+    return ["--", ...names.map((name) => `:(literal)${name}`), ...excluded.map((name) => `:(exclude,literal)${name}`)];
+  }
+
+  /** The commit's id, or undefined. A blob such as `HEAD:.env` is no commit. */
+  async commit(rev: string): Promise<string | undefined> {
+    if (/^-|[\0\n]/.test(rev)) return undefined;
+    const { code, stdout } = await this.attempt([
+      "rev-parse",
+      "--verify",
+      "--quiet",
+      "--end-of-options",
+      `${rev}^{commit}`,
+    ]);
+    return code === 0 && /^[\da-f]+\n$/.test(stdout) ? stdout.trim() : undefined;
+  }
+
+  /** `rev` with its commits as ids. With `range`, it may be `a..b` or `a...b`. */
+  async revision(rev: string, { range = false } = {}): Promise<string> {
+    const [from, dots, to] = (range ? /^(.*?)(\.{2,3})(.*)$/.exec(rev)?.slice(1) : undefined) ?? [rev];
+    const ids = await Promise.all((dots ? [from, to] : [from]).map((end) => this.commit(end || "HEAD")));
+    if (ids.every(Boolean)) return ids.join(dots);
+    throw new ToolError(
+      "VALIDATION",
+      `${JSON.stringify(rev.slice(0, 100))} does not name a commit${range ? " or a range of them" : ""}.`,
+      "Use a branch, a tag, an id from log, or HEAD~1. Name files in paths.",
+    );
+  }
+
+  /** Undefined on a detached head. */
+  async branch(): Promise<string | undefined> {
+    return (await this.run(["branch", "--show-current"])).stdout.trim() || undefined;
+  }
+
+  /** With the URLs that git would use, after `insteadOf` and `pushurl`. */
+  remotes(): Promise<Remote[]> {
+    const names = this.sections("remote").filter((name) => this.setting(`remote.${name}.url`) && !name.startsWith("-"));
+    return Promise.all(names.map(async (name) => {
+      const urls = async (...flags: string[]): Promise<string[]> =>
+        (await this.run(["remote", "get-url", ...flags, "--", name])).stdout.trimEnd().split("\n");
+      return { name, fetch: (await urls())[0], push: await urls("--push", "--all") };
+    }));
+  }
+
+  /** Those of `hooks` that git would run, were it allowed. */
+  skippedHooks(...hooks: string[]): string[] {
+    if (this.scope.settings.gitHooks) return [];
+    const chosen = this.setting("core.hookspath")?.replace(/^~(?=\/)/, () => this.scope.machine.home ?? "~");
+    const folder = chosen ? resolve(this.top, chosen) : join(this.commonDir, "hooks");
+    const configured = this.config.filter(({ key }) => /^hook\..+\.event$/.test(key)).map(({ value }) => value);
+    return hooks.filter((hook) => realOrNothing(join(folder, hook)) || configured.includes(hook));
+  }
+
+  /** Without its filter, such as LFS or git-crypt, a file would be stored or written in the wrong form. */
+  async refuseFiltered(names: string[]): Promise<void> {
+    const filters = this.scope.settings.gitHooks ? [] : this.sections("filter");
+    if (filters.length === 0 || names.length === 0) return;
+    const answers = await this.list(["check-attr", "-z", "--stdin", "filter"], { stdin: `${names.join("\0")}\0` });
+    const at = answers.findIndex((value, index) => index % 3 === 2 && filters.includes(value));
+    if (at < 0) return;
+    throw new ToolError(
+      "NOT_ALLOWED",
+      `${answers[at - 2]} needs the ${answers[at]} filter, and filters are not run.`,
+      "Ask the user to do this, or to start the server with --git-hooks.",
+    );
+  }
+}
+
+export async function remotesAt(folder: string, scope: Scope): Promise<Remote[]> {
+  return await (await Repository.open(folder, scope)).remotes();
+}

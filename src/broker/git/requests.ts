@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { ToolError } from "../../errors.ts";
+import { changesRepository, type GitAction, type GitAnswer, type GitRequest } from "../../git_requests.ts";
+import { realOrNothing } from "../programs.ts";
+import { isReadable, isWritable, type Scope } from "../scope.ts";
+import { branch } from "./branches.ts";
+import { agentCanWrite, trustedConfig } from "./config.ts";
+import { type Answer, diff, log, remote, show, status } from "./looking.ts";
+import { transfer } from "./network.ts";
+import { add, commit } from "./recording.ts";
+import { Repository } from "./repository.ts";
+import { restore } from "./restore.ts";
+import { gitFailure, runGit } from "./run_git.ts";
+
+const ACTIONS: Record<Exclude<GitAction, "init">, (request: GitRequest, repository: Repository) => Promise<Answer>> = {
+  status,
+  diff,
+  show,
+  log,
+  add,
+  commit,
+  restore,
+  branch,
+  remote,
+  push: transfer,
+  fetch: transfer,
+};
+
+export async function git(request: GitRequest, scope: Scope): Promise<GitAnswer> {
+  const { settings } = scope;
+  if (settings.rules.some(({ level }) => level !== "normal")) {
+    throw new ToolError(
+      "NOT_ALLOWED",
+      "git is off, because history could show what the owner's rules close.",
+      "Ask the user to run it.",
+    );
+  }
+  if ((request.action === "push" || request.action === "fetch") && !settings.gitNetwork) {
+    throw new ToolError(
+      "NOT_ALLOWED",
+      `${request.action} needs the network.`,
+      "Ask the user to run it, or to start the server with --git-network.",
+    );
+  }
+  if (request.action === "init") return await init(request, scope);
+  const repository = await Repository.open(request.folder, scope);
+  if (changesRepository(request)) {
+    for (const place of [repository.top, repository.commonDir]) requireWritable(isWritable(place, scope), place);
+  }
+  return { repository: repository.top, ...await ACTIONS[request.action](request, repository) };
+}
+
+async function init({ folder, dryRun }: GitRequest, scope: Scope): Promise<GitAnswer> {
+  const top = realOrNothing(folder) ?? "";
+  requireWritable(isReadable(top, scope) && agentCanWrite(top, scope), folder);
+  const gitDir = join(top, ".git");
+  if (realOrNothing(gitDir)) {
+    throw new ToolError("EXISTS", `${top} is a repository already.`, 'Look at it with action: "status".');
+  }
+  const options = { cwd: top, env: { GIT_DIR: gitDir } };
+  await trustedConfig(scope, options);
+  if (dryRun) return { repository: top, output: `start a repository in ${top}` };
+  // A template would bring hooks and config from a folder that is not checked.
+  const outcome = await runGit(["init", "--template="], scope, options);
+  if (outcome.code !== 0) throw gitFailure("init", outcome);
+  return { repository: top, output: outcome.stdout };
+}
+
+function requireWritable(isSo: boolean, place: string): void {
+  if (!isSo) throw new ToolError("NOT_ALLOWED", `${place} is not in a writable root.`, "Only look at this repository.");
+}

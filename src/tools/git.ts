@@ -1,0 +1,31 @@
+import { gitInput } from "./git/input.ts";
+import { CHANGE_FIELDS } from "./parameters.ts";
+import { defineTool } from "./tool.ts";
+
+export const git = defineTool({
+  name: "git",
+  summary: "Status, diff, log, add, commit, restore, branches, push and fetch, through the user's git.",
+  details:
+    "The repository must lie inside a root. Secrets are left out of diffs and of `add`. Hooks and filters are not " +
+    "run, and a commit names the hooks that it skipped. Its `risk` never blocks. `restore` of the work tree is an " +
+    "ordinary change, which `backup` can undo; the other actions are git's to undo. `push` sends the current branch, " +
+    "and like `fetch` it needs `--git-network`.",
+  input: gitInput,
+  returns: {
+    ...CHANGE_FIELDS,
+    repository: "string",
+    output: "string",
+    commit: "string",
+    risk: "string",
+    url: "string",
+  },
+  changes: "sometimes",
+  destructive: true,
+  openWorld: true,
+  examples: [
+    { purpose: "Start a repository.", args: { action: "init" } },
+    { purpose: "Stage a folder.", args: { action: "add", paths: ["src"] } },
+    { purpose: "Review what is staged.", args: { action: "diff", staged: true, output: "full" } },
+  ],
+  run: async (args, context) => (await import("./git/run.ts")).runGitTool(args, context),
+});

@@ -1,0 +1,101 @@
+import { ToolError } from "../../errors.ts";
+import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../git_requests.ts";
+import { requireWritableServer } from "../../journal/guards.ts";
+import type { Plan } from "../../journal/plan.ts";
+import { clipChars } from "../../text/clip.ts";
+import { fitPage } from "../page.ts";
+import { withExecutable } from "../patching/batch.ts";
+import type { Status, ToolContext, ToolResult } from "../tool.ts";
+import type { GitArgs } from "./input.ts";
+
+const LONGEST_LINE = 2000;
+
+export async function runGitTool(args: GitArgs, context: ToolContext): Promise<ToolResult> {
+  const { broker, journal, settings } = context;
+  const changes = changesRepository(args);
+  if (changes) requireWritableServer(settings);
+  const request = await requestFor(args, context);
+  if (request.action === "restore" && !request.staged) {
+    return await context.change(async (plan) => {
+      const { files = [], notes } = await broker.git(request);
+      for (const file of files) await putBack(file, plan);
+      return { remarks: notes };
+    });
+  }
+  // Under the lock, no tool can change a config file or a link between the broker's check and git's use of it.
+  const ask = (dryRun: boolean): Promise<GitAnswer> => {
+    const work = (): Promise<GitAnswer> => broker.git({ ...request, dryRun });
+    return settings.readonly || journal.setup.store.problem ? work() : journal.locked(work);
+  };
+  if (!changes) return resultOf(await ask(false), "ok", args, context);
+  const preview = await ask(true);
+  if (args.dry_run) return resultOf(preview, "simulated", args, context);
+  const intent = {
+    description: `In ${preview.repository}:\n${clipChars(preview.output, 10_000)}`,
+    paths: [preview.repository],
+    destructive: args.force || args.delete,
+  };
+  return resultOf(await context.changeWithoutUndo(intent, () => ask(false)), "applied", args, context);
+}
+
+async function requestFor(args: GitArgs, { policy }: ToolContext): Promise<GitRequest> {
+  const place = await policy.resolve(args.path, "read");
+  const isFolder = policy.existing(place).kind === "dir";
+  if (!isFolder && args.action === "init") {
+    throw new ToolError("VALIDATION", `${place.shown} is not a folder.`, "Name one.");
+  }
+  const base = isFolder ? place : policy.parent(place)!;
+  const named = await Promise.all(
+    (args.paths ?? []).map((path) => policy.resolve(path, "read", { base, follow: false })),
+  );
+  const paths = (named.length > 0 || isFolder ? named : [place]).map(({ real }) => real);
+  const output = args.output ?? (paths.length > 0 ? "full" : "stat");
+  return { ...args, folder: base.real, paths, output, dryRun: args.dry_run };
+}
+
+async function putBack({ path, bytes, linkTarget, executable }: StoredFile, plan: Plan): Promise<void> {
+  const file = await plan.resolve(path, "remove");
+  if (file.real.length !== path.length) {
+    throw new ToolError(
+      "CONFLICT",
+      `A link has taken the place of a folder above ${plan.policy.show(path)}.`,
+      "Delete the link first.",
+    );
+  }
+  if (plan.kind(file) && !(bytes && plan.kind(file) === "file")) await plan.trash(file);
+  if (linkTarget !== undefined) plan.symlink(file, linkTarget);
+  if (!bytes) return;
+  plan.write(file, bytes, { whole: true });
+  const mode = plan.mode(file) ?? 0o644;
+  if (plan.policy.machine.os !== "windows" && ((mode & 0o100) !== 0) !== executable) {
+    plan.chmod(file, withExecutable(mode, executable));
+  }
+}
+
+function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, settings }: ToolContext): ToolResult {
+  const { offset = 0, max_lines: maxItems } = args;
+  const lines = answer.output === "" ? [] : answer.output.replace(/\n$/, "").split("\n");
+  const notes = [
+    ...answer.notes ?? [],
+    ...answer.isCut ? ["Git's output was cut at 8 MB: narrow it with paths."] : [],
+    ...status === "simulated" ? ["Dry run: nothing changed."] : [],
+  ];
+  const facts = { repository: policy.show(answer.repository), ...answer.fields };
+  const clip = (line: string): string => line.length > LONGEST_LINE ? `${clipChars(line, LONGEST_LINE)}…` : line;
+  const items = lines.values().drop(offset).map(clip);
+  const page = fitPage(
+    { items, total: lines.length, offset, maxItems, line: (line) => line, frame: [facts, notes] },
+    settings,
+  );
+  const fields = Object.entries(answer.fields ?? {}).map(([name, value]) => `${name}: ${value}`);
+  return {
+    text: [...page.lines, ...page.notice, ...fields, ...notes].join("\n") || `git ${args.action} has nothing to show.`,
+    data: {
+      status: status === "ok" && lines.length === 0 ? "empty" : status,
+      ...facts,
+      output: page.lines.join("\n"),
+      note: notes.join(" ") || undefined,
+      ...page.fields,
+    },
+  };
+}
