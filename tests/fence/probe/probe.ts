@@ -15,8 +15,8 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 export class Probe {
   lastId = 0;
 
-  constructor(scene, { settings = {}, flags = ["-A"], approve } = {}) {
-    const options = ["--no-config", "--unstable-worker-options", "--import-map", here("import_map.json")];
+  constructor(scene, { settings = {}, flags = ["-A"], importMap = "import_map.json", approve } = {}) {
+    const options = ["--no-config", "--unstable-worker-options", "--import-map", here(importMap)];
     const args = [
       "run",
       ...flags,
