@@ -8,7 +8,7 @@ import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 
-const ENTRIES = { fencefs: "main.ts", ...WORKERS };
+const ENTRIES = { fencefs: "main.ts", mod: "mod.ts", ...WORKERS };
 const CHUNK_NAME = /-[A-Z0-9]{8}\.js$/;
 /** Deno stops at the nearest config file, so this one keeps it from reading that of a folder above. */
 const CONFIG = { lock: false, nodeModulesDir: "none", unstable: ["worker-options"] };
@@ -44,7 +44,7 @@ for (const name of earlier) {
 const standIns = Deno.makeTempDirSync({ prefix: "fencefs-entries-" });
 const entries = Object.entries(ENTRIES).map(([name, source]) => {
   const entry = join(standIns, `${name}.ts`);
-  Deno.writeTextFileSync(entry, `import ${JSON.stringify(new URL(source, PROGRAM_FOLDER))};\n`);
+  Deno.writeTextFileSync(entry, `export * from ${JSON.stringify(new URL(source, PROGRAM_FOLDER))};\n`);
   return entry;
 });
 // No --minify: it inlines a `using` variable that is read once, and the file that it held is then never closed.

@@ -25,6 +25,8 @@ export interface Settings {
   disabledTools: string[];
   shell: boolean;
   landlock: "auto" | "off" | "require";
+  /** The process is someone else's, so none of its permissions are revoked. */
+  embedded?: boolean;
   ripgrep: "auto" | "off";
 
   readonly: boolean;

@@ -62,6 +62,7 @@ export function revokeSparePermissions({ unscopedFor }: Abilities): void {
 }
 
 function whyNoLandlock(settings: Settings, machine: Machine): string | undefined {
+  if (settings.embedded) return "the process belongs to another program";
   if (settings.landlock === "off") return "--landlock=off was given";
   if (machine.os !== "linux") return "only Linux has it";
   if (!holdsEveryPermission()) return "setting it up needs Deno's -A flag";

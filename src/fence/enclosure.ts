@@ -47,7 +47,7 @@ export class Enclosure {
       abilities.noLandlock = messageOf(error);
       insist(abilities.noLandlock);
     }
-    revokeSparePermissions(abilities);
+    if (!settings.embedded) revokeSparePermissions(abilities);
   }
 
   /** Starts a core inside fences made for its roots. Stop the one before it first. */

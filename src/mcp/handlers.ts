@@ -46,7 +46,7 @@ export function registerHandlers(server: Server, session: Session): void {
   };
 }
 
-function callerOf(server: Server, context: RequestContext): Caller {
+export function callerOf(server: Server, context: RequestContext): Caller {
   const progressToken = context._meta?.progressToken;
   return {
     signal: context.signal,

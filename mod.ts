@@ -1,0 +1,1 @@
+export { registerTools, type Registration, type ToolsOptions } from "./src/mcp/library.ts";
