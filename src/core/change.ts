@@ -11,6 +11,8 @@ import type { ChangeOptions, Intent, Planner, ToolResult } from "../tools/tool.t
 
 export interface ChangingCall {
   tool: string;
+  /** The tool is listed as read-only, so all that it plans is a dry run, which --readonly allows. */
+  onlyRehearses: boolean;
   /** As the tool's schema read them. */
   args: Record<string, unknown>;
   /** As the caller sent it. Every change takes it, though no tool advertises it. */
@@ -27,6 +29,7 @@ export async function runChange(
   options: ChangeOptions = {},
 ): Promise<ToolResult> {
   const { policy, setup: { settings } } = journal;
+  if (!call.onlyRehearses) guards.requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
   const format = z.enum(DIFF_FORMATS).safeParse(call.diffFormat ?? "auto").data;
   if (!format) {
@@ -37,7 +40,7 @@ export async function runChange(
     );
   }
   const operation = typeof action === "string" ? `${call.tool} ${action}` : call.tool;
-  const dryRun = dry_run === true || options.dryRun === true;
+  const dryRun = dry_run === true || options.dryRun === true || call.onlyRehearses;
   const outcome = await commit(journal, {
     operation,
     dryRun,

@@ -47,7 +47,14 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     const args = readArguments(tool, request.args);
     await recovered;
     const ask = (message: string): ReturnType<HostService["approve"]> => host.approve(request.id, message);
-    const call = { tool: tool.name, args, diffFormat: request.args.diff_format, job, ask };
+    const call = {
+      tool: tool.name,
+      onlyRehearses: tool.changes === "never",
+      args,
+      diffFormat: request.args.diff_format,
+      job,
+      ask,
+    };
     let isChanging = false;
     const changing = <T>(work: Promise<T>): Promise<T> => (isChanging = true, work);
     const noting = (planner: Planner): Planner => (plan) => (plans?.add(plan), planner(plan));

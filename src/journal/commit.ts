@@ -31,9 +31,9 @@ export interface ChangeOutcome<Notes> {
 
 export async function commit<Notes>(journal: Journal, request: ChangeRequest<Notes>): Promise<ChangeOutcome<Notes>> {
   const { setup, policy } = journal;
-  guards.requireWritableServer(setup.settings);
   const token = crypto.randomUUID().slice(0, 8);
   if (request.dryRun) return await journal.inTurn(() => prepare(journal, request, token));
+  guards.requireWritableServer(setup.settings);
 
   const attempt = (approved?: Plan): Promise<ChangeOutcome<Notes> & { mustAsk?: boolean }> =>
     journal.locked(async (store) => {

@@ -96,6 +96,7 @@ scenario(
       await t.refused("backup", { action }, "READONLY");
     }
     await t.ok("backup", { action: "list" });
+    assert.equal((await t.ok("analyze_operation", { operation: "delete", path: "a.txt" })).data.status, "simulated");
   },
 );
 

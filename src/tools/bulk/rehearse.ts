@@ -25,7 +25,7 @@ export async function rehearse(args: AnalyzeOperationArgs, context: ToolContext)
     return {
       fields: { file_count: Math.max(before.files, after.files), bytes_before: before.bytes, bytes_after: after.bytes },
     };
-  }, { dryRun: true });
+  });
   const isGrave = data.risk_warning || data.structure_warning || Number(data.file_count) >= MANY_FILES;
   const risk = isGrave ? "high" : data.action === "overwritten" || type === "delete" ? "medium" : "low";
   return { text: `risk: ${risk}\n${text}`, data: { ...data, risk } };
