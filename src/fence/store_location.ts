@@ -62,7 +62,7 @@ function requireFlags(path: string): void {
   }
 }
 
-function defaultStore({ os, home }: Machine): string | undefined {
+export function defaultStore({ os, home }: Machine): string | undefined {
   const chosen = os === "darwin" ? undefined : readEnv(os === "windows" ? "LOCALAPPDATA" : "XDG_STATE_HOME");
   if (chosen && isAbsolute(chosen)) return join(chosen, "fencefs");
   const usual = { linux: ".local/state", darwin: "Library/Application Support", windows: "AppData/Local" }[os];
