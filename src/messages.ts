@@ -71,7 +71,8 @@ export interface CallRequest {
 
 export type ContentBlock =
   | { type: "text"; text: string }
-  | { type: "image" | "audio"; data: string; mimeType: string };
+  | { type: "image" | "audio"; data: string; mimeType: string }
+  | { type: "resource"; resource: { uri: string; mimeType: string; blob: string } };
 
 /** An MCP tool result. */
 export type CallReply = {

@@ -21,7 +21,7 @@ export interface Settings {
   rootsMode: "auto" | "replace" | "union" | "ignore";
   /** First path segment to the folder that it stands for. */
   aliases: Record<string, string>;
-  profile: "ultra" | "strict";
+  profile: "ultra" | "strict" | "reference";
   disabledTools: string[];
   shell: boolean;
   landlock: "auto" | "off" | "require";
@@ -98,3 +98,9 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxListItems: 500,
   logLevel: "info",
 };
+
+/** What a profile starts from, before any flag. */
+export function defaultsFor(profile: Settings["profile"]): Settings {
+  const defaults: Settings = { ...structuredClone(DEFAULT_SETTINGS), profile };
+  return profile === "reference" ? { ...defaults, rootsMode: "replace", maxResponseSize: 4 * 1024 ** 2 } : defaults;
+}

@@ -1,6 +1,6 @@
 import { StartError } from "../errors.ts";
 import { log, setLogLevel } from "../log.ts";
-import { DEFAULT_SETTINGS } from "../settings.ts";
+import { DEFAULT_SETTINGS, defaultsFor, type Settings } from "../settings.ts";
 import { nearest } from "../text/nearest.ts";
 import type { Flag, Invocation } from "./invocation.ts";
 
@@ -16,8 +16,9 @@ export async function readCommandLine(
   flags: readonly Flag[],
   takeWord: (invocation: Invocation, word: string) => void,
 ): Promise<Invocation> {
-  const invocation: Invocation = { settings: structuredClone(DEFAULT_SETTINGS), words: [], ignored: [] };
+  const invocation: Invocation = { settings: structuredClone(DEFAULT_SETTINGS), words: [], given: [], ignored: [] };
   const rest = [...args];
+  const given = new Set<string>();
   for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
     const parts = FLAG.exec(word)?.groups;
     if (!parts) {
@@ -25,17 +26,28 @@ export async function readCommandLine(
       continue;
     }
     const flag = findFlag(parts.name, flags);
+    given.add(flag.name);
     try {
-      await flag.apply(invocation, parts.value ?? takeValue(flag, rest), parts.name);
+      const value = parts.value ?? takeValue(flag, rest);
+      await flag.apply(invocation, value, parts.name);
+      invocation.given.push({ flag, name: parts.name, value });
     } catch (error) {
       throw error instanceof StartError ? new StartError(`--${parts.name}: ${error.message}`) : error;
     }
   }
   for (const word of rest) takeWord(invocation, word);
+  applyProfileDefaults(invocation.settings, given);
 
   setLogLevel(invocation.settings.logLevel);
   for (const name of invocation.ignored) log("warn", `--${name} is ignored: there is nothing for it to tune here.`);
   return invocation;
+}
+
+/** A flag wins over the profile, whichever comes first. */
+function applyProfileDefaults(settings: Settings, givenFlags: ReadonlySet<string>): void {
+  const { rootsMode, maxResponseSize } = defaultsFor(settings.profile);
+  if (!givenFlags.has("roots-mode")) settings.rootsMode = rootsMode;
+  if (!givenFlags.has("max-response-size")) settings.maxResponseSize = maxResponseSize;
 }
 
 function findFlag(given: string, flags: readonly Flag[]): Flag {

@@ -131,7 +131,12 @@ const HISTORY: Flag[] = [
 ];
 
 const TOOLS_AND_RESULTS: Flag[] = [
-  choice("profile", "profile", ["ultra", "strict"], "All the tools, or a small catalog of the essential ones."),
+  choice(
+    "profile",
+    "profile",
+    ["ultra", "strict", "reference"],
+    "All the tools, the essential ones, or those of @modelcontextprotocol/server-filesystem (which implies --roots-mode=replace and 4MB results).",
+  ),
   {
     name: "disable-tools",
     value: "NAME,NAME",

@@ -84,6 +84,6 @@ export async function readEncoding(label: string): Promise<string> {
 
 /** A misspelt name would leave its tool switched on, so every name is checked. */
 export async function readToolNames(text: string): Promise<string[]> {
-  const { TOOLS } = await import("../tools/catalog.ts");
-  return readList(text).map((name) => readChoice(name, TOOLS.map((tool) => tool.name)));
+  const { allToolNames } = await import("../tools/catalog.ts");
+  return readList(text).map((name) => readChoice(name, allToolNames()));
 }

@@ -1,6 +1,6 @@
 import type { Settings } from "../settings.ts";
 import { catalogFor } from "../tools/catalog.ts";
-import { type FlatSchema, forCatalog, inputSchema, outputSchema } from "../tools/schema.ts";
+import { answersWithContentOnly, type FlatSchema, forCatalog, inputSchema, outputSchema } from "../tools/schema.ts";
 
 type ObjectSchema = { type: "object"; properties?: Record<string, FlatSchema>; required?: string[] };
 
@@ -16,11 +16,12 @@ export type ListedTool = {
 export function listTools(settings: Settings): ListedTool[] {
   return catalogFor(settings).map((tool) => {
     const readOnly = tool.changes === "never" || settings.readonly;
+    const contentOnly = answersWithContentOnly(settings, tool.returns);
     return {
       name: tool.name,
       description: tool.summary,
       inputSchema: forCatalog(inputSchema(tool)) as ObjectSchema,
-      ...settings.output === "both" && { outputSchema: outputSchema(tool) as ObjectSchema },
+      ...settings.output === "both" && { outputSchema: outputSchema(tool, { contentOnly }) as ObjectSchema },
       annotations: {
         readOnlyHint: readOnly,
         destructiveHint: !readOnly && tool.destructive === true,

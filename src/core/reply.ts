@@ -4,6 +4,7 @@ import { toToolError } from "../disk/failure.ts";
 import type { CallReply, ContentBlock } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { clipBytes, fitsAsJson, jsonSize } from "../text/clip.ts";
+import { answersWithContentOnly } from "../tools/schema.ts";
 import type { ToolResult } from "../tools/tool.ts";
 
 const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
@@ -11,9 +12,11 @@ const SHORTEST_CUT = 80;
 
 type Fields = Record<string, unknown>;
 
-export function successReply({ text, data }: ToolResult, { output, maxResponseSize }: Settings): CallReply {
+export function successReply({ text, data }: ToolResult, settings: Settings): CallReply {
+  const { output, maxResponseSize } = settings;
+  const fields = answersWithContentOnly(settings, data) ? { content: data.content } : data;
   const content = boundedText(typeof text === "string" ? [{ type: "text", text }] : text, maxResponseSize);
-  return output === "text" ? { content } : { content, structuredContent: boundedFields(data, maxResponseSize) };
+  return output === "text" ? { content } : { content, structuredContent: boundedFields(fields, maxResponseSize) };
 }
 
 export function errorReply(failure: unknown, { maxResponseSize }: Settings): CallReply {

@@ -2,7 +2,7 @@ import { Server } from "@modelcontextprotocol/sdk/server";
 import { log } from "../log.ts";
 import { VERSION } from "../version.ts";
 import { registerHandlers } from "./handlers.ts";
-import { INSTRUCTIONS } from "./instructions.ts";
+import { instructionsFor } from "./instructions.ts";
 import type { Session } from "./session.ts";
 import { LineTransport } from "./transport.ts";
 
@@ -10,7 +10,7 @@ import { LineTransport } from "./transport.ts";
 export async function runServer(session: Session): Promise<void> {
   const server = new Server({ name: "fencefs", version: VERSION }, {
     capabilities: { tools: {} },
-    instructions: INSTRUCTIONS,
+    instructions: instructionsFor(session.settings),
     // The SDK would build Ajv at every start, only to check the fields of forms. Ours have none.
     jsonSchemaValidator: {
       getValidator(): never {

@@ -23,6 +23,7 @@ import { moveFile } from "./move_file.ts";
 import { multiEdit } from "./multi_edit.ts";
 import { projectReplace } from "./project_replace.ts";
 import { readFile } from "./read_file.ts";
+import { referenceTools } from "./reference/catalog.ts";
 import { searchFiles } from "./search_files.ts";
 import { securityPolicy } from "./security_policy.ts";
 import { serverInfo } from "./server_info.ts";
@@ -51,7 +52,7 @@ const ESSENTIAL: readonly Tool[] = [
   securityPolicy,
 ];
 
-/** Every tool, in the order that clients list them. */
+/** Every tool of our own, in the order that clients list them. */
 export const TOOLS: readonly Tool[] = [
   ...ESSENTIAL,
   copyFile,
@@ -68,9 +69,20 @@ export const TOOLS: readonly Tool[] = [
   bash,
 ];
 
+const PROFILES: Record<Settings["profile"], () => readonly Tool[]> = {
+  ultra: () => TOOLS,
+  strict: () => ESSENTIAL,
+  reference: referenceTools,
+};
+
+/** The names in any profile. */
+export function allToolNames(): string[] {
+  return [...new Set([...TOOLS, ...referenceTools()].map((tool) => tool.name))];
+}
+
 /** The tools that the owner left switched on, including those that --readonly does not list. */
 export function enabledTools({ profile, disabledTools, shell }: Settings): Tool[] {
-  const inProfile = (profile === "strict" ? ESSENTIAL : TOOLS).filter((tool) => tool !== bash);
+  const inProfile = PROFILES[profile]().filter((tool) => tool !== bash);
   return [...inProfile, ...shell ? [bash] : []].filter((tool) => !disabledTools.includes(tool.name));
 }
 

@@ -1,5 +1,6 @@
 // Flat JSON Schemas, since real clients reject $schema, $ref and unions.
 import * as z from "zod";
+import type { Settings } from "../settings.ts";
 import type { FieldType, Tool, ToolInput } from "./tool.ts";
 
 export interface FlatSchema {
@@ -44,9 +45,17 @@ export function forCatalog(schema: FlatSchema): FlatSchema {
   return Object.fromEntries(Object.entries(flat).filter(([, value]) => value !== undefined)) as FlatSchema;
 }
 
-export function outputSchema(tool: Tool): FlatSchema {
+/** Whether a result with these fields goes out as `{ content }`. In that profile only bash has a form of its own. */
+export function answersWithContentOnly({ profile }: Settings, fields: object): boolean {
+  return profile === "reference" && "content" in fields;
+}
+
+/** `contentOnly` is the reference server's form, which has none of the common fields. */
+export function outputSchema(tool: Tool, { contentOnly = false } = {}): FlatSchema {
   const schemaOf = (type: string): FlatSchema =>
     type.endsWith("[]") ? { type: "array", items: schemaOf(type.slice(0, -2)) } : { type: type as FlatSchema["type"] };
-  const fields = Object.entries({ ...COMMON_FIELDS, ...tool.returns }).map(([name, type]) => [name, schemaOf(type)]);
-  return { type: "object", properties: Object.fromEntries(fields), required: ["status"] };
+  const fields = Object.entries({ ...!contentOnly && COMMON_FIELDS, ...tool.returns }).map((
+    [name, type],
+  ) => [name, schemaOf(type)]);
+  return { type: "object", properties: Object.fromEntries(fields), required: [contentOnly ? "content" : "status"] };
 }

@@ -4,6 +4,9 @@ import type { Tool } from "./tool.ts";
 
 /** Our call, and the names that other servers and agents have for it. */
 const OTHER_NAMES: readonly (readonly [tool: string, how: string, names: string])[] = [
+  ["read_text_file", "", "read view cat"],
+  ["read_text_file", " with head or tail", "read_file_lines"],
+  ["edit_file", " with edits", "multi_edit"],
   ["read_file", "", "read read_text_file read_media_file view cat"],
   ["read_file", " with paths", "read_multiple_files"],
   ["read_file", " with start_line and end_line", "read_file_lines"],
@@ -22,11 +25,15 @@ const OTHER_NAMES: readonly (readonly [tool: string, how: string, names: string]
   ["analyze_code", "", "ast"],
 ];
 
+/** The reference profile's tools have the same names as ours, but not these parameters. */
+const BEYOND_REFERENCE = /mode:|include_content/;
+
 export function unavailableTool(name: string, catalog: readonly Tool[]): ToolError {
   const listed = catalog.map((tool) => tool.name);
   const bare = name.toLowerCase().replace(/^global_/, "");
   const known = OTHER_NAMES.find(([tool, , names]) => listed.includes(tool) && names.split(" ").includes(bare));
-  const instead = known ? known[0] + known[1] : nearest(bare, listed)[0];
+  const isBeyond = known && listed.includes("read_text_file") && BEYOND_REFERENCE.test(known[1]);
+  const instead = isBeyond ? undefined : known ? known[0] + known[1] : nearest(bare, listed)[0];
   const hint = instead ? `Use ${instead}.` : `Use one of: ${listed.join(", ")}.`;
   return new ToolError("TOOL_UNAVAILABLE", `This server does not offer a tool named ${name.slice(0, 100)}.`, hint);
 }

@@ -1,0 +1,77 @@
+import { ToolError } from "../../errors.ts";
+import { diffTexts } from "../../text/diff.ts";
+import { TextDocument } from "../../text/document.ts";
+import { findEdits } from "../../text/edit_request.ts";
+import { encodeWholeFile } from "../editing/encode_text.ts";
+import { openDocument } from "../editing/open_document.ts";
+import type { ChangeOptions, Planner, ToolContext, ToolResult } from "../tool.ts";
+import { planMove } from "../transfer.ts";
+import { answer } from "./answer.ts";
+
+/** The usual hints for these codes name parameters that this profile lacks. */
+const HINTS: Partial<Record<ToolError["code"], string>> = {
+  AMBIGUOUS: "Add neighbouring lines to oldText until it fits one place.",
+  REWRITE_BLOCKED: "To replace the whole file, use write_file.",
+  EXISTS: "Choose a path that is free, or move what is there out of the way.",
+  HASH_REQUIRED: "Read the file again, then repeat the change.",
+  ENCODING: "Keep to text that the file's encoding holds. The owner can name it with --fallback-encoding.",
+};
+
+async function change(context: ToolContext, planner: Planner, options?: ChangeOptions): Promise<ToolResult> {
+  try {
+    return await context.change(planner, options);
+  } catch (error) {
+    if (!(error instanceof ToolError) || !HINTS[error.code]) throw error;
+    throw new ToolError(error.code, error.message, HINTS[error.code]!);
+  }
+}
+
+export async function write(args: { path: string; content: string }, context: ToolContext): Promise<ToolResult> {
+  const result = await change(context, async (plan) => {
+    const file = await plan.resolve(args.path, "write");
+    plan.write(file, await encodeWholeFile(context, plan, file, args.content), { whole: true });
+  });
+  return answer(`Successfully wrote to ${args.path}`, context.settings, result);
+}
+
+export async function makeFolder({ path }: { path: string }, context: ToolContext): Promise<ToolResult> {
+  const result = await change(context, async (plan) => void plan.mkdir(await plan.resolve(path, "append")));
+  return answer(`Successfully created directory ${path}`, context.settings, result);
+}
+
+export async function move(
+  { source, destination }: { source: string; destination: string },
+  context: ToolContext,
+): Promise<ToolResult> {
+  const result = await change(context, (plan) => planMove(plan, { source_path: source, dest_path: destination }));
+  return answer(`Successfully moved ${source} to ${destination}`, context.settings, result);
+}
+
+export async function edit(
+  { path, edits, dryRun }: { path: string; edits: { oldText: string; newText: string }[]; dryRun: boolean },
+  context: ToolContext,
+): Promise<ToolResult> {
+  let diff = "";
+  const result = await change(context, async (plan) => {
+    const file = await plan.resolve(path, "write");
+    const original = await openDocument(context, plan, file);
+    let document = original;
+    // Each edit sees what the ones before it made, unlike in multi_edit.
+    for (const texts of edits) {
+      await context.job.breathe();
+      const found = findEdits(document, { kind: "replace", called: "oldText", ...texts });
+      document = await TextDocument.from(document.splice(found.edits), document.encoding);
+    }
+    plan.write(file, document.bytes);
+    diff = fencedDiff(file.real, original.text, document.text);
+  }, { dryRun });
+  return answer(diff, context.settings, result);
+}
+
+function fencedDiff(path: string, before: string, after: string): string {
+  const header = [`Index: ${path}`, "=".repeat(67), `--- ${path}\toriginal`, `+++ ${path}\tmodified`];
+  const diff = [...header, ...diffTexts(before, after, 4).lines()].join("\n");
+  const longestRun = diff.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}diff\n${diff}\n${fence}\n\n`;
+}
