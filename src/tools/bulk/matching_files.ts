@@ -9,12 +9,14 @@ import { compileExclude, compileFileTypes } from "../../search/filters.ts";
 import type { Candidate } from "../../search/glob.ts";
 import { compilePattern } from "../../search/pattern.ts";
 import { type Filters, passedNotes, Selection } from "../../search/selection.ts";
+import type { Walker } from "../../search/walker.ts";
 import { escapeRegex } from "../../text/caller_regex.ts";
 import { TextDocument } from "../../text/document.ts";
 import { type EditRequest, findEdits } from "../../text/edit_request.ts";
 import { detectEncoding } from "../../text/encodings.ts";
 import type { Replacement } from "../../text/replace.ts";
 import { encodingHints } from "../editing/conventions.ts";
+import { namedList } from "../report/named_list.ts";
 import type { ToolContext } from "../tool.ts";
 
 export interface Sought {
@@ -77,18 +79,24 @@ export async function filesThatMayHold(
   // A line end is spelled in several ways on disk.
   if (pattern.literals?.some((literal) => /[\r\n]/.test(literal))) pattern.literals = undefined;
   const selection = await Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
-  const candidates = new Candidates(selection, pattern, context);
-  const onDisk = await Array.fromAsync(candidates.files());
-  if (candidates.stoppedAt || selection.walker.passed.unlisted["out of time"].length > 0) {
-    throw new ToolError(
-      "TIMEOUT",
-      `${top.shown} could not be searched in time.`,
-      "Name a smaller folder, or file_types.",
-    );
-  }
+  const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
+  requireWholeWalk(selection.walker, top);
   const all = new Map([...onDisk, ...await plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
   return { files, notes: passedNotes(selection.walker) };
+}
+
+/** A change to the files that a walk happened to reach would be half a refactor. */
+export function requireWholeWalk(
+  { isOutOfTime, passed: { unlisted: { unreadable } } }: Walker,
+  top: AllowedPath,
+): void {
+  if (isOutOfTime) {
+    throw new ToolError("TIMEOUT", `${top.shown} could not be walked in time.`, "Name a smaller folder.");
+  }
+  if (unreadable.length === 0) return;
+  const [message] = namedList("Some folders cannot be read", unreadable);
+  throw new ToolError("IO", message, "Leave them out with exclude, or name a smaller folder.");
 }
 
 /** The files that earlier steps wrote or brought there, which no walk of the disk can judge. */

@@ -12,7 +12,7 @@ import { namedList } from "../report/named_list.ts";
 import type { ChangeNotes } from "../tool.ts";
 import type { Rename } from "./batch_input.ts";
 import { needed } from "./in_order.ts";
-import { seenFrom } from "./matching_files.ts";
+import { requireWholeWalk, seenFrom } from "./matching_files.ts";
 
 export async function planRename(rename: Rename, plan: Plan): Promise<ChangeNotes> {
   const { policy } = plan;
@@ -63,8 +63,8 @@ async function filesOf({ path, recursive, file_pattern }: Rename, plan: Plan): P
   const files = (await Array.fromAsync(selection.files())).flat().flatMap((entry) =>
     selection.walker.admit(entry) ?? []
   );
-  if (!selection.walker.isOutOfTime) return files;
-  throw new ToolError("TIMEOUT", `${top.shown} could not be walked in time.`, "Name a smaller folder.");
+  requireWholeWalk(selection.walker, top);
+  return files;
 }
 
 function namer(rename: Rename): (name: string, index: number) => string {
