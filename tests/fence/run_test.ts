@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { run, stopPrograms } from "../../src/broker/run.ts";
 
 const evaluate = (code, options) =>
@@ -12,6 +13,7 @@ Deno.test("a program gets its input and none of our variables", async () => {
   assert.deepEqual(await evaluate(code, { stdin: "é" }), {
     code: 3,
     stdout: "é false\n",
+    stdoutBytes: Buffer.from("é false\n"),
     stderr: "",
     stopped: undefined,
   });

@@ -149,3 +149,9 @@ withGitHub("a change needs approval and a place in the budget", {
   await refused(t, comment, "BUDGET_EXCEEDED");
   assert.equal(changes(github).length, 1);
 });
+
+withGitHub("gh is not run on settings that the tools can write", {}, async (t, github) => {
+  await t.start({ flags: ["--issues"], env: { GH_CONFIG_DIR: t.at("gh"), GH_HOST: HOST } });
+  assert.match((await refused(t, {}, "NOT_ALLOWED")).message, /keeps its settings/);
+  assert.deepEqual(github.requests, []);
+});

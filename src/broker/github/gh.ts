@@ -1,8 +1,10 @@
 // Runs gh. The agent's words reach it only as JSON on stdin, or percent-encoded in the address.
-import { dirname } from "node:path";
-import { findProgram, passedEnv } from "../programs.ts";
+import { dirname, join } from "node:path";
+import { ToolError } from "../../errors.ts";
+import { readEnv } from "../../permissions.ts";
+import { findProgram, passedEnv, realOrNothing } from "../programs.ts";
 import { type Outcome, run } from "../run.ts";
-import type { Scope } from "../scope.ts";
+import { isWritable, type Scope } from "../scope.ts";
 import { refusalFor, unanswered } from "./failures.ts";
 
 const TIME_LIMIT_MS = 25_000;
@@ -66,6 +68,7 @@ export async function isLoggedIn(host: string, scope: Scope): Promise<boolean> {
 
 function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, stdin?: string): Promise<Outcome> {
   const program = findProgram("gh", scope);
+  refuseWritableConfig(scope);
   return run({
     program,
     args,
@@ -76,6 +79,23 @@ function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, s
     timeLimitMs: TIME_LIMIT_MS,
     outputLimit: OUTPUT_LIMIT,
   });
+}
+
+/** Its config can send every request, with the token, to any socket. */
+function refuseWritableConfig(scope: Scope): void {
+  const { os, home = "" } = scope.machine;
+  const usual = os === "windows" ? join(readEnv("APPDATA") ?? home, "GitHub CLI") : join(home, ".config/gh");
+  const xdg = readEnv("XDG_CONFIG_HOME");
+  const folder = readEnv("GH_CONFIG_DIR") ?? (xdg ? join(xdg, "gh") : usual);
+  const places = [folder, ...["config.yml", "hosts.yml"].map((name) => join(folder, name))];
+  if (!places.flatMap((place) => [place, realOrNothing(place) ?? place]).some((place) => isWritable(place, scope))) {
+    return;
+  }
+  throw new ToolError(
+    "NOT_ALLOWED",
+    `gh keeps its settings in ${folder}, which the tools here can write.`,
+    "Ask the user to make that folder a --read-root, or to set GH_CONFIG_DIR to one outside the roots.",
+  );
 }
 
 function parsed(text: string): unknown {
