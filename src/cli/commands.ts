@@ -1,6 +1,7 @@
+import { CLIENT_NAMES } from "./config/clients.ts";
 import { root } from "./flag_kinds.ts";
 import type { Flag, Invocation } from "./invocation.ts";
-import { readBoolean } from "./values.ts";
+import { readBoolean, readChoice, readCount, readText } from "./values.ts";
 
 /** A command for people, named by the first argument. */
 export interface Command {
@@ -10,24 +11,107 @@ export interface Command {
   help: string;
   /** Its own flags. It takes the server's too. */
   flags: readonly Flag[];
+  /** Each is what follows the name. */
+  examples: readonly string[];
   /** Resolves to the exit code. It imports its code when called, so that the server's start pays nothing for it. */
   run(invocation: Invocation): Promise<number>;
 }
 
+const ROOT = root("root", "write", "The folder to work in. Default: the current one, if no other is named.");
+const JSON_OUTPUT = option("json", "json", "Print JSON.");
+const LIMIT: Flag = {
+  name: "limit",
+  value: "N",
+  help: "How many to list. Default: 20.",
+  apply: (it, text) => it.limit = readCount(text),
+};
+
 export const COMMANDS: readonly Command[] = [
   {
-    name: "call",
-    usage: "TOOL [JSON | key=value...]",
-    help: "Make one tool call, inside the same fences as the server. It exits 1 if the call fails.",
-    flags: [root("root", "write", "For call: the folder to work in. Default: the current one, if no other is named.")],
-    run: async (invocation) => (await import("./call.ts")).runCall(invocation),
+    name: "config",
+    usage: "--client NAME [DIR...]",
+    help: "Print the snippet that makes a client start fencefs with these folders and flags, and say where it goes. " +
+      "It never writes a file.",
+    flags: [
+      {
+        name: "client",
+        value: "NAME",
+        help: `One of ${CLIENT_NAMES.join(", ")}.`,
+        apply: (it, text) => it.client = readChoice(text, CLIENT_NAMES),
+      },
+      {
+        name: "from",
+        value: "FILE",
+        help: "Print this configuration (JSON, JSONC or TOML) with its filesystem server swapped for fencefs.",
+        apply: (it, text) => it.from = readText(text),
+      },
+      {
+        name: "wsl",
+        value: "DISTRO",
+        help: "For a Windows client that starts this Linux build through wsl.exe.",
+        apply: (it, text) => it.wsl = readText(text),
+      },
+    ],
+    examples: ["--client cursor ~/code/shop --deny 'customers/'", "--client codex --from ~/.codex/config.toml"],
+    run: async (invocation) => (await import("./config/config.ts")).runConfig(invocation),
   },
   {
     name: "doctor",
     usage: "[DIR...]",
     help:
       "Check the roots, the store and the programs, and prove each fence by a probe that it refuses. Give it the server's flags. It exits 1 if something is broken.",
-    flags: [{ name: "json", help: "For doctor: print JSON.", apply: (it, text) => it.json = readBoolean(text) }],
+    flags: [JSON_OUTPUT],
+    examples: ["~/code/shop --landlock require"],
     run: async (invocation) => (await import("./doctor/doctor.ts")).runDoctor(invocation),
   },
+  {
+    name: "log",
+    usage: "[PATH]",
+    help: "List the changes made under this folder, or to PATH, newest first.",
+    flags: [LIMIT, ROOT, JSON_OUTPUT],
+    examples: ["src --limit 50"],
+    run: async (invocation) => (await import("./history/history.ts")).runLog(invocation),
+  },
+  {
+    name: "show",
+    usage: "ID [PATH]",
+    help: "Show one change as a diff, or its part in PATH.",
+    flags: [ROOT, JSON_OUTPUT],
+    examples: ["b12", "b12 src/cart.ts"],
+    run: async (invocation) => (await import("./history/history.ts")).runShow(invocation),
+  },
+  {
+    name: "undo",
+    usage: "[ID]",
+    help: "Take back the newest change here. With a change's id, put its files back as they were before it. " +
+      "With a trash entry's id (sd-...), restore that. An undo can be undone.",
+    flags: [
+      option("dry-run", "dryRun", "Show what would change, and change nothing."),
+      option("force", "force", "Go ahead where a file was changed outside. That version stays in the history."),
+      ROOT,
+      JSON_OUTPUT,
+    ],
+    examples: ["--dry-run", "b12 --force"],
+    run: async (invocation) => (await import("./history/history.ts")).runUndo(invocation),
+  },
+  {
+    name: "trash",
+    usage: "[PATH]",
+    help: "List what was deleted under this folder, or under PATH, and can be restored.",
+    flags: [LIMIT, ROOT, JSON_OUTPUT],
+    examples: ["--root ~/code/shop"],
+    run: async (invocation) => (await import("./history/history.ts")).runTrash(invocation),
+  },
+  {
+    name: "call",
+    usage: "TOOL [JSON | key=value...]",
+    help: "Make one tool call, inside the same fences as the server. It exits 1 if the call fails.",
+    flags: [ROOT],
+    examples: ["help", "read_file path=README.md head=20", "backup action=redo"],
+    run: async (invocation) => (await import("./call.ts")).runCall(invocation),
+  },
 ];
+
+function option(name: string, field: "json" | "force" | "dryRun", help: string): Flag {
+  return { name, help, apply: (it, text) => it[field] = readBoolean(text) };
+}

@@ -1,11 +1,10 @@
 import { VERSION } from "../version.ts";
-import { COMMANDS } from "./commands.ts";
+import { type Command, COMMANDS } from "./commands.ts";
 import { FLAG_GROUPS } from "./flags.ts";
 import type { Flag } from "./invocation.ts";
 
 const WIDTH = 100;
 const MARGIN = " ".repeat(30);
-const LINE_OF_WORDS = new RegExp(`\\S.{0,${WIDTH - MARGIN.length - 1}}(?= |$)`, "g");
 
 const INTRODUCTION = `fencefs ${VERSION}: a filesystem MCP server that keeps an agent inside the folders you name,
 and can undo its changes.
@@ -16,19 +15,40 @@ Usage:
 
 Examples:
   fencefs ~/code/shop --read-root ~/code/docs --deny 'customers/'
-  fencefs call read_file path=README.md head=20
-  fencefs call backup action=undo_last
-  fencefs call help           Lists the tools.
+  fencefs config --client claude-desktop ~/code/shop
+  fencefs log                 What did the agent change here?
+  fencefs undo                Take the newest change back.
+  fencefs undo --help         Each command has a page, with its own flags.
 `;
 
-const SYNTAX = `Flags go before or after folders, as --a=b, --a b or -a b; -- ends them. --a=false turns a switch off.
+export const SYNTAX =
+  `Flags go before or after folders, as --a=b, --a b or -a b; -- ends them. --a=false turns a switch off.
 A SIZE is bytes, or like 40KB or 2GB. An AGE is days, or like 72h or 1h30m.
 `;
 
-export function helpText(): string {
-  const commands = COMMANDS.map(({ name, usage, help, flags }) => row(`${name} ${usage}`, help) + flagRows(flags));
+const SHARED_FLAGS = `It also takes the server's flags, such as --backup-dir DIR. To list them: fencefs --help
+`;
+
+/** The page of one command, or else of the whole program. */
+export function helpText(command?: Command): string {
+  if (command) return commandHelp(command);
+  const commands = COMMANDS.map(({ name, usage, help }) => row(`${name} ${usage}`, help));
   const groups = Object.entries(FLAG_GROUPS).map(([heading, flags]) => `${heading}:\n${flagRows(flags)}`);
   return [INTRODUCTION, `Commands:\n${commands.join("")}`, ...groups, SYNTAX].join("\n");
+}
+
+function commandHelp({ name, usage, help, flags, examples }: Command): string {
+  return [
+    `Usage: fencefs ${name} ${usage} [flags]\n`,
+    `${wrap(help, WIDTH).join("\n")}\n`,
+    `Flags:\n${flagRows(flags)}`,
+    `Examples:\n${examples.map((words) => `  fencefs ${name} ${words}\n`).join("")}`,
+    SHARED_FLAGS,
+  ].join("\n");
+}
+
+function wrap(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)`, "g")) ?? [];
 }
 
 function flagRows(flags: readonly Flag[]): string {
@@ -39,5 +59,5 @@ function flagRows(flags: readonly Flag[]): string {
 
 function row(term: string, help: string): string {
   const start = `  ${term}  `.length > MARGIN.length ? `  ${term}\n${MARGIN}` : `  ${term}`.padEnd(MARGIN.length);
-  return `${start}${help.match(LINE_OF_WORDS)?.join(`\n${MARGIN}`)}\n`;
+  return `${start}${wrap(help, WIDTH - MARGIN.length).join(`\n${MARGIN}`)}\n`;
 }

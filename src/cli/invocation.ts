@@ -1,5 +1,6 @@
 import { StartError } from "../errors.ts";
 import type { RootAccess, Settings } from "../settings.ts";
+import type { ClientName } from "./config/clients.ts";
 
 /** What one command line asks for. */
 export interface Invocation {
@@ -10,8 +11,24 @@ export interface Invocation {
   print?: "help" | "version";
   /** A command prints JSON instead of text. */
   json?: boolean;
+  limit?: number;
+  force?: boolean;
+  dryRun?: boolean;
+  client?: ClientName;
+  /** The file that `config` starts from. */
+  from?: string;
+  /** The distro in which a Windows client is to start the server. */
+  wsl?: string;
+  /** Every flag in order, for a command that prints another command line. */
+  given: GivenFlag[];
   /** The names of the flags that were accepted and have no effect. */
   ignored: string[];
+}
+
+export interface GivenFlag {
+  flag: Flag;
+  name: string;
+  value: string;
 }
 
 /** One row of a flag table, from which both the parser and the help work. */

@@ -16,7 +16,9 @@ export async function main(args: readonly string[]): Promise<number> {
       ? await readCommandLine(args.slice(1), [...command.flags, ...SERVER_FLAGS], (it, word) => it.words.push(word))
       : await readCommandLine(args, SERVER_FLAGS, (it, word) => addRoot(it.settings, word, "write"));
     if (invocation.print) {
-      const text = invocation.print === "version" ? `fencefs ${VERSION}\n` : (await import("./help.ts")).helpText();
+      const text = invocation.print === "version"
+        ? `fencefs ${VERSION}\n`
+        : (await import("./help.ts")).helpText(command);
       await writeAll(Deno.stdout, text);
       return 0;
     }

@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
-import { TOOL_DOCS_FILE, toolDocs } from "../../scripts/tool_docs.ts";
+import { COMMAND_DOCS_FILE, commandDocs, TOOL_DOCS_FILE, toolDocs } from "../../scripts/tool_docs.ts";
 import { TOOLS } from "../../src/tools/catalog.ts";
 import { EXAMPLE_PROJECT } from "../support/example_project.ts";
 import { scenario } from "../support/scenario.ts";
+
+Deno.test("docs/commands.md is current", () => {
+  assert.ok(Deno.readTextFileSync(COMMAND_DOCS_FILE) === commandDocs(), "it is stale: run `deno task docs`");
+});
 
 Deno.test("docs/tools.md is current", () => {
   assert.ok(Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(), "docs/tools.md is stale: run `deno task docs`");

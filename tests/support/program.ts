@@ -11,9 +11,9 @@ export function runProgram(args, options = {}) {
 }
 
 /** Runs it on a terminal of its own and types `input`. Needs util-linux's `script`. Both streams come as stdout. */
-export function runOnTerminal(args, input) {
+export function runOnTerminal(args, input, env) {
   const line = [...serverCommand(), ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
-  return spawnSync("script", ["-qec", line, "/dev/null"], { encoding: "utf8", input, timeout: 60_000 });
+  return spawnSync("script", ["-qec", line, "/dev/null"], { encoding: "utf8", input, env, timeout: 60_000 });
 }
 
 export const NO_TERMINAL = Deno.build.os !== "linux" || spawnSync("script", ["--version"]).status !== 0;

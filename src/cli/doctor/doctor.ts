@@ -8,6 +8,7 @@ import { isOnWindowsVolume } from "../../policy/paths.ts";
 import { VERSION } from "../../version.ts";
 import { writeAll } from "../../write_all.ts";
 import { addRoot, type Invocation } from "../invocation.ts";
+import { paint } from "../terminal.ts";
 import type { Check } from "./check.ts";
 import { checkFences } from "./fences.ts";
 import { makeScratchFolder } from "./probe_core.ts";
@@ -15,7 +16,7 @@ import { checkProgram, checkRipgrep } from "./programs.ts";
 import { checkStore, findStore } from "./store.ts";
 
 const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
-const COLOURS = { ok: 32, off: 33, broken: 31 };
+const COLOURS = { ok: "green", off: "yellow", broken: "red" } as const;
 
 export async function runDoctor({ settings, words, json }: Invocation): Promise<number> {
   for (const word of words) addRoot(settings, word, "write");
@@ -68,9 +69,8 @@ function checkWsl(machine: Machine, roots: Root[]): Check {
 }
 
 function asText(checks: Check[]): string {
-  const coloured = Deno.stdout.isTerminal() && !Deno.noColor;
   const lines = checks.map(({ name, state, detail }) => {
-    const mark = coloured ? `\x1b[${COLOURS[state]}m${state.padEnd(6)}\x1b[0m` : state.padEnd(6);
+    const mark = paint(COLOURS[state], state.padEnd(6));
     return `${mark}  ${name.padEnd(11)}  ${detail.replace(/\p{Cc}+/gu, " ")}\n`;
   });
   const broken = new Set(checks.filter(({ state }) => state === "broken").map(({ name }) => name));

@@ -1,0 +1,91 @@
+// The `config` command. It only prints: a client's file is its owner's to change.
+import { existsSync } from "node:fs";
+import { StartError } from "../../errors.ts";
+import { writeAll } from "../../write_all.ts";
+import { readCommandLine } from "../command_line.ts";
+import { SERVER_FLAGS } from "../flags.ts";
+import type { Invocation } from "../invocation.ts";
+import { harmlessJson, harmlessText } from "../terminal.ts";
+import { type Client, CLIENT_NAMES, CLIENTS } from "./clients.ts";
+import { ConfigFile, inline } from "./config_file.ts";
+import { absolute, programWords, serverFlags } from "./launch.ts";
+import { findOldServers } from "./old_servers.ts";
+
+interface Printout {
+  text: string;
+  notes: string[];
+}
+
+export async function runConfig(invocation: Invocation): Promise<number> {
+  const { client: name, from } = invocation;
+  if (!name) throw new StartError(`config needs --client NAME, one of ${CLIENT_NAMES.join(", ")}.`);
+  const client: Client = CLIENTS[name];
+  const { text, notes } = from === undefined ? snippet(invocation, client) : await swapped(invocation, client, from);
+  await writeAll(Deno.stdout, Deno.stdout.isTerminal() ? harmlessText(text) : text);
+  await writeAll(Deno.stderr, harmlessText(`\n${notes.join("\n")}\n`));
+  return 0;
+}
+
+function snippet(invocation: Invocation, client: Client): Printout {
+  const { words, settings, wsl } = invocation;
+  const isHere = words.length + settings.roots.length === 0 && ["auto", "ignore"].includes(settings.rootsMode);
+  const folders = (isHere ? ["."] : words).map(absolute);
+  const own = withOutput(client, [...serverFlags(invocation), ...folders]);
+  const [command, ...args] = [...programWords(invocation), ...own];
+  const text = client.format === "toml"
+    ? `[${client.key}.fencefs]\ncommand = ${inline(command)}\nargs = ${inline(args)}\n`
+    : harmlessJson({ [client.key]: { fencefs: { ...client.typed && { type: "stdio" }, command, args } } });
+  const missing = folders.filter((folder) => !folder.startsWith("${") && !existsSync(folder));
+  return {
+    text,
+    notes: [
+      `Add this to ${client.place(wsl === undefined ? Deno.build.os : "windows")}.`,
+      "Keep the servers that are there already, and restart the client.",
+      ...isHere ? [`No folder was named, so it serves the current one: ${folders[0]}`] : [],
+      ...missing.map((folder) => `${folder} does not exist yet.`),
+    ],
+  };
+}
+
+async function swapped(invocation: Invocation, client: Client, path: string): Promise<Printout> {
+  const file = new ConfigFile(absolute(path), client.format);
+  const servers = findOldServers(file.value, invocation.wsl !== undefined);
+  if (servers.length === 0) {
+    throw new StartError(
+      `${path} starts neither the reference filesystem server nor filesystem-ultra. Leave out --from for a snippet to add.`,
+    );
+  }
+  const notes: string[] = [];
+  for (const { place, kind, args: kept } of servers) {
+    const added = [...serverFlags(invocation), ...invocation.words.map(absolute)];
+    const keepsNames = kind === "reference" && !hasFlag(added, "profile");
+    // Of a repeated flag the last counts, and of the folders the first, so what was there goes first.
+    const own = withOutput(client, [...keepsNames ? ["--profile=reference"] : [], ...kept, ...added]);
+    const [command, ...args] = [...programWords(invocation), ...own];
+    file.setCommand(place, command, args);
+    notes.push(`"${place.at(-1)}" now starts fencefs.`);
+    if (keepsNames) notes.push("It keeps the reference server's tool names. For all of ours, add --profile=ultra.");
+    notes.push(...await objections(kept));
+  }
+  notes.push(`${path} is unchanged. Save this under another name, move it there, and restart the client.`);
+  return { text: file.text, notes };
+}
+
+function withOutput({ wantsText }: Client, args: string[]): string[] {
+  return wantsText && !hasFlag(args, "output") ? ["--output=text", ...args] : args;
+}
+
+function hasFlag(args: string[], name: string): boolean {
+  return args.some((word) => new RegExp(`^--?${name}(=|$)`).test(word));
+}
+
+/** A flag that we refuse may be one that its owner relies on, so it is pointed out and not dropped. */
+async function objections(args: string[]): Promise<string[]> {
+  try {
+    await readCommandLine(args, SERVER_FLAGS, () => {});
+    return [];
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    return [`Check its arguments, or it may not start. ${error.message}`];
+  }
+}

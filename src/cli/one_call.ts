@@ -1,0 +1,43 @@
+import { Buffer } from "node:buffer";
+import { Fence } from "../fence/fence.ts";
+import type { Approval, CallReply } from "../messages.ts";
+import type { Settings } from "../settings.ts";
+import { writeAll } from "../write_all.ts";
+import { addRoot, startAuditLog } from "./invocation.ts";
+import { harmlessText } from "./terminal.ts";
+
+/** What a reply with `isError` holds. */
+export interface Failure {
+  code: string;
+  message: string;
+  hint: string;
+  [detail: string]: unknown;
+}
+
+/** Raises the server's fences around the roots, or else the current folder, and makes one call inside them. */
+export async function callOnce(settings: Settings, tool: string, args: Record<string, unknown>): Promise<CallReply> {
+  if (settings.roots.length === 0) addRoot(settings, ".", "write");
+  await startAuditLog(settings);
+  const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
+  fence.setRoots(settings.roots);
+  const reply = await fence.call({ id: 1, tool, args, wantsProgress: false });
+  await fence.close();
+  return reply;
+}
+
+export function failureOf({ isError, content: [block] }: CallReply): Failure | undefined {
+  return isError && block.type === "text" ? JSON.parse(block.text).error : undefined;
+}
+
+export function describeFailure({ code, message, hint, retryable: _, ...details }: Failure): string {
+  const more = Object.entries(details).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
+  return harmlessText(`${code}: ${message}\n${more.join("")}${hint}\n`);
+}
+
+async function ask(message: string): Promise<Approval> {
+  if (!Deno.stdin.isTerminal()) return "unavailable";
+  await writeAll(Deno.stderr, `${harmlessText(message)}\nApply this change? [y/N] `);
+  const buffer = Buffer.alloc(1024);
+  const answer = buffer.toString("utf8", 0, await Deno.stdin.read(buffer) ?? 0);
+  return /^y(es)?$/i.test(answer.trim()) ? "approved" : "denied";
+}
