@@ -2,7 +2,7 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp";
 import * as z from "zod";
 import { listTools } from "../core/listing.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../settings.ts";
+import { defaultsFor, type Settings } from "../settings.ts";
 import { callerOf } from "./handlers.ts";
 import { Session } from "./session.ts";
 
@@ -41,9 +41,8 @@ export function registerTools(server: McpServer, options: ToolsOptions): Registr
   if (!parsed.success) throw new TypeError(`registerTools: ${z.prettifyError(parsed.error)}`);
   const { roots, deny, profile, ...others } = parsed.data;
   const settings: Settings = {
-    ...structuredClone(DEFAULT_SETTINGS),
+    ...defaultsFor(profile),
     ...others,
-    profile: profile as Settings["profile"],
     roots: roots.map((path) => ({ path, access: "write" })),
     rules: deny.map((pattern) => ({ pattern, level: "protected" })),
     rootsMode: "ignore",

@@ -40,7 +40,7 @@ export function readArguments<Input extends z.ZodObject>(tool: ToolInput<Input>,
   throw new ToolError(
     "VALIDATION",
     problems.join(" "),
-    `Mend that and call again. help with tool: "${tool.name}" has examples.`,
+    `Mend that and call again. The parameters are: ${Object.keys(schema.properties ?? {}).join(", ")}.`,
   );
 }
 
