@@ -7,6 +7,7 @@ import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
+import { writeLicences } from "./release/licences.ts";
 
 const ENTRIES = { fencefs: "main.ts", mod: "mod.ts", ...WORKERS };
 const CHUNK_NAME = /-[A-Z0-9]{8}\.js$/;
@@ -66,6 +67,7 @@ for (const { name } of Deno.readDirSync(outDir)) {
 }
 
 await packGrammars(outDir);
+await writeLicences(outDir, build);
 Deno.writeFileSync(join(outDir, build.file), ripgrep, { mode: 0o755 });
 Deno.writeTextFileSync(join(outDir, "deno.json"), `${JSON.stringify(CONFIG)}\n`);
 console.log(join(outDir, "fencefs.js"));

@@ -1,0 +1,63 @@
+import { posix, resolve, win32 } from "node:path";
+import { currentMachine } from "../../src/fence/machine.ts";
+import { defaultStore } from "../../src/fence/store_location.ts";
+
+/** All that a jailed binary may read and write, as absolute paths on the machine that will run it. */
+export interface Jail {
+  folders: string[];
+  store: string;
+  /** Where those that are links lead. Deno checks a path as it is written, and the server writes real paths. */
+  realPaths: string[];
+}
+
+interface Given {
+  folders: string[];
+  store?: string;
+}
+
+/** For this machine's target, paths may be relative to `base` and the store has a default. For others, neither. */
+export function planJail(given: Given, targets: string[], base: string): Jail {
+  const jail = locate(given, targets, base);
+  const split = pathsOf(jail).find((path) => path.includes(","));
+  if (split) throw new Error(`Deno would read ${split} as two folders. Choose one with no comma in its path.`);
+  return jail;
+}
+
+function locate(given: Given, targets: string[], base: string): Jail {
+  if ([...given.folders, given.store].includes("")) throw new Error("A jail's folder cannot be an empty name.");
+  const isLocal = targets.every((target) => target === Deno.build.target);
+  const store = given.store ?? (isLocal ? defaultStore(currentMachine()) : undefined);
+  if (!store) throw new Error("Name the store with --backup-dir: its place on the target machine is not known here.");
+  if (isLocal) {
+    const jail = { folders: given.folders.map((folder) => resolve(base, folder)), store: resolve(base, store) };
+    return { ...jail, realPaths: [...jail.folders, jail.store].flatMap(realPath) };
+  }
+  for (const target of targets) {
+    const stray = [...given.folders, store].find((path) => !isAbsoluteOn(target, path));
+    if (stray) throw new Error(`${stray} is not an absolute path on ${target}.`);
+  }
+  return { folders: given.folders, store, realPaths: [] };
+}
+
+/** Deno's flags for a binary. A jailed one reads its environment to find the store, and runs no programs. */
+export function permissionFlags(jail?: Jail): string[] {
+  if (!jail) return ["-A"];
+  const list = pathsOf(jail).join(",");
+  return [`--allow-read=${list}`, `--allow-write=${list}`, "--allow-env"];
+}
+
+function pathsOf({ folders, store, realPaths }: Jail): string[] {
+  return [...new Set([...folders, store, ...realPaths])];
+}
+
+function isAbsoluteOn(target: string, path: string): boolean {
+  return target.includes("windows") ? /^[a-z]:[\\/]/i.test(win32.parse(path).root) : posix.isAbsolute(path);
+}
+
+function realPath(path: string): string[] {
+  try {
+    return [Deno.realPathSync(path)];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,74 @@
+// Installs the npm package outside the checkout, as a user would.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import npmPackage from "../../package.json" with { type: "json" };
+import { VERSION } from "../../src/version.ts";
+import { scenario } from "../support/scenario.ts";
+import { PROJECT } from "../support/server.ts";
+import { CAN_CUT_NETWORK, mustRun, run } from "./support.ts";
+
+const options = {
+  files: { "a.txt": "one\n", "b.py": "def greet():\n    pass\n" },
+  start: false,
+  posix: "a command that is not a batch file",
+  ignore: run(["npm", "--version"]).status !== 0,
+};
+
+/** What a fresh clone would give npm. */
+function copyProject(t) {
+  const copy = path.join(t.base, "project");
+  for (const name of [...npmPackage.files.filter((name) => name !== "dist"), "package.json", ".gitignore"]) {
+    fs.cpSync(path.join(PROJECT, name), path.join(copy, name), { recursive: true });
+  }
+  return copy;
+}
+
+/** Gives the installed command. Deno's own install script is not needed. */
+function install(t, source) {
+  const prefix = path.join(t.base, "prefix");
+  const quick = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts"];
+  mustRun(["npm", "install", "--global", "--prefix", prefix, ...quick, source], { cwd: t.base });
+  return path.join(prefix, "bin", "fencefs");
+}
+
+async function tryOut(t, command, env) {
+  const call = (name) =>
+    run([...command, "call", "read_file", `path=${name}`, `--backup-dir=${t.store}`], { cwd: t.root, env });
+  const { stdout, stderr } = call("a.txt");
+  assert.match(stdout, /one/, stderr);
+  assert.equal(call("missing.txt").status, 1);
+  await t.start({ command, env });
+  await t.ok("write_file", { path: "a.txt", content: "two\n" });
+  t.holds("a.txt", "two\n");
+}
+
+Deno.test("package.json has the program's version, this Deno, and no scripts", () => {
+  assert.equal(npmPackage.version, VERSION);
+  assert.deepEqual(npmPackage.optionalDependencies, { deno: Deno.version.deno });
+  assert.equal(npmPackage.scripts, undefined);
+});
+
+scenario("the packed tarball works with an empty Deno cache (needs npm)", options, async (t) => {
+  const project = copyProject(t);
+  mustRun([Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`, path.join(project, "dist")]);
+  const [{ filename }] = JSON.parse(mustRun(["npm", "pack", "--json"], { cwd: project }));
+  const command = install(t, path.join(project, filename));
+  // With only Node on PATH, the Deno that runs is the package's own.
+  const env = { DENO_DIR: path.join(t.base, "empty-cache"), PATH: path.join(t.base, "path") };
+  fs.mkdirSync(env.PATH);
+  fs.symlinkSync(mustRun(["node", "-p", "process.execPath"]).trim(), path.join(env.PATH, "node"));
+  const offline = CAN_CUT_NETWORK ? [mustRun(["sh", "-c", "command -v unshare"]).trim(), "-n"] : [];
+  if (!CAN_CUT_NETWORK) console.log("The network stays on: cutting it needs the right to run `unshare -n`.");
+  await tryOut(t, [...offline, command], env);
+  assert.match((await t.ok("read_file", { path: "b.py", mode: "outline" })).text, /greet/);
+  assert.deepEqual(fs.readdirSync(env.DENO_DIR, { recursive: true }).filter((name) => name.startsWith("npm/")), []);
+});
+
+scenario("an install from a git URL runs the source (needs npm)", options, async (t) => {
+  const cwd = copyProject(t);
+  mustRun(["git", "init", "--quiet"], { cwd });
+  mustRun(["git", "add", "."], { cwd });
+  mustRun(["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "Add"], { cwd });
+  await tryOut(t, [install(t, `git+file://${cwd}`)]);
+});
