@@ -43,7 +43,8 @@ function locate(given: Given, targets: string[], base: string): Jail {
 export function permissionFlags(jail?: Jail): string[] {
   if (!jail) return ["-A"];
   const list = pathsOf(jail).join(",");
-  return [`--allow-read=${list}`, `--allow-write=${list}`, "--allow-env"];
+  // Unless told otherwise, Deno may import from a few public hosts.
+  return [`--allow-read=${list}`, `--allow-write=${list}`, "--allow-env", "--deny-import"];
 }
 
 function pathsOf({ folders, store, realPaths }: Jail): string[] {

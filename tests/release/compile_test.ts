@@ -58,7 +58,10 @@ for (const [target, ripgrep] of BUILDS) {
 scenario("--jail bakes in its folders and the store, and nothing else", options, async (t) => {
   const jail = ["--jail", t.at("a b"), t.at("c"), "--backup-dir", t.store];
   mustRun([...COMPILE, "--out", t.root, ...jail], { env: { DENORT_BIN: await standIn(Deno.build.target) } });
-  const baked = JSON.parse(t.read(`fencefs-jailed-${Deno.build.target}`).match(/"permissions":(\{.*?\})/)[1]);
+  const { allow_import: _overruled, ...baked } = JSON.parse(
+    t.read(`fencefs-jailed-${Deno.build.target}`).match(/"permissions":(\{.*?\})/)[1],
+  );
+  assert.deepEqual(baked.deny_import, [], "an empty list denies every host");
   const granted = Object.entries(baked).filter(([name, value]) => name.startsWith("allow_") && value);
   const paths = [t.at("a b"), t.at("c"), t.store];
   assert.deepEqual(Object.fromEntries(granted), { allow_read: paths, allow_write: paths, allow_env: [] });
