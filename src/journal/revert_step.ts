@@ -5,10 +5,9 @@ import * as files from "../disk/changing/files.ts";
 import { removeEntry, removeTree } from "../disk/changing/folders.ts";
 import { list, readBytes, readLink, stat } from "../disk/reading.ts";
 import { pathsOf } from "../policy/paths.ts";
-import { sha256 } from "../text/hash.ts";
 import { MAX_EDITED_BYTES } from "./plan_view.ts";
 import { digestOnDisk, type StepContext, type StepPaths } from "./step_context.ts";
-import type { Content, Step, StepOf } from "./steps.ts";
+import { type Content, contentOf, type Step, type StepOf } from "./steps.ts";
 
 export interface RevertContext extends StepContext {
   /** Puts bytes that belong to neither side into history, as a step that replaces them. */
@@ -147,8 +146,4 @@ function isListed(path: AllowedPath, { policy }: StepContext): boolean {
 
 function tailOf(path: AllowedPath, step: StepOf<"truncate">): Content {
   return contentOf(readBytes(path, step.length, step.tail.size));
-}
-
-function contentOf(bytes: Uint8Array): Content {
-  return { hash: sha256(bytes), size: bytes.length };
 }

@@ -1,7 +1,6 @@
 import { ToolError } from "../errors.ts";
-import { sha256 } from "../text/hash.ts";
 import { type Node, sizeOf } from "./overlay.ts";
-import type { Content, Step, WriteStep } from "./steps.ts";
+import { type Content, contentOf, type Step, type WriteStep } from "./steps.ts";
 
 const MAX_REWRITTEN_FILES = 10_000;
 const MAX_HELD_BYTES = 1024 ** 3;
@@ -49,12 +48,12 @@ export class StepList {
   }
 
   hold(bytes: Uint8Array): Content {
-    const hash = sha256(bytes);
-    if (!this.#contents.has(hash)) {
-      this.#contents.set(hash, bytes);
+    const content = contentOf(bytes);
+    if (!this.#contents.has(content.hash)) {
+      this.#contents.set(content.hash, bytes);
       if ((this.#heldBytes += bytes.length) > MAX_HELD_BYTES) throw tooLarge("hold over 1 GB of old and new content");
     }
-    return { hash, size: bytes.length };
+    return content;
   }
 
   bytesOf(content: Content): Uint8Array {

@@ -1,9 +1,14 @@
 // The steps that a change is made of. They are stored as JSON, so this file is part of the store's format.
+import { sha256 } from "../text/hash.ts";
 
 /** Some bytes, by their SHA-256. */
 export interface Content {
   hash: string;
   size: number;
+}
+
+export function contentOf(bytes: Uint8Array): Content {
+  return { hash: sha256(bytes), size: bytes.length };
 }
 
 export interface WriteStep {

@@ -1,5 +1,5 @@
+import { namedList } from "../text/named_list.ts";
 import { CHANGE_FIELDS } from "./parameters.ts";
-import { namedList } from "./report/named_list.ts";
 import { defineTool } from "./tool.ts";
 import { planCopy, transferInput } from "./transfer.ts";
 

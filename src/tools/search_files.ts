@@ -1,7 +1,7 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { ToolError } from "../errors.ts";
 import type { Policy } from "../policy/policy.ts";
-import { namedList } from "./report/named_list.ts";
+import { namedList } from "../text/named_list.ts";
 import { searchContents } from "./searching/contents.ts";
 import { type SearchArgs, searchInput } from "./searching/input.ts";
 import { searchNames } from "./searching/names.ts";

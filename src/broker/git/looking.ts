@@ -1,5 +1,6 @@
 // The actions that change nothing.
 import type { GitAnswer, GitRequest } from "../../git_requests.ts";
+import { namedList } from "../../text/named_list.ts";
 import { maskCredentials } from "../remote_url.ts";
 import type { Repository } from "./repository.ts";
 
@@ -23,9 +24,7 @@ const SHOWN_BYTES = 8 * 1024 ** 2;
 const DEFAULT_COMMITS = 20;
 
 export function leftOut(names: string[], repository: Repository): string[] {
-  const listed = names.filter((name) => repository.permits(name, "list"));
-  const more = listed.length > 10 ? ` and ${listed.length - 10} more` : "";
-  return listed.length > 0 ? [`Left out as secret: ${listed.slice(0, 10).join(", ")}${more}.`] : [];
+  return namedList("Left out as secret", names.filter((name) => repository.permits(name, "list")));
 }
 
 export async function status({ paths }: GitRequest, repository: Repository): Promise<Answer> {

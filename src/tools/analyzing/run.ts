@@ -1,8 +1,8 @@
 import { ToolError } from "../../errors.ts";
 import { passedNotes, Selection } from "../../search/selection.ts";
 import { clipChars } from "../../text/clip.ts";
+import { namedList } from "../../text/named_list.ts";
 import { fitPage } from "../page.ts";
-import { namedList } from "../report/named_list.ts";
 import { counted } from "../searching/contents_notes.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { Analysis, Located } from "./analysis.ts";

@@ -7,10 +7,10 @@ import { Candidates } from "../../search/candidates.ts";
 import type { Selection } from "../../search/selection.ts";
 import { WALK_MS } from "../../search/walker.ts";
 import { endingOf } from "../../text/line_endings.ts";
+import { namedList } from "../../text/named_list.ts";
 import { LARGEST_CHECKED } from "../../text/syntax.ts";
 import { OpenFile } from "../reading/open_file.ts";
 import { humanSize } from "../reading/wording.ts";
-import { namedList } from "../report/named_list.ts";
 import type { ToolContext } from "../tool.ts";
 import type { Analysis, Source } from "./analysis.ts";
 

@@ -6,7 +6,7 @@ import { isAsHistoryLeftIt } from "../../journal/latest_state.ts";
 import { Reversal } from "../../journal/reversal.ts";
 import { changedPaths, type Step } from "../../journal/steps.ts";
 import { isInside } from "../../policy/paths.ts";
-import { namedList } from "../report/named_list.ts";
+import { namedList } from "../../text/named_list.ts";
 import type { ChangeNotes, ToolContext, ToolResult } from "../tool.ts";
 import { findCheckpoint } from "./checkpoints.ts";
 import { type BackupArgs, required } from "./input.ts";

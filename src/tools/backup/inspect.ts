@@ -4,13 +4,14 @@ import { netEffect, type Trace } from "../../journal/net_effect.ts";
 import type { Step } from "../../journal/steps.ts";
 import { isInside } from "../../policy/paths.ts";
 import { fitPage } from "../page.ts";
+import { timestamp } from "../reading/wording.ts";
 import { describeRecord } from "../report/file_record.ts";
 import { type ViewOptions, viewSteps } from "../report/step_views.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import { findCheckpoint } from "./checkpoints.ts";
 import { stepsOn } from "./go_back.ts";
 import { type BackupArgs, required } from "./input.ts";
-import { namedFile, timestamp } from "./list.ts";
+import { namedFile } from "./list.ts";
 import { netSteps } from "./net_steps.ts";
 
 interface Showing {

@@ -5,6 +5,7 @@ import { changedPaths } from "../../journal/steps.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { fitPage } from "../page.ts";
+import { timestamp } from "../reading/wording.ts";
 import { recordOf } from "../report/file_record.ts";
 import { worthShowing } from "../report/step_views.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
@@ -79,10 +80,6 @@ export function summarize({ id, time, operation, target, steps }: Change, policy
     file_count: paths.length,
     target: target === null ? undefined : backupId(target),
   };
-}
-
-export function timestamp(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
 export function describeChange(

@@ -4,9 +4,10 @@ import type { History } from "../../journal/history.ts";
 import type { TrashEntry } from "../../journal/trash.ts";
 import { isInside } from "../../policy/paths.ts";
 import { fitPage } from "../page.ts";
+import { timestamp } from "../reading/wording.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import { type BackupArgs, required } from "./input.ts";
-import { namedFile, timestamp } from "./list.ts";
+import { namedFile } from "./list.ts";
 
 export interface TrashRecord {
   sd_id: string;

@@ -14,9 +14,9 @@ import { escapeRegex } from "../../text/caller_regex.ts";
 import { TextDocument } from "../../text/document.ts";
 import { type EditRequest, findEdits } from "../../text/edit_request.ts";
 import { detectEncoding } from "../../text/encodings.ts";
+import { namedList } from "../../text/named_list.ts";
 import type { Replacement } from "../../text/replace.ts";
 import { encodingHints } from "../editing/conventions.ts";
-import { namedList } from "../report/named_list.ts";
 import type { ToolContext } from "../tool.ts";
 
 export interface Sought {

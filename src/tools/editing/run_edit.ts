@@ -1,6 +1,6 @@
 import { findEdits } from "../../text/edit_request.ts";
 import { sha256 } from "../../text/hash.ts";
-import { namedList } from "../report/named_list.ts";
+import { namedList } from "../../text/named_list.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { EditArguments } from "./edit_input.ts";
 import { editRequest } from "./edit_modes.ts";

@@ -7,6 +7,8 @@ export function humanSize(bytes: number): string {
 }
 
 /** ISO 8601 in UTC, to the second. */
+export function timestamp(time: number): string;
+export function timestamp(time: Date | number | null | undefined): string | undefined;
 export function timestamp(time: Date | number | null | undefined): string | undefined {
   if (time === null || time === undefined) return undefined;
   return new Date(time).toJSON()?.replace(/\.\d+Z$/, "Z");

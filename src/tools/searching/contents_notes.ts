@@ -3,8 +3,8 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/scanner.ts";
 import { WALK_MS } from "../../search/walker.ts";
 import { clipChars } from "../../text/clip.ts";
+import { namedList } from "../../text/named_list.ts";
 import { asArguments, humanSize } from "../reading/wording.ts";
-import { namedList } from "../report/named_list.ts";
 import type { ContentScan } from "./contents_scan.ts";
 import type { SearchArgs } from "./input.ts";
 

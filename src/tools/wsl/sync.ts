@@ -1,7 +1,7 @@
 import { ToolError } from "../../errors.ts";
 import { isInside } from "../../policy/paths.ts";
 import { compileFileTypes } from "../../search/filters.ts";
-import { namedList } from "../report/named_list.ts";
+import { namedList } from "../../text/named_list.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { WslArguments } from "./input.ts";
 import { Mirror } from "./mirror.ts";
