@@ -73,7 +73,7 @@ export class Plan extends PlanView {
       return this.overlay.place(path.real, newNode({ kind: "file", mode: options.mode, tail: bytes }));
     }
     const node = this.#writableFile(path, "write");
-    this.list.write(path.real, bytesOf(node), bytes, { ...options, mode: undefined });
+    this.list.write(path.real, this.wholeOf(node), bytes, { ...options, mode: undefined });
     Object.assign(node, { kept: 0, tail: bytes });
   }
 

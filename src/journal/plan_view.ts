@@ -11,6 +11,7 @@ export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
 export class PlanView {
   protected overlay: Overlay;
   #subject?: AllowedPath;
+  #lastRead?: { node: Node; bytes: Uint8Array } & Pick<Node, "kept" | "tail">;
 
   constructor(readonly policy: Policy, protected readonly trashFolder: AllowedPath, readonly job: Job) {
     this.overlay = new Overlay(policy, trashFolder);
@@ -69,7 +70,7 @@ export class PlanView {
   /** A whole file, for editing. */
   read(path: AllowedPath): Uint8Array {
     this.requireEditable(path);
-    return this.readPart(path, 0, Infinity);
+    return this.wholeOf(this.readableFile(path));
   }
 
   readPart(path: AllowedPath, start: number, length: number): Uint8Array {
@@ -84,6 +85,15 @@ export class PlanView {
   /** A hash of a file, a link or a whole folder. */
   digest(path: AllowedPath): Promise<string> {
     return this.overlay.digest(this.existing(path), path.real, this.job);
+  }
+
+  /** An edit's old content must be what it was made from. A second read would hide a save that came in between. */
+  protected wholeOf(node: Node): Uint8Array {
+    const { kept, tail } = node;
+    const last = this.#lastRead;
+    if (last?.node === node && last.kept === kept && last.tail === tail) return last.bytes;
+    this.#lastRead = { node, kept, tail, bytes: bytesOf(node) };
+    return this.#lastRead.bytes;
   }
 
   protected existing(path: AllowedPath): Node {
