@@ -56,7 +56,7 @@ export function readIncoming(line: Line): Incoming {
   }
   dropNull(fields, "params");
   dropNull(Object(fields.params), "arguments");
-  if ("id" in fields ? isJSONRPCRequest(value) : isJSONRPCNotification(value)) {
+  if ("id" in fields ? isToolCall(fields) || isJSONRPCRequest(value) : isJSONRPCNotification(value)) {
     return { message: value as JSONRPCMessage };
   }
   const shape = '{"jsonrpc":"2.0","id":1,"method":"...","params":{...}}';
@@ -65,6 +65,11 @@ export function readIncoming(line: Line): Incoming {
     ErrorCode.InvalidRequest,
     `The line is not a JSON-RPC message. A request looks like ${shape}.`,
   );
+}
+
+/** The SDK never sees these, so they need not pass its slower check. */
+function isToolCall({ jsonrpc, id, method }: Fields): boolean {
+  return method === "tools/call" && jsonrpc === "2.0" && (typeof id === "string" || Number.isInteger(id));
 }
 
 function dropNull(fields: Fields, name: string): void {

@@ -3,7 +3,7 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp";
 import * as z from "zod";
 import { listTools } from "../core/listing.ts";
 import { defaultsFor, type Settings } from "../settings.ts";
-import { callerOf } from "./handlers.ts";
+import { type CallContext, callerOf } from "./caller.ts";
 import { Session } from "./session.ts";
 
 export interface ToolsOptions {
@@ -59,7 +59,7 @@ export function registerTools(server: McpServer, options: ToolsOptions): Registr
         inputSchema: passing(inputSchema),
         outputSchema: outputSchema && passing(outputSchema),
       },
-      (args: Record<string, unknown>, context: Parameters<typeof callerOf>[1]) =>
+      (args: Record<string, unknown>, context: CallContext) =>
         session.call(name, args, callerOf(server.server, context)),
     );
   }

@@ -21,15 +21,16 @@ export class LineSplitter {
 
   constructor(private readonly limit: number) {}
 
-  /** The lines that `chunk` completes, without their LF. It is copied, so the caller may use it again. */
+  /** The lines that `chunk` completes, without their LF. Read them before `chunk` is used again. */
   *push(chunk: Uint8Array): Generator<Line> {
-    const bytes = Buffer.from(chunk);
     let start = 0;
-    for (let end; (end = bytes.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
-      this.#keep(bytes.subarray(start, end));
-      yield this.take();
+    for (let end; (end = chunk.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+      const piece = chunk.subarray(start, end);
+      const isWholeLine = this.#size === 0 && piece.length <= this.limit;
+      if (!isWholeLine) this.#keep(piece);
+      yield isWholeLine ? piece : this.take();
     }
-    if (start < bytes.length) this.#keep(bytes.subarray(start));
+    if (start < chunk.length) this.#keep(Buffer.from(chunk.subarray(start)));
   }
 
   /** The line in hand, complete or not. */

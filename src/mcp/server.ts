@@ -4,6 +4,7 @@ import { VERSION } from "../version.ts";
 import { registerHandlers } from "./handlers.ts";
 import { instructionsFor } from "./instructions.ts";
 import type { Session } from "./session.ts";
+import { answerToolCalls } from "./tool_calls.ts";
 import { LineTransport } from "./transport.ts";
 
 /** Resolves when the connection has closed. */
@@ -21,6 +22,8 @@ export async function runServer(session: Session): Promise<void> {
   registerHandlers(server, session);
   server.onerror = (error): void => log("debug", error.message.slice(0, 500));
   const closed = new Promise<void>((resolve) => server.onclose = resolve);
-  await server.connect(new LineTransport(Deno.stdin, Deno.stdout));
+  const transport = new LineTransport(Deno.stdin, Deno.stdout);
+  await server.connect(transport);
+  answerToolCalls(transport, server, session);
   await closed;
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import { Wire } from "../support/program.ts";
 import { scenario } from "../support/scenario.ts";
 import { latin1 } from "../support/tree.ts";
@@ -16,6 +17,10 @@ scenario("each kind of bad line gets an answer, and the connection lives", optio
       ["null", null, -32600],
       ["[]", null, -32600],
       ['{"id":5,"hello":1}', 5, -32600],
+      ['{"jsonrpc":"2.0","id":"x","method":"tools/call"}', "x", -32602],
+      ['{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"help","arguments":[]}}', 2, -32602],
+      ['{"jsonrpc":"2.0","id":3,"method":"tools/call","params":7}', 3, -32602],
+      ['{"id":4,"method":"tools/call","params":{"name":"help"}}', 4, -32600],
       ['{"jsonrpc":"2.0","id":6,"method":"no/such"}', 6, -32601],
     ]
   ) {
@@ -44,6 +49,22 @@ scenario("requests in flight are answered before the exit at the end of input", 
   assert.deepEqual([(await wire.next()).id, (await wire.next()).id].sort(), [1, 2]);
   assert.equal(await wire.exitCode, 0);
   t.holds("b.txt", "b");
+});
+
+scenario("a call sent in one piece with the handshake waits for the client's roots", options, async (t) => {
+  t.write({ "theirs/a.txt": "two\n" });
+  await using wire = new Wire(t, ["--roots-mode=replace"]);
+  const params = {
+    protocolVersion: "2025-06-18",
+    capabilities: { roots: {} },
+    clientInfo: { name: "w", version: "1" },
+  };
+  const call = { id: 1, method: "tools/call", params: { name: "read_file", arguments: { path: "a.txt" } } };
+  const messages = [{ id: 0, method: "initialize", params }, call];
+  wire.write(messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join(""));
+  const { id } = await wire.next(({ method }) => method === "roots/list");
+  wire.send({ id, result: { roots: [{ uri: pathToFileURL(t.at("theirs")).href }] } });
+  assert.equal((await wire.next(({ result }) => result?.content)).result.content[0].text, "two\n");
 });
 
 scenario("an open question does not hold up the exit", options, async (t) => {

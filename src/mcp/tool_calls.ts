@@ -1,0 +1,58 @@
+// Tool calls bypass the SDK's dispatch, whose seven schema checks of each call take longer than reading a small file.
+import type { Server } from "@modelcontextprotocol/sdk/server";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import {
+  ErrorCode,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+} from "@modelcontextprotocol/sdk/types.js";
+import { messageOf } from "../errors.ts";
+import { callerOf } from "./caller.ts";
+import type { Session } from "./session.ts";
+
+const WRONG_PARAMS = {
+  code: ErrorCode.InvalidParams,
+  message: 'The params of tools/call look like {"name":"read_file","arguments":{"path":"a.txt"}}.',
+};
+
+/** Answers the tool calls on a transport that `server` is connected to, and leaves the other messages to `server`. */
+export function answerToolCalls(transport: Transport, server: Server, session: Pick<Session, "call">): void {
+  const running = new Map<RequestId, AbortController>();
+  const { onmessage: passOn, onclose: afterClose } = transport;
+
+  async function answer({ id, params }: JSONRPCRequest): Promise<void> {
+    const { name, arguments: args = {}, _meta } = params ?? {};
+    if (typeof name !== "string" || !isFields(args)) return transport.send({ jsonrpc: "2.0", id, error: WRONG_PARAMS });
+    const controller = new AbortController();
+    const { signal } = controller;
+    running.set(id, controller);
+    // The SDK handles a notification one microtask late, and a change of roots that came first must apply first.
+    await undefined;
+    let response: JSONRPCMessage;
+    try {
+      const result = await session.call(name, args, callerOf(server, { requestId: id, signal, _meta }));
+      response = { jsonrpc: "2.0", id, result };
+    } catch (error) {
+      response = { jsonrpc: "2.0", id, error: { code: ErrorCode.InternalError, message: messageOf(error) } };
+    }
+    running.delete(id);
+    if (!signal.aborted) await transport.send(response);
+  }
+
+  transport.onmessage = (message: JSONRPCMessage): void => {
+    if (!("method" in message)) return passOn?.(message);
+    if (message.method === "tools/call" && "id" in message) return void answer(message);
+    if (message.method === "notifications/cancelled") running.get(message.params?.requestId as RequestId)?.abort();
+    passOn?.(message);
+  };
+  transport.onclose = (): void => {
+    for (const controller of running.values()) controller.abort();
+    afterClose?.();
+  };
+}
+
+function isFields(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { answerToolCalls } from "../../src/mcp/tool_calls.ts";
+
+async function clientOf(call) {
+  const server = new Server({ name: "host", version: "1" }, { capabilities: { tools: {} } });
+  const client = new Client({ name: "client", version: "1" });
+  const [serverEnd, clientEnd] = InMemoryTransport.createLinkedPair();
+  await server.connect(serverEnd);
+  answerToolCalls(serverEnd, server, { call });
+  await client.connect(clientEnd);
+  return client;
+}
+
+Deno.test("progress reaches only a client that asked for it", async () => {
+  const step = { progress: 1, total: 2, message: "half" };
+  const client = await clientOf(async (_tool, _args, caller) => {
+    await caller.progress?.(step);
+    return { content: [{ type: "text", text: caller.progress ? "wanted" : "not wanted" }] };
+  });
+  const seen = [];
+  await client.callTool({ name: "slow" }, undefined, { onprogress: (progress) => seen.push(progress) });
+  assert.deepEqual(seen, [step]);
+  assert.equal((await client.callTool({ name: "slow" })).content[0].text, "not wanted");
+  await client.close();
+});
+
+Deno.test("a call that throws is answered, and one that is running when the client goes is cancelled", async () => {
+  const running = Promise.withResolvers();
+  const client = await clientOf((tool, _args, { signal }) => {
+    if (tool === "broken") throw new Error("a bug");
+    running.resolve(signal);
+    return new Promise(() => {});
+  });
+  await assert.rejects(client.callTool({ name: "broken" }), { code: -32603, message: /a bug/ });
+  client.callTool({ name: "endless" }).catch(() => {});
+  const signal = await running.promise;
+  assert.equal(signal.aborted, false);
+  await client.close();
+  assert.equal(signal.aborted, true);
+});
