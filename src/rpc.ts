@@ -4,7 +4,7 @@ import { type ErrorCode, messageOf, ToolError } from "./errors.ts";
 /** A Worker, a MessagePort, or a Worker's own global scope. */
 export interface Endpoint {
   onmessage: ((event: MessageEvent) => void) | null;
-  postMessage(message: unknown, transfer: Transferable[]): void;
+  postMessage(message: unknown, transfer?: Transferable[]): void;
 }
 
 type Failure =
@@ -20,6 +20,7 @@ export class Rpc<Remote> {
   readonly #local: object;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #lastId = 0;
+  #serving = 0;
   #broken?: Error;
 
   /** @param local A plain object. The other side can call its own properties and nothing else. */
@@ -30,13 +31,12 @@ export class Rpc<Remote> {
       // Without the exception, awaiting the proxy would take it for a promise.
       get: (_, method: string) => method === "then" ? undefined : (...args: unknown[]) => this.#send(method, args),
     }) as Remote;
-    endpoint.onmessage = ({ data }: MessageEvent) => this.receive(data);
+    endpoint.onmessage = ({ data }: MessageEvent) => "method" in data ? this.#serve(data) : this.#settle(data);
   }
 
-  /** Handles one message from the other side. */
-  receive(message: Request | Response): void {
-    if ("method" in message) this.#serve(message);
-    else this.#settle(message);
+  /** The calls in either direction that have no answer yet. One that is being sent does not count. */
+  get openCalls(): number {
+    return this.#waiting.size + this.#serving;
   }
 
   /** Rejects every unanswered call, and every later one, because the other side is gone. */
@@ -51,7 +51,9 @@ export class Rpc<Remote> {
     const id = ++this.#lastId;
     const answer = Promise.withResolvers<unknown>();
     try {
-      this.#endpoint.postMessage({ id, method, args }, args.filter((arg) => arg instanceof MessagePort));
+      const ports = args.filter((arg) => arg instanceof MessagePort);
+      // Even an empty list takes Deno's slow path.
+      this.#endpoint.postMessage({ id, method, args }, ports.length > 0 ? ports : undefined);
       this.#waiting.set(id, answer);
     } catch (error) {
       answer.reject(error);
@@ -60,12 +62,19 @@ export class Rpc<Remote> {
   }
 
   async #serve({ id, method, args }: Request): Promise<void> {
+    const response: Response = { id };
+    this.#serving++;
     try {
       if (!Object.hasOwn(this.#local, method)) throw new Error(`"${method}" is not served on this port.`);
-      const value = await Reflect.apply(Reflect.get(this.#local, method), this.#local, args);
-      this.#endpoint.postMessage({ id, value }, []);
+      response.value = await Reflect.apply(Reflect.get(this.#local, method), this.#local, args);
     } catch (error) {
-      this.#endpoint.postMessage({ id, failure: toFailure(error) }, []);
+      response.failure = toFailure(error);
+    }
+    this.#serving--;
+    try {
+      this.#endpoint.postMessage(response);
+    } catch (error) {
+      this.#endpoint.postMessage({ id, failure: toFailure(error) });
     }
   }
 

@@ -42,13 +42,13 @@ export function findAbilities(settings: Settings, machine: Machine, paths: strin
 
 /** The broker holds what a later core must be granted, what confining that core takes, and what programs take. */
 export function brokerPermissions(
-  { unscopedFor, noLandlock, runsPrograms, network }: Abilities,
+  { unscopedFor, runsPrograms, network }: Abilities,
 ): Deno.PermissionOptions {
   if (unscopedFor) return "inherit";
   return {
     read: "inherit",
     write: "inherit",
-    ffi: noLandlock ? false : "inherit",
+    ffi: runsPrograms && Deno.build.os === "linux",
     run: runsPrograms,
     env: "inherit",
     net: network,

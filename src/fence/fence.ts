@@ -32,7 +32,7 @@ export class Fence {
   #retiring = new AbortController();
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
-  #current?: { core: RunningCore; places: string };
+  #current?: { core: RunningCore; roots: FoundRoot[]; store: StoreLocation };
   #closed = false;
 
   constructor(settings: Settings, client: Client) {
@@ -117,8 +117,9 @@ export class Fence {
   async #fittingCore(): Promise<RunningCore> {
     if (this.#closed || !this.#enclosure) throw new Error("the server is closing");
     const current = this.#current;
-    const places = JSON.stringify([this.#finder.find(this.#requests), this.#store()]);
-    if (current?.core.alive && current.places === places) return current.core;
+    const fits = current && isSame(current.roots, this.#finder.find(this.#requests)) &&
+      isSame(current.store, this.#store());
+    if (fits && current.core.alive) return current.core;
     const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
     await this.#stopCore().finally(() => clearTimeout(grace));
     this.#retiring = new AbortController();
@@ -132,7 +133,7 @@ export class Fence {
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),
     });
-    this.#current = { core, places: JSON.stringify([roots, setup.store]) };
+    this.#current = { core, roots, store: setup.store };
     return core;
   }
 
@@ -167,6 +168,10 @@ export class Fence {
       appliedChanges: this.#appliedChanges,
     };
   }
+}
+
+function isSame<T>(a: T, b: T): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
 
 function approvalOvertaken(): ToolError {

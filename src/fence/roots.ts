@@ -13,20 +13,28 @@ export interface FoundRoot extends Root {
   folderId?: string;
 }
 
-/** Looks up roots on disk. It is cheap enough to do before each call. */
+/** Looks up roots on disk. */
 export class RootFinder {
   readonly #machine: Machine;
   readonly #base = Deno.cwd();
   /** Where each root really was, or would have been, when it was first named. */
   readonly #firstPlaces = new Map<string, string>();
+  #latest?: { requests: RootRequest[]; all: FoundRoot[]; found: FoundRoot[] };
 
   constructor(machine: Machine) {
     this.#machine = machine;
   }
 
-  /** Keeps the order. A folder that is named twice keeps its first spelling and its strictest access. */
+  /** Cheap enough to do before each call: while nothing has changed, it gives the very same array again. */
   find(requests: RootRequest[]): FoundRoot[] {
+    if (this.#latest?.requests === requests && this.#latest.all.every(isStillThere)) return this.#latest.found;
     const all = requests.map((request) => this.#lookUp(request));
+    this.#latest = { requests, all, found: this.#merged(all) };
+    return this.#latest.found;
+  }
+
+  /** Keeps the order. A folder that is named twice keeps its first spelling and its strictest access. */
+  #merged(all: FoundRoot[]): FoundRoot[] {
     const found = all.map((root) => this.#wasRedirected(root, all) ? redirected(root) : root);
     const strictest = (root: Root): RootAccess =>
       found.filter(({ real }) => real === root.real).map(({ access }) => access)
@@ -44,9 +52,8 @@ export class RootFinder {
       if (!this.#firstPlaces.has(given)) this.#firstPlaces.set(given, expectedPlace(given));
       const real = Deno.realPathSync(given);
       if (real !== given) requireReadFlag(real);
-      const { isDirectory, dev, ino } = Deno.statSync(real);
-      if (!isDirectory) return { given, real, access, problem: "is not a folder" };
-      return { given, real, access, folderId: `${dev}:${ino}` };
+      const folderId = folderIdOf(real);
+      return folderId ? { given, real, access, folderId } : { given, real, access, problem: "is not a folder" };
     } catch (error) {
       const missing = error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
       return {
@@ -65,6 +72,20 @@ export class RootFinder {
     const holdsName = (folder: string): boolean =>
       isInside(folder, first, this.#machine) || isInside(folder, root.given, this.#machine);
     return all.some((other) => other !== root && other.access !== "read" && [other.given, other.real].some(holdsName));
+  }
+}
+
+/** Undefined for what is not a folder. */
+export function folderIdOf(path: string): string | undefined {
+  const { isDirectory, dev, ino } = Deno.statSync(path);
+  return isDirectory ? `${dev}:${ino}` : undefined;
+}
+
+function isStillThere({ given, real, folderId }: FoundRoot): boolean {
+  try {
+    return folderId !== undefined && Deno.realPathSync(given) === real && folderIdOf(real) === folderId;
+  } catch {
+    return false;
   }
 }
 

@@ -4,6 +4,7 @@ import type { Machine, StoreLocation } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
 import { toAbsolute } from "../policy/spelling.ts";
 import type { Settings } from "../settings.ts";
+import { folderIdOf } from "./roots.ts";
 
 /** Finds the store's folder and makes it if need be. Never throws: what goes wrong becomes its `problem`. */
 export function locateStore(settings: Settings, machine: Machine): StoreLocation {
@@ -39,8 +40,7 @@ export function watchStore(store: StoreLocation): () => StoreLocation {
 
 function folderId(path: string): string | undefined {
   try {
-    const { dev, ino } = Deno.statSync(path);
-    return `${dev}:${ino}`;
+    return folderIdOf(path);
   } catch {
     return undefined;
   }
