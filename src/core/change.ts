@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import { commit } from "../journal/commit.ts";
@@ -31,7 +30,7 @@ export async function runChange(
   const { policy, setup: { settings } } = journal;
   if (!call.onlyRehearses) guards.requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
-  const format = z.enum(DIFF_FORMATS).safeParse(call.diffFormat ?? "auto").data;
+  const format = DIFF_FORMATS.find((name) => name === (call.diffFormat ?? "auto"));
   if (!format) {
     throw new ToolError(
       "VALIDATION",

@@ -6,7 +6,7 @@ import { pathsOf } from "../policy/paths.ts";
 import * as guards from "./guards.ts";
 import type { Journal } from "./journal.ts";
 import { Plan } from "./plan.ts";
-import { enforceLimits, requireRoomFor } from "./retention.ts";
+import { requireRoomFor } from "./retention.ts";
 import { changedPaths, type Content, isDestructive } from "./steps.ts";
 import type { Store } from "./store.ts";
 import { Transaction } from "./transaction.ts";
@@ -102,7 +102,7 @@ async function apply(journal: Journal, store: Store, plan: Plan, operation: stri
   Atomics.add(setup.appliedChanges, 0, 1);
   journal.seen.follow(steps, pathsOf(policy.machine).sep);
   // The change stands whatever happens here, and the next one prunes again.
-  await enforceLimits(store, setup.settings, change).catch(() => {});
+  await journal.retention.afterChange(store, change, steps).catch(() => {});
   return change;
 }
 

@@ -7,6 +7,7 @@ import { overlap } from "./changes.ts";
 import { History } from "./history.ts";
 import { PlanView } from "./plan_view.ts";
 import { Reshapes } from "./reshapes.ts";
+import { Retention } from "./retention.ts";
 import { Seen } from "./seen.ts";
 import { StageMarker } from "./stage_marker.ts";
 import { changedPaths, type Step } from "./steps.ts";
@@ -18,12 +19,14 @@ export class Journal {
   readonly seen: Seen = new Seen();
   readonly reshapes: Reshapes = new Reshapes();
   readonly paths: JournalPaths;
+  readonly retention: Retention;
   #store?: Promise<Store>;
   #queue: Promise<unknown> = Promise.resolve();
   #swept = false;
 
   constructor(readonly setup: CoreSetup, readonly policy: Policy, readonly broker: BrokerService) {
     this.paths = new JournalPaths(policy, setup.store);
+    this.retention = new Retention(setup.settings);
   }
 
   /** The changes that this server may see. */

@@ -11,6 +11,9 @@ const PRUNE_TO = 0.9;
 /** The empty tables, and SQLite's shared index of its log. */
 const FIXED_BYTES = 96 * 1024;
 const ROW_BYTES = 256;
+/** The pages that even the smallest change adds to SQLite's log. */
+const PAGES_OF_A_CHANGE = 64 * 1024;
+const BURST_MS = 1000;
 
 /** A change that history could not keep could not be undone, so it is not made. */
 export function requireRoomFor(steps: Step[], { backupMaxSize }: Settings): void {
@@ -22,8 +25,26 @@ export function requireRoomFor(steps: Step[], { backupMaxSize }: Settings): void
   );
 }
 
+/** Enforces the limits after each change, except in a burst of changes that are too small to reach one. */
+export class Retention {
+  #roomLeft = 0;
+  #dueAt = 0;
+
+  constructor(private readonly settings: Settings) {}
+
+  async afterChange(store: Store, id: number, steps: Step[]): Promise<void> {
+    const { backupMaxSize, backupMaxCount, backupMaxAge, trashMaxAge } = this.settings;
+    this.#roomLeft -= weightOf(steps) + PAGES_OF_A_CHANGE;
+    if (backupMaxCount === undefined && this.#roomLeft > 0 && performance.now() < this.#dueAt) return;
+    await enforceLimits(store, this.settings, id);
+    // Only a share, since other servers may be filling the same store.
+    this.#roomLeft = Math.min(historyAllowance(backupMaxSize) - bytesUsed(store), logAllowance(backupMaxSize)) / 4;
+    this.#dueAt = performance.now() + Math.min(BURST_MS, backupMaxAge / 100, trashMaxAge / 100);
+  }
+}
+
 /** Drops the oldest changes, but never the one with id `newest`, and the trash that has expired. */
-export async function enforceLimits(store: Store, settings: Settings, newest: number): Promise<void> {
+async function enforceLimits(store: Store, settings: Settings, newest: number): Promise<void> {
   const allowance = historyAllowance(settings.backupMaxSize);
   const oldestKept = Date.now() - settings.backupMaxAge;
   let surplus = settings.backupMaxCount === undefined ? 0 : store.changes.count() - settings.backupMaxCount;

@@ -43,6 +43,7 @@ export class LineReader {
   readonly #lineFeed: number;
   #block?: Block;
   #size: number;
+  #total?: number;
 
   /**
    * @param lineFeed What ends a line, in the file's encoding.
@@ -64,8 +65,15 @@ export class LineReader {
     return this.#size;
   }
 
+  /** The number of lines. Once it is known, a pass over all of them costs nothing. */
+  async total(): Promise<number> {
+    return this.#total ??= (await this.forward(this.start, Infinity)).lines;
+  }
+
   /** Passes up to `count` lines. A last line with no line feed counts, unless `until` is what ends it. */
   async forward(from: number, count: number, until = Infinity): Promise<Reached> {
+    const passesAll = from === this.start && until > this.size && count >= (this.#total ?? NaN);
+    if (passesAll) return { position: this.size, lines: this.#total! };
     let lines = 0;
     let lineStart = from;
     let position = from;

@@ -10,6 +10,8 @@ import type { Edit } from "./splicer.ts";
 import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
 
 const MOST_MATCHES = 5_000_000;
+/** Matching costs at worst the product of the two lengths. Up to this, a time limit would cost more than it guards. */
+const SURELY_QUICK = 4_000_000;
 const BE_SPECIFIC = "Look for a longer, more distinctive text.";
 
 /** Both texts are literal, and in the view's form. */
@@ -93,7 +95,8 @@ function findMatches(text: string, request: ReplaceRequest): Matches {
 export function pickMatches(text: string, request: ReplaceRequest): Matches & Choice {
   const { oldText, called = "old_text" } = request;
   requireSought(oldText, called);
-  const matches = withTimeLimit(MATCH_MS, () => findMatches(text, request), BE_SPECIFIC);
+  const find = (): Matches => findMatches(text, request);
+  const matches = text.length * oldText.length <= SURELY_QUICK ? find() : withTimeLimit(MATCH_MS, find, BE_SPECIFIC);
   if (matches.starts.length === 0) throw noMatchError(text, { ...request, called });
   return { ...matches, ...choose(text, matches.starts, request) };
 }

@@ -79,9 +79,12 @@ function writeTemp(temp: AllowedPath, bytes: Uint8Array, like: { mode?: number; 
     mode: like.mode === undefined ? 0o666 : 0o600,
   });
   writeAll(file, bytes);
-  if (like.owner) giveOwner(temp.real, file.statSync(), like.owner);
-  // After the owner, whose change clears the set-user-id bit.
-  if (like.mode !== undefined) giveMode(temp.real, file.statSync(), like.mode);
+  if (like.mode !== undefined) {
+    const made = file.statSync();
+    if (like.owner) giveOwner(temp.real, made, like.owner);
+    // After the owner, whose change clears the set-user-id bit.
+    giveMode(temp.real, made, like.mode);
+  }
   file.syncSync();
 }
 

@@ -93,7 +93,7 @@ async function fileFacts(path: AllowedPath, { full }: InfoOptions, context: Tool
   const encoding = { encoding: label, bom: bomLength > 0 || undefined };
   if (file.size > SURVEYED_TEXT_BYTES && !full) return { ...encoding, note: 'detail="full" adds lines and the hash.' };
   return {
-    lines: (await content.lines.forward(content.lines.start, Infinity)).lines,
+    lines: await content.lines.total(),
     ...encoding,
     line_endings: await lineEndings(content),
     content_hash: await file.revealHash(),

@@ -37,14 +37,17 @@ const FORMATS: readonly Format[] = [
   { signature: /^\0asm/, extensions: "wasm", mimeType: "application/wasm" },
   { signature: /^SQLite format 3\0/, extensions: "db sqlite", mimeType: "application/vnd.sqlite3" },
 ];
+const BY_EXTENSION = new Map(FORMATS.flatMap((format) => format.extensions.split(" ").map((name) => [name, format])));
 
 /**
  * The type of a file that is not text; undefined for text. Text may begin like a signature, so where the bytes also
  * read as text the name has to agree.
  */
 export function binaryType(name: string, head: Uint8Array, readsAsText: boolean): FileType | undefined {
+  const named = BY_EXTENSION.get(extname(name).slice(1).toLowerCase());
+  if (readsAsText && !named) return undefined;
   const start = Buffer.from(head.subarray(0, 16)).toString("latin1");
   const format = FORMATS.find(({ signature }) => signature.test(start));
   if (!readsAsText) return format ?? { mimeType: "application/octet-stream" };
-  return format?.extensions.split(" ").includes(extname(name).slice(1).toLowerCase()) ? format : undefined;
+  return format === named ? format : undefined;
 }

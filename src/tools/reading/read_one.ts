@@ -81,15 +81,14 @@ async function byStructure(
   const { outlineOf, structureOf, withinSymbol } = await import("./outline.ts");
   const structure = await structureOf(file, text, broker);
   if (request.outline) {
-    const { lines } = await text.lines.forward(text.lines.start, Infinity);
-    return { ...outlineOf(structure, request, room), total_lines: lines };
+    return { ...outlineOf(structure, request, room), total_lines: await text.lines.total() };
   }
   const facts = await asText(file, text, withinSymbol(request, structure), room - jsonSize(structure.note ?? ""));
   return { ...facts, note: [facts.note, structure.note].filter(Boolean).join(" ") || undefined };
 }
 
 async function asText(file: OpenFile, text: Text, request: ReadRequest, room: number): Promise<Facts> {
-  const total = file.small ? (await text.lines.forward(text.lines.start, Infinity)).lines : undefined;
+  const total = file.small ? await text.lines.total() : undefined;
   let excerpt = await readExcerpt(text, request, room, total);
   if (!request.encoding && excerpt.content.includes(REPLACEMENT)) {
     const better = await file.reconsider(text, excerpt.start, excerpt.end);
