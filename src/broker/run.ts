@@ -1,5 +1,6 @@
 // The one place that starts programs. There is no shell, and a program inherits no stream and no variable.
 import { Buffer } from "node:buffer";
+import { capMemory } from "./memory_cap.ts";
 
 export interface Run {
   /** An absolute path, so that nothing is looked up. */
@@ -11,6 +12,8 @@ export interface Run {
   timeLimitMs: number;
   /** In bytes, for each of stdout and stderr. */
   outputLimit: number;
+  /** In bytes. It holds before the program gets its stdin. Only where `canCapMemory`. */
+  memoryLimit?: number;
 }
 
 export interface Outcome {
@@ -19,13 +22,15 @@ export interface Outcome {
   stdoutBytes: Uint8Array;
   stderr: string;
   /** Why the program was killed, if it was. Its output is then incomplete. */
-  stopped?: "time" | "output" | "closing";
+  stopped?: "time" | "output" | "closing" | "no memory limit";
 }
 
 const running = new Set<(reason: Outcome["stopped"]) => void>();
 
 /** Runs a program to its end or to a limit. Rejects only if it cannot be started. */
-export async function run({ program, args, cwd, env, stdin, timeLimitMs, outputLimit }: Run): Promise<Outcome> {
+export async function run(
+  { program, args, cwd, env, stdin, timeLimitMs, outputLimit, memoryLimit }: Run,
+): Promise<Outcome> {
   const child = new Deno.Command(program, {
     args,
     cwd,
@@ -48,6 +53,7 @@ export async function run({ program, args, cwd, env, stdin, timeLimitMs, outputL
   const timer = setTimeout(stop, timeLimitMs, "time");
   running.add(stop);
   try {
+    if (memoryLimit !== undefined && !capMemory(child.pid, memoryLimit)) stop("no memory limit");
     // A program may end without reading its input.
     if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
     const [stdout, stderr] = await Promise.all(readers.map((it) => collect(it, outputLimit, () => stop("output"))));

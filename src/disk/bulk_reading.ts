@@ -2,7 +2,8 @@ import { Buffer } from "node:buffer";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import type { AllowedPath } from "./allowed_path.ts";
 
-const PIECE_BYTES = 256 * 1024;
+/** V8 gives a larger string pages of its own, which costs more than the copying. */
+const PIECE_BYTES = 64 * 1024;
 /** These stand in for a stat of each file: one that has become a link is refused, and a pipe does not block. */
 const FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 

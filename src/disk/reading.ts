@@ -16,7 +16,7 @@ export interface Facts {
 }
 
 export function kindOf(entry: Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink">): Kind {
-  return entry.isSymlink ? "link" : entry.isFile ? "file" : entry.isDirectory ? "dir" : "other";
+  return entry.isFile ? "file" : entry.isSymlink ? "link" : entry.isDirectory ? "dir" : "other";
 }
 
 export function modeOf(info: Deno.FileInfo): number {

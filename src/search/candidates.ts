@@ -4,14 +4,12 @@ import { latin1Pieces } from "../disk/bulk_reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Listed } from "./listed.ts";
 import type { Pattern } from "./pattern.ts";
 import { LONGEST_LITERAL } from "./required_literals.ts";
 import type { Selection } from "./selection.ts";
 import { type Finder, Shortlist } from "./shortlist.ts";
-import type { Listed } from "./walker.ts";
 
-/** So many files are read in less time than ripgrep takes to start and answer, and often fill a page. */
-export const FILES_BEFORE_RIPGREP = 400;
 /** What UTF-16 and UTF-32 look like: a BOM, or a NUL as early as encoding detection looks for one. */
 const WIDE = /^(?:\xff\xfe|\xfe\xff)/;
 const WIDE_HEAD = 8000;
@@ -26,18 +24,25 @@ export class Candidates {
   /** Set if time ran out: this file and those after it were not searched, or not to their end. */
   stoppedAt?: AllowedPath;
   readonly #census = { admitted: 0, protected: 0 };
-  #listed = 0;
+  readonly #shortlist: Shortlist;
   #steps = 0;
 
   constructor(
     private readonly selection: Selection,
     private readonly pattern: Pattern,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    const { broker, job } = surroundings;
+    this.#shortlist = new Shortlist(pattern, broker, async () => {
+      job.report({ progress: ++this.#steps, message: "Searching" });
+      await job.breathe();
+      return !selection.walker.isOutOfTime;
+    });
+  }
 
   /** Known only while the tree is small: past that, files that ripgrep rules out are never judged. */
   get census(): { admitted: number; protected: number } | undefined {
-    return this.#listed <= FILES_BEFORE_RIPGREP ? this.#census : undefined;
+    return this.#shortlist.isLarge ? undefined : this.#census;
   }
 
   /** Regular files that may be read, in the order of their paths. None that is left out holds a match. */
@@ -45,7 +50,6 @@ export class Candidates {
     const { policy, job } = this.surroundings;
     for await (const entries of this.#shortlisted()) {
       for (const entry of entries) {
-        this.#listed++;
         const path = this.selection.walker.admit(entry);
         if (!path) continue;
         const isReadable = policy.permits(path, "read");
@@ -65,21 +69,8 @@ export class Candidates {
   }
 
   async *#shortlisted(): AsyncGenerator<Listed[]> {
-    const { broker, job } = this.surroundings;
-    const shortlist = new Shortlist(this.pattern, broker, async () => {
-      job.report({ progress: ++this.#steps, message: "Searching" });
-      await job.breathe();
-      return !this.selection.walker.isOutOfTime;
-    });
-    let own = FILES_BEFORE_RIPGREP;
-    for await (const files of this.selection.files()) {
-      if (own > 0) yield files.slice(0, own);
-      const rest = files.slice(own);
-      own = Math.max(0, own - files.length);
-      this.#listed += rest.length;
-      yield* shortlist.add(rest);
-    }
-    yield* shortlist.finish();
+    for await (const files of this.selection.files({ joinsFiles: true })) yield* this.#shortlist.add(files);
+    yield* this.#shortlist.finish();
   }
 
   async #mayHold(path: AllowedPath): Promise<boolean> {

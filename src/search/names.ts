@@ -5,7 +5,7 @@ import type { Job } from "../job.ts";
 import { readingsFrom } from "./filters.ts";
 import { compileGlobs, GLOB_CHARACTER } from "./glob.ts";
 import type { Selection } from "./selection.ts";
-import type { Listed } from "./walker.ts";
+import type { Listed } from "./listed.ts";
 
 export interface NameQuery {
   pattern: string;

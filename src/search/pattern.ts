@@ -20,6 +20,11 @@ export interface Pattern {
 /** Without Unicode mode there are no properties, so ranges stand in for the letters of other scripts. */
 const WORD = { u: "[\\p{L}\\p{N}\\p{M}_]", "": "[\\w\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u1fff\\u3040-\\ud7ff]" };
 
+/** What source text is mostly made of, least common first. */
+const COMMON = "zjqkywxbvghmfpuldconsraite_0\t ";
+/** V8 looks for a text this short by its first character, at the speed of memchr. */
+const LONGEST_PROBE = 6;
+
 /** Throws VALIDATION for a bad regex. */
 export async function compilePattern(pattern: string, options: PatternOptions = {}): Promise<Pattern> {
   const plain = compile(pattern, options);
@@ -43,7 +48,20 @@ function asWholeWord({ source, flags, unicode }: RegExp): RegExp {
 
 function sieve(literals: string[] | undefined, { ignoreCase }: RegExp): (text: string) => boolean {
   if (!literals) return () => true;
-  if (literals.length === 1 && !ignoreCase) return (text) => text.includes(literals[0]);
+  if (literals.length === 1 && !ignoreCase) return finderOf(literals[0]);
   const any = new RegExp(literals.map(escapeRegex).join("|"), ignoreCase ? "i" : "");
   return (text) => any.test(text);
+}
+
+/** Like `includes`, but it stops only at the literal's least common character. */
+function finderOf(literal: string): (text: string) => boolean {
+  const ranks = Array.from(literal, (character) => COMMON.indexOf(character));
+  const rarest = ranks.indexOf(Math.min(...ranks));
+  const probe = literal.slice(rarest, rarest + LONGEST_PROBE);
+  return (text) => {
+    for (let at = text.indexOf(probe, rarest); at >= 0; at = text.indexOf(probe, at + 1)) {
+      if (text.startsWith(literal, at - rarest)) return true;
+    }
+    return false;
+  };
 }

@@ -7,7 +7,8 @@ import type { Policy } from "../policy/policy.ts";
 import { clipChars } from "../text/clip.ts";
 import { compileExclude, compileFileTypes } from "./filters.ts";
 import type { Globs } from "./glob.ts";
-import { type Listed, Walker } from "./walker.ts";
+import type { Listed } from "./listed.ts";
+import { Walker } from "./walker.ts";
 
 const NAMED_IN_A_NOTE = 3;
 const LONGEST_NOTED_PATH = 80;
@@ -52,34 +53,36 @@ export class Selection {
     return new Selection(walker, sorted, await compileFileTypes(filters.fileTypes, only), keyOf);
   }
 
-  /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. */
-  async *files(): AsyncGenerator<Listed[]> {
-    for await (const batch of this.entries()) {
+  /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. With `joinsFiles`, `spread` each first. */
+  async *files({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
+    for await (const batch of this.entries({ joinsFiles })) {
       const files = batch.filter(({ kind }) => kind === "file");
       if (files.length > 0) yield files;
     }
   }
 
   /** Like `files`, with folders, links and the rest. No folder is of a file type. */
-  async *entries(): AsyncGenerator<Listed[]> {
-    for (const pending = this.tops.toReversed(); pending.length > 0;) yield* this.#next(pending);
+  async *entries({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
+    for (const pending = this.tops.toReversed(); pending.length > 0;) {
+      yield* this.#next(pending, joinsFiles && !this.fileTypes);
+    }
   }
 
   /** Takes the last of `pending`, and those inside it. These are walked by themselves, as it may ignore them. */
-  async *#next(pending: Top[]): AsyncGenerator<Listed[]> {
+  async *#next(pending: Top[], joinsFiles: boolean): AsyncGenerator<Listed[]> {
     const top = pending.pop()!;
     if (!top.isFolder) return yield [this.walker.named(top.path)];
     const isInside = (other?: Top): boolean => other?.key.startsWith(top.key) ?? false;
     const apart = new Set(pending.filter(isInside).map(({ key }) => key));
     const keyOf = ({ relative, isFolder }: Listed): string => this.keyOf(top.key + relative, isFolder);
     const skips = apart.size > 0 ? (entry: Listed): boolean => apart.has(keyOf(entry)) : undefined;
-    for await (let batch of this.walker.batches(top.path, skips)) {
+    for await (let batch of this.walker.batches(top.path, { skips, joinsFiles })) {
       if (this.fileTypes) batch = this.fileTypes.select(batch).filter(({ isFolder }) => !isFolder);
       while (isInside(pending.at(-1))) {
         const after = batch.findIndex((entry) => keyOf(entry) > pending.at(-1)!.key);
         if (after < 0) break;
         yield batch.splice(0, after);
-        yield* this.#next(pending);
+        yield* this.#next(pending, joinsFiles);
       }
       yield batch;
     }

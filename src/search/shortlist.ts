@@ -1,17 +1,20 @@
 import { basename, dirname } from "node:path";
 import type { BrokerService } from "../messages.ts";
+import type { Folder, Listed } from "./listed.ts";
 import type { Pattern } from "./pattern.ts";
-import type { Listed } from "./walker.ts";
 
 export type Finder = Pick<BrokerService, "candidateFiles">;
 
-/** Files for each run. It starts small, for a page that fills early, and grows, to keep process starts few. */
-const GROUP = { first: 512, largest: 16384 };
-/** Ripgrep uses every core by itself. A second run only fills the gaps, and would be wasted on an early page. */
-const MOST_RUNNING = { whileGrowing: 1, later: 2 };
+/** So many files are read in less time than ripgrep takes to start and answer. */
+export const FILES_WITHOUT_RIPGREP = 400;
+/** The files for each run start few, for a page that fills early, and grow, to keep process starts few. */
+const GROUP = { growth: 4, largest: 20_000 };
+/** Ripgrep uses every core by itself. The second run fills the gap while one ends and the next starts. */
+const MOST_RUNNING = 2;
 /** A shorter literal is in nearly every file. */
 const SHORTEST_LITERAL = 3;
 const WAIT_MS = 100;
+const NOTHING: ReadonlySet<string> = new Set();
 
 interface Run {
   files: Listed[];
@@ -21,12 +24,17 @@ interface Run {
 
 /** Drops the files that ripgrep rules out and keeps the order. Ripgrep works on one group while the next is walked. */
 export class Shortlist {
+  /** Whether there are too many files to judge them all. It is settled before any file is given back. */
+  isLarge = false;
   readonly #runs: Run[] = [];
-  readonly #asked = new Set<string>();
+  readonly #asked = new Set<Folder>();
+  /** The folders in which, at any depth, ripgrep has been asked to look. */
+  readonly #begun = new Set<Folder>();
   /** The names that ripgrep gave, for each folder that it has answered for. */
-  readonly #found = new Map<string, Set<string>>();
+  readonly #found = new Map<Folder, ReadonlySet<string>>();
   #waiting: Listed[] = [];
-  #groupSize = GROUP.first;
+  #waitingCount = 0;
+  #groupSize = FILES_WITHOUT_RIPGREP;
   #isUseful: boolean;
 
   /** `mayWait` is asked now and then while ripgrep runs. When it says no, the files are passed on unfiltered. */
@@ -38,12 +46,15 @@ export class Shortlist {
     this.#isUseful = pattern.literals?.every(({ length }) => length >= SHORTEST_LITERAL) ?? false;
   }
 
-  /** Takes more files, and gives what is left of the groups that are ready. */
+  /** Takes more files, joined or not, and gives what is left of the groups that are ready. */
   async *add(files: readonly Listed[]): AsyncGenerator<Listed[]> {
-    this.#waiting = this.#waiting.concat(files);
-    if (!this.#isUseful || this.#waiting.length >= this.#groupSize) {
-      const most = this.#groupSize < GROUP.largest ? MOST_RUNNING.whileGrowing : MOST_RUNNING.later;
-      if (this.#runs.length >= most) yield await this.#next();
+    for (const file of files) {
+      this.#waiting.push(file);
+      this.#waitingCount += file.count;
+    }
+    if (this.#waitingCount > this.#groupSize) {
+      this.isLarge = true;
+      if (this.#runs.length >= MOST_RUNNING) yield await this.#next();
       this.#start();
     }
     while (this.#runs[0]?.isDone) yield await this.#next();
@@ -56,22 +67,42 @@ export class Shortlist {
 
   #start(): void {
     const files = this.#waiting;
-    this.#waiting = [];
-    this.#groupSize = Math.min(this.#groupSize * 2, GROUP.largest);
-    const all = this.#isUseful ? new Set(files.map(({ folder }) => folder.path.real)) : [];
+    [this.#waiting, this.#waitingCount] = [[], 0];
+    if (this.#isUseful) this.#groupSize = Math.min(this.#groupSize * GROUP.growth, GROUP.largest);
+    else this.#groupSize = FILES_WITHOUT_RIPGREP;
+    const all = this.#isUseful && this.isLarge ? new Set(files.map(({ folder }) => folder)) : [];
     const folders = [...all].filter((folder) => !this.#asked.has(folder));
     const run = { files, done: Promise.resolve(), isDone: folders.length === 0 };
     if (!run.isDone) run.done = this.#ask(folders).then(() => void (run.isDone = true));
     this.#runs.push(run);
   }
 
-  async #ask(folders: string[]): Promise<void> {
-    for (const folder of folders) this.#asked.add(folder);
+  async #ask(folders: Folder[]): Promise<void> {
     const { literals, regex: { ignoreCase } } = this.pattern;
-    const found = await this.finder.candidateFiles({ folders, literals: literals!, ignoreCase }).catch(() => undefined);
+    const request = { ...this.#cover(folders), literals: literals!, ignoreCase };
+    const found = await this.finder.candidateFiles(request).catch(() => undefined);
     if (!found) return void (this.#isUseful = false);
-    for (const folder of folders) this.#found.set(folder, new Set());
-    for (const path of found) this.#found.get(dirname(path))?.add(basename(path));
+    const byFolder = Map.groupBy(found, (path) => dirname(path));
+    for (const folder of folders) {
+      const paths = byFolder.get(folder.path.real);
+      this.#found.set(folder, paths ? new Set(paths.map((path) => basename(path))) : NOTHING);
+    }
+  }
+
+  /** A tree that the walk passed whole is named by its top, which spares the broker a check of each folder in it. */
+  #cover(folders: Folder[]): { folders: string[]; trees: string[] } {
+    const isFreshTree = (folder?: Folder): boolean => folder?.isWhole === true && !this.#begun.has(folder);
+    const [flat, trees] = [new Set<Folder>(), new Set<Folder>()];
+    for (let folder of folders) {
+      this.#asked.add(folder);
+      while (isFreshTree(folder.parent)) folder = folder.parent!;
+      (isFreshTree(folder) ? trees : flat).add(folder);
+    }
+    for (const named of [...flat, ...trees]) {
+      for (let folder: Folder | undefined = named; folder; folder = folder.parent) this.#begun.add(folder);
+    }
+    const paths = (some: Set<Folder>): string[] => [...new Set(Array.from(some, ({ path }) => path.real))];
+    return { folders: paths(flat), trees: paths(trees) };
   }
 
   async #next(): Promise<Listed[]> {
@@ -82,6 +113,9 @@ export class Shortlist {
       await Promise.race([run.done, pause]);
       clearTimeout(timer);
     }
-    return run.files.filter(({ folder, name }) => this.#found.get(folder.path.real)?.has(name) ?? true);
+    return run.files.flatMap((file) => {
+      const names = this.#found.get(file.folder);
+      return names === NOTHING ? [] : file.spread().filter(({ name }) => names?.has(name) ?? true);
+    });
   }
 }

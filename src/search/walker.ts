@@ -1,12 +1,13 @@
 // The one walk of a tree, for every tool that lists or searches. Links are never followed.
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import { type Kind, list, readBytes, stat } from "../disk/reading.ts";
+import { list, readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import { isOnWindowsVolume, pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Candidate, Globs } from "./glob.ts";
+import type { Globs } from "./glob.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
+import { type Folder, inPathOrder, Listed } from "./listed.ts";
 
 export const WALK_MS = 25_000;
 /** Weakest first. */
@@ -25,24 +26,6 @@ export interface WalkOptions {
   deadline?: number;
 }
 
-export interface Folder {
-  path: AllowedPath;
-  /** From the top of the walk, ending in a slash. Empty for the top. */
-  prefix: string;
-  /** From the root, as ignore rules spell them. */
-  names: readonly string[];
-  rules: IgnoreRules;
-}
-
-/** An entry that no ignore file or rule has judged yet. Nothing of it may be shown before `Walker.admit` passes it. */
-export interface Listed extends Candidate {
-  folder: Folder;
-  name: string;
-  kind: Kind;
-  /** Set for a file that the caller named, which needs no judging. */
-  named?: AllowedPath;
-}
-
 export type Unlisted = "protected" | "unreadable" | "out of time";
 
 /** What a walk passed over. */
@@ -52,6 +35,15 @@ export interface Passed {
   links: string[];
   /** Folders that were seen but not entered, as results name them. */
   unlisted: Record<Unlisted, string[]>;
+}
+
+/** A folder that a walk is in. */
+interface Listing {
+  folder: Folder;
+  entries: Listed[];
+  next: number;
+  /** The folders met in it that were not walked whole. */
+  unfinished: number;
 }
 
 export class Walker {
@@ -80,34 +72,52 @@ export class Walker {
 
   /**
    * Every entry below `top`, in the order of their paths. Folders come already admitted. Other entries do not, so that
-   * a caller can try a cheaper test first.
+   * a caller can try a cheaper test first. `joinsFiles` lets one entry stand for several files, where nothing is
+   * skipped or excluded.
    */
-  async *batches(top: AllowedPath, skips?: (entry: Listed) => boolean): AsyncGenerator<Listed[]> {
-    const first = this.#attempt(top, () => this.top(top));
-    const open = Array.isArray(first) ? [first.values()] : [];
+  async *batches(
+    top: AllowedPath,
+    { skips, joinsFiles }: { skips?: (entry: Listed) => boolean; joinsFiles?: boolean } = {},
+  ): AsyncGenerator<Listed[]> {
+    const first = this.#attempt(
+      top,
+      () => this.#list(this.#topFolder(top, joinsFiles && !skips && !this.options.exclude)),
+    );
+    const open = typeof first === "string" ? [] : [first];
     let batch: Listed[] = [];
-    for (let size = BATCH.first; open.length > 0;) {
-      const entry = open[open.length - 1].next().value;
-      if (!entry) open.pop();
+    for (let size = BATCH.first, count = 0; open.length > 0;) {
+      const listing = open[open.length - 1];
+      const entry = listing.entries[listing.next++];
+      if (!entry) {
+        open.pop();
+        listing.folder.isWhole = listing.folder.joinsFiles && listing.unfinished === 0;
+        if (listing.folder.isWhole && open.length > 0) open[open.length - 1].unfinished--;
+      }
       if (!entry || skips?.(entry)) continue;
       if (entry.isFolder || entry.kind === "link") {
+        if (entry.isFolder) listing.unfinished++;
         if (this.job.overdue && !await this.goesOn(entry)) break;
         const path = this.admit(entry);
         if (!path) continue;
-        const inner = entry.isFolder ? this.enter(entry, path) : void this.passed.links.push(path.shown);
+        const inner = entry.isFolder ? this.#enter(entry, path) : void this.passed.links.push(path.shown);
         if (inner === "out of time") break;
-        if (Array.isArray(inner)) open.push(inner.values());
+        if (typeof inner === "object") open.push(inner);
       }
-      if (batch.push(entry) < size) continue;
+      batch.push(entry);
+      if ((count += entry.count) < size) continue;
       yield batch;
       if (!await this.goesOn(entry)) return;
-      [batch, size] = [[], Math.min(size * 2, BATCH.largest)];
+      [batch, count, size] = [[], 0, Math.min(size * 2, BATCH.largest)];
     }
     if (batch.length > 0) yield batch;
   }
 
   /** The entries of the folder that a caller named. Its parents' rules hold in it, unless they ignore it altogether. */
   top(path: AllowedPath): Listed[] {
+    return this.#list(this.#topFolder(path)).entries;
+  }
+
+  #topFolder(path: AllowedPath, joinsFiles = false): Folder {
     const { policy } = this;
     const lineage = [path];
     for (let above = policy.parent(path); above; above = policy.parent(above)) lineage.unshift(above);
@@ -121,19 +131,25 @@ export class Walker {
       if (rules.ignores(names, name, true)) rules = defaults;
       names.push(rules.spell(name));
     }
-    return this.#list({ path, prefix: "", names, rules });
+    return { path, prefix: "", names, rules, joinsFiles };
   }
 
   /** The entry for a file that a caller named. */
   named(path: AllowedPath): Listed {
     const name = pathsOf(this.policy.machine).basename(path.real);
     const folder = { path: this.policy.parent(path) ?? path, prefix: "", names: [], rules: IgnoreRules.none(false) };
-    return { folder, name, kind: "file", isFolder: false, relative: name, named: path };
+    return new Listed(folder, name, "file", path);
   }
 
   /** The entries of an admitted folder, or why there are none to give. */
-  enter({ folder: { names, rules }, name, relative }: Listed, path: AllowedPath): Listed[] | Unlisted {
-    const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules };
+  enter(entry: Listed, path: AllowedPath): Listed[] | Unlisted {
+    const inner = this.#enter(entry, path);
+    return typeof inner === "string" ? inner : inner.entries;
+  }
+
+  #enter({ folder: parent, name, relative }: Listed, path: AllowedPath): Listing | Unlisted {
+    const { names, rules, joinsFiles } = parent;
+    const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules, joinsFiles, parent };
     return this.#attempt(path, () => this.#list(inner));
   }
 
@@ -149,7 +165,7 @@ export class Walker {
     return isIgnored ? undefined : path;
   }
 
-  #attempt(folder: AllowedPath, read: () => Listed[]): Listed[] | Unlisted {
+  #attempt(folder: AllowedPath, read: () => Listing): Listing | Unlisted {
     if (!this.policy.permits(folder, "read")) return this.#pass(folder, "protected");
     if (this.isOutOfTime) return this.#pass(folder, "out of time");
     try {
@@ -165,18 +181,18 @@ export class Walker {
     return why;
   }
 
-  #list(folder: Folder): Listed[] {
-    const dotted = new Set<string>();
-    const entries = list(folder.path).map(({ name, kind }) => {
-      if (name.startsWith(".")) dotted.add(name);
-      const isFolder = kind === "dir";
-      return { folder, name, kind, isFolder, relative: folder.prefix + name, key: isFolder ? `${name}/` : name };
-    }).sort((a, b) => a.key < b.key ? -1 : 1);
-    if (dotted.size > 0) {
-      folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotted.has(name));
+  #list(folder: Folder): Listing {
+    const { entries, dotted } = inPathOrder(folder, list(folder.path));
+    if (dotted.length > 0) {
+      folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotted.includes(name));
     }
     const excluded = this.options.exclude && new Set(this.options.exclude.select(entries));
-    return excluded ? entries.filter((entry) => !excluded.has(entry)) : entries;
+    return {
+      folder,
+      entries: excluded ? entries.filter((entry) => !excluded.has(entry)) : entries,
+      next: 0,
+      unfinished: 0,
+    };
   }
 
   #rulesIn(folder: AllowedPath, depth: number, above: IgnoreRules, mayHold: (name: string) => boolean): IgnoreRules {

@@ -31,7 +31,9 @@ export function compileName(pattern: string): (name: string) => boolean {
     return after ? (name) => name.startsWith(plain) : (name) => name === plain;
   }
   const tokens = tokenize(pattern);
-  return (name) => tokens !== undefined && fits(tokens, name);
+  // Any name that fits holds the first plain characters, and few names do.
+  const [, required] = /^[*?]*([^*?[\\]*)/.exec(pattern)!;
+  return (name) => tokens !== undefined && name.includes(required) && fits(tokens, name);
 }
 
 /** A test of a path's names, in which `**` as a whole segment spans folders. */

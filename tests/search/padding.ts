@@ -1,7 +1,7 @@
-import { FILES_BEFORE_RIPGREP } from "../../src/search/candidates.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/shortlist.ts";
 
-/** Puts enough empty files first that the given ones are left to ripgrep, where it is available. */
+/** Adds enough empty files that the given ones are left to ripgrep, where it is available. */
 export function padded(files) {
-  const padding = Array.from({ length: FILES_BEFORE_RIPGREP }, (_, index) => [`!padding/${index}.txt`, ""]);
+  const padding = Array.from({ length: FILES_WITHOUT_RIPGREP }, (_, index) => [`!padding/${index}.txt`, ""]);
   return { ...Object.fromEntries(padding), ...files };
 }

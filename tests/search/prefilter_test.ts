@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { BLOCK_BYTES } from "../../src/search/line_reader.ts";
+import { Listed } from "../../src/search/listed.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { Shortlist } from "../../src/search/shortlist.ts";
+import { openCore } from "../crash/support/core.ts";
+import { scenario } from "../support/scenario.ts";
 import { searchScenario } from "./both_ways.ts";
 import { padded } from "./padding.ts";
 
@@ -118,7 +122,8 @@ searchScenario("a word and its context are found wherever a block's end cuts the
 });
 
 Deno.test("ripgrep is asked once for each folder, and its failure loses no file", async () => {
-  const filesIn = (real) => Array.from({ length: 5000 }, (_, n) => ({ folder: { path: { real } }, name: `${n}` }));
+  const folders = { "/a": { path: { real: "/a" } }, "/b": { path: { real: "/b" } } };
+  const filesIn = (real) => Array.from({ length: 7000 }, (_, n) => new Listed(folders[real], `${n}`, "file"));
   const asked = [];
   const candidateFiles = ({ folders }) => Promise.resolve(asked.push(folders) === 1 ? ["/a/7"] : undefined);
   const shortlist = new Shortlist(await compilePattern("word"), { candidateFiles }, () => Promise.resolve(true));
@@ -127,4 +132,33 @@ Deno.test("ripgrep is asked once for each folder, and its failure loses no file"
   kept.push(...await Array.fromAsync(shortlist.finish()));
   assert.deepEqual(asked, [["/a"], ["/b"]]);
   assert.deepEqual(kept.flat(), [filesIn("/a")[7], filesIn("/a")[7], ...filesIn("/b"), ...filesIn("/b")]);
+});
+
+const name = fc.constantFrom("a", "a.b", "a-b", "a0", "B", "é", "skipped");
+const nested =
+  (await fc.sample(fc.tuple(fc.array(name, { maxLength: 4 }), name, fc.nat(9)), { seed: SEED, numRuns: 3000 }))
+    .map(([folders, last, die], index) => [[...folders, `${last}${index}`].join("/"), die === 0 ? "needle" : "hay"]);
+
+searchScenario("hits come in the order of their paths from a tree that is partly ignored, and holds the store", {
+  files: { ...Object.fromEntries(nested), ".gitignore": "/a/**/skipped/\n/B/skipped/\n" },
+  start: false,
+}, async (scene) => {
+  await scene.start({ store: scene.at("é/a/store"), flags: ["--max-response-size=1MB"] });
+  const expected = nested.filter(([path, text]) => text === "needle" && !/^(a\/(.*\/)?|B\/)skipped\//.test(path));
+  const { data } = await scene.ok("search_files", { pattern: "needle", include_content: true, max_results: 1000 });
+  assert.deepEqual(data.matches.map(({ path }) => path), expected.map(([path]) => path).sort());
+});
+
+scenario("ripgrep gets a folder as a tree only if the walk entered all of it", {
+  files: padded({ "open/x/1": "", "open/y/2": "", "mixed/1": "", "mixed/in/2": "", "mixed/node_modules/3": "" }),
+  start: false,
+}, async (scene) => {
+  const asked = [];
+  const candidateFiles = (request) => (asked.push(request), Promise.resolve([]));
+  fs.mkdirSync(scene.store);
+  await using core = openCore({ roots: [scene.root], store: scene.store }, { candidateFiles });
+  await core.ok("search_files", { pattern: "needle", include_content: true });
+  const all = (reach) => asked.flatMap((request) => request[reach]).filter((path) => !path.endsWith("padding"));
+  assert.deepEqual(all("folders"), [scene.at("mixed")]);
+  assert.deepEqual(all("trees"), [scene.at("mixed/in"), scene.at("open")]);
 });

@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { BUILDS, readVerified } from "../../src/broker/ripgrep/builds.ts";
-import { FILES_BEFORE_RIPGREP } from "../../src/search/candidates.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/shortlist.ts";
 import { scenario } from "../support/scenario.ts";
 import { serverCommand } from "../support/server.ts";
 
 const build = BUILDS.get(Deno.build.target);
 const bundle = serverCommand().find((word) => word.endsWith("fencefs.js"));
-const hay = Array.from({ length: FILES_BEFORE_RIPGREP + 1 }, (_, index) => [`hay/${index}.txt`, "hay\n"]);
+const hay = Array.from({ length: FILES_WITHOUT_RIPGREP + 1 }, (_, index) => [`hay/${index}.txt`, "hay\n"]);
 const files = { ...Object.fromEntries(hay), "z/hit.txt": "a needle\n" };
 // These look into a bundle's folder, and stand a shell script in for ripgrep.
 const bundled = { files, start: false, ignore: !bundle || Deno.build.os === "windows" };

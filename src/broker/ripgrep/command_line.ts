@@ -7,18 +7,19 @@ export const FLAGS: readonly string[] = [
   "--no-ignore",
   "--hidden",
   "--no-follow",
-  "--max-depth=1",
   "--text",
   "--encoding=none",
   "--no-unicode",
   "--no-mmap",
-  // Ripgrep holds a whole line in memory, and a disk image can be one line. Only --debug tells that it skipped a file.
-  "--max-filesize=32M",
-  "--debug",
   "--null",
   "--file=-",
 ];
 
+/**
+ * Ripgrep holds a whole line in memory, and a disk image can be one line. These flags skip large files, at the cost of
+ * a stat of every file. Only --debug tells that one was skipped.
+ */
+export const SIZE_FLAGS: readonly string[] = ["--max-filesize=32M", "--debug"];
 /** How --debug reports a file over --max-filesize. */
 export const SKIPPED_FOR_SIZE = /: \d+ bytes\r?$/m;
 

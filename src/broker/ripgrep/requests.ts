@@ -1,42 +1,57 @@
 // Ripgrep only names the files that are worth reading. To name too many costs time; to miss one is a wrong answer.
-import { isAbsolute, join } from "node:path";
-import { messageOf, ToolError } from "../../errors.ts";
+import { messageOf } from "../../errors.ts";
 import type { BrokerService } from "../../messages.ts";
-import { isGranted } from "../../permissions.ts";
+import { canCapMemory } from "../memory_cap.ts";
 import { type Outcome, run } from "../run.ts";
-import { isReadable, type Scope } from "../scope.ts";
+import type { Scope } from "../scope.ts";
 import { verifiedRipgrep } from "./binary.ts";
-import { FLAGS, inGroups, patternsFor, SKIPPED_FOR_SIZE } from "./command_line.ts";
+import { FLAGS, inGroups, patternsFor, SIZE_FLAGS, SKIPPED_FOR_SIZE } from "./command_line.ts";
+import { filesIn, isFolderInRoots, type Reach } from "./folders.ts";
 
 const TIME_LIMIT_MS = 20_000;
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
+const MEMORY_LIMIT = 256 * 1024 * 1024;
 /** Ripgrep matches within a line, and other encodings spell other characters in other ways. */
 const USABLE_LITERAL = /^[^\n\P{ASCII}]+$/u;
+const REACHES: readonly Reach[] = ["folders", "trees"];
 const EXIT = { found: 0, none: 1, someFailed: 2 };
 
 type Request = Parameters<BrokerService["candidateFiles"]>[0];
-type Search = (mode: string, folders: string[]) => Promise<Outcome>;
+type Search = (mode: string, reach: Reach, folders: string[]) => Promise<Outcome>;
 
 export async function candidateFiles(request: Request, scope: Scope): Promise<string[] | undefined> {
   const { literals, ignoreCase } = request;
-  const folders = request.folders.filter((folder) => isFolderInRoots(folder, scope));
+  const places = REACHES.map((reach) => ({
+    reach,
+    folders: request[reach].filter((folder) => isFolderInRoots(folder, reach, scope)),
+  }));
   if (literals.length === 0 || !literals.every((literal) => USABLE_LITERAL.test(literal))) return undefined;
 
   const deadline = performance.now() + TIME_LIMIT_MS;
-  const search: Search = async (mode, group) => {
+  // The cap is the quicker way to bound ripgrep's memory. Once a huge line has run into it, sizes are checked instead.
+  let isCapped = canCapMemory();
+  const search: Search = async (mode, reach, group) => {
+    const flags = [...FLAGS, ...isCapped ? [] : SIZE_FLAGS, ignoreCase ? "--ignore-case" : "--case-sensitive", mode];
     const outcome = await run({
       program: verifiedRipgrep(scope),
-      args: [...FLAGS, ignoreCase ? "--ignore-case" : "--case-sensitive", mode, "--", ...group],
+      args: [...flags, ...reach === "folders" ? ["--max-depth=1"] : [], "--", ...group],
       stdin: patternsFor(literals),
       timeLimitMs: deadline - performance.now(),
       outputLimit: OUTPUT_LIMIT,
+      memoryLimit: isCapped ? MEMORY_LIMIT : undefined,
     });
-    if (outcome.stopped || !Object.values(EXIT).includes(outcome.code)) throw new Error("ripgrep did not finish");
-    return outcome;
+    if (!outcome.stopped && Object.values(EXIT).includes(outcome.code)) return outcome;
+    if (!isCapped || (outcome.stopped && outcome.stopped !== "no memory limit")) {
+      throw new Error("ripgrep did not finish");
+    }
+    isCapped = false;
+    return await search(mode, reach, group);
   };
   try {
     const found: string[][] = [];
-    for (const group of inGroups(folders, scope.machine.os)) found.push(await candidatesIn(group, search));
+    for (const { reach, folders } of places) {
+      for (const group of inGroups(folders, scope.machine.os)) found.push(await candidatesIn(group, reach, search));
+    }
     return found.flat();
   } catch {
     return undefined;
@@ -58,36 +73,14 @@ export async function ripgrepStatus(scope: Scope): ReturnType<BrokerService["rip
   }
 }
 
-async function candidatesIn(folders: string[], search: Search): Promise<string[]> {
-  const hits = await search("--files-with-matches", folders);
+async function candidatesIn(folders: string[], reach: Reach, search: Search): Promise<string[]> {
+  const hits = await search("--files-with-matches", reach, folders);
   if (hits.code !== EXIT.someFailed && !SKIPPED_FOR_SIZE.test(hits.stderr)) return namedBy(hits);
   // Some file was not read. Names in messages are ambiguous, so ask instead which files were read and hold nothing.
-  const cleared = new Set(namedBy(await search("--files-without-match", folders)));
-  return folders.flatMap(filesIn).filter((path) => !cleared.has(path));
+  const cleared = new Set(namedBy(await search("--files-without-match", reach, folders)));
+  return folders.flatMap((folder) => filesIn(folder, reach)).filter((path) => !cleared.has(path));
 }
 
 function namedBy({ stdout }: Outcome): string[] {
   return stdout.split("\0").slice(0, -1);
-}
-
-function filesIn(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].filter(({ isFile }) => isFile).map(({ name }) => join(folder, name));
-}
-
-/** False for what is no longer a folder. Throws NOT_ALLOWED if it is spelled, or really lies, outside the roots. */
-function isFolderInRoots(folder: string, scope: Scope): boolean {
-  const requireInRoots = (path: string): void => {
-    if (isAbsolute(path) && isReadable(path, scope) && isGranted({ name: "read", path })) return;
-    const hint = "Search a folder inside a root that list_allowed_directories shows.";
-    throw new ToolError("NOT_ALLOWED", `${folder} is outside the roots.`, hint);
-  };
-  requireInRoots(folder);
-  try {
-    const real = Deno.realPathSync(folder);
-    if (real !== folder) requireInRoots(real);
-    return Deno.statSync(real).isDirectory;
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return false;
-    throw error;
-  }
 }

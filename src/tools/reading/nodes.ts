@@ -4,7 +4,8 @@ import { type Facts, type Kind, stat } from "../../disk/reading.ts";
 import { ToolError } from "../../errors.ts";
 import type { Job } from "../../job.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { Listed, Unlisted, Walker } from "../../search/walker.ts";
+import type { Listed } from "../../search/listed.ts";
+import type { Unlisted, Walker } from "../../search/walker.ts";
 
 export interface Node {
   name: string;

@@ -11,7 +11,7 @@ const broker = {
     Promise.resolve(Deno.symlinkSync(target, path, { type: toFolder ? "dir" : "file" })),
 };
 
-export function openCore({ roots, store }) {
+export function openCore({ roots, store }, moreOfBroker = {}) {
   const setup = {
     settings: { ...DEFAULT_SETTINGS, shell: true },
     machine,
@@ -21,7 +21,7 @@ export function openCore({ roots, store }) {
     serverId: "crash-test",
     appliedChanges: new Int32Array(new SharedArrayBuffer(4)),
   };
-  const core = createCore(setup, host, broker);
+  const core = createCore(setup, host, { ...broker, ...moreOfBroker });
   const call = async (tool, args) => {
     const reply = await core.call({ id: 1, tool, args, wantsProgress: false });
     return reply.isError ? JSON.parse(reply.content[0].text) : { data: reply.structuredContent };
