@@ -1,10 +1,11 @@
-// Usage: bundle.ts [OUT_DIR=dist] [--target T]. Writes fencefs.js, and beside it the Workers' entries, the lazy chunks
+// Usage: bundle.ts [OUT_DIR=dist] [--target T]. Writes fencefs.js, and beside it the Workers' entries, the lazy chunks,
 // the grammars and the target's ripgrep.
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
+import { mended, UNUSED_PACKAGES } from "./bundle_chunks.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 import { writeLicences } from "./release/licences.ts";
@@ -13,9 +14,6 @@ const ENTRIES = { fencefs: "main.ts", mod: "mod.ts", ...WORKERS };
 const CHUNK_NAME = /-[A-Z0-9]{8}\.js$/;
 /** Deno stops at the nearest config file, so this one keeps it from reading that of a folder above. */
 const CONFIG = { lock: false, nodeModulesDir: "none", unstable: ["worker-options"] };
-/** The SDK imports these for a validator that mcp/server.ts replaces. Merely loading them would slow every start. */
-const UNUSED = ["ajv", "ajv-formats"];
-const UNUSED_IMPORT = new RegExp(String.raw`import [\w$]+ from ?"(${UNUSED.join("|")})";`, "g");
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, PROGRAM_FOLDER));
 const { positionals, values: { target } } = parseArgs({
@@ -50,7 +48,7 @@ const entries = Object.entries(ENTRIES).map(([name, source]) => {
 });
 // No --minify: it inlines a `using` variable that is read once, and the file that it held is then never closed.
 const flags = [
-  ...UNUSED.flatMap((name) => ["--external", name]),
+  ...UNUSED_PACKAGES.flatMap((name) => ["--external", name]),
   "--quiet",
   "--code-splitting",
   "--config",
@@ -63,7 +61,7 @@ Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
 for (const { name } of Deno.readDirSync(outDir)) {
   const chunk = join(outDir, name);
-  if (CHUNK_NAME.test(name)) Deno.writeTextFileSync(chunk, Deno.readTextFileSync(chunk).replace(UNUSED_IMPORT, ""));
+  if (name.endsWith(".js")) Deno.writeTextFileSync(chunk, mended(Deno.readTextFileSync(chunk)));
 }
 
 await packGrammars(outDir);

@@ -1,11 +1,10 @@
 import type { BrokerService } from "../messages.ts";
 import type { Scope } from "./scope.ts";
-import { symlink } from "./symlink.ts";
 
-/** Everything that one core may ask for. Each kind of request has a file, which checks it against `scope`. */
+/** Everything that one core may ask for. Each kind of request has a file, which checks it against `scope`. They load on first use, as even node:path would slow the start. */
 export function createBrokerService(scope: Scope): BrokerService {
   return {
-    symlink: (request) => Promise.try(symlink, request, scope),
+    symlink: async (request) => (await import("./symlink.ts")).symlink(request, scope),
     candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
     parserCode: async (name) => (await import("./grammars/parser_code.ts")).parserCode(name, scope),
     git: async (request) => (await import("./git/requests.ts")).git(request, scope),

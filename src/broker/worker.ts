@@ -2,7 +2,6 @@
 import { startWorker } from "../program.ts";
 import { parentEndpoint, Rpc } from "../rpc.ts";
 import type { Launcher } from "./launch.ts";
-import { stopPrograms } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import { createBrokerService } from "./service.ts";
 
@@ -26,7 +25,7 @@ const control: BrokerControl = {
     new Rpc(port, createBrokerService(scope));
     return Promise.resolve();
   },
-  stopPrograms: () => Promise.try(stopPrograms),
+  stopPrograms: async () => (await import("./run.ts")).stopPrograms(),
   runCore(launch, boxes, hostPort, brokerPort) {
     const permissions = launch.permissions === "inherit" ? "inherit" : LAUNCHER_PERMISSIONS;
     const worker = startWorker("launcher_worker", permissions, (reason) => rpc.abandon(new Error(reason)));

@@ -15,8 +15,7 @@ function isControl(code: number): boolean {
 /** Git's test for a binary file, except that a stray NUL among lines of plain text is forgiven. */
 export function hasBinaryNul(bytes: Uint8Array): boolean {
   const head = bytes.subarray(0, HEAD_BYTES);
-  // Buffer's search is many times faster than a plain array's.
-  if (!Buffer.prototype.includes.call(head, 0)) return false;
+  if (!head.includes(0)) return false;
   const controls = head.filter(isControl);
   const isStray = controls.length * TEXT_BYTES_PER_NUL <= head.length && controls.every((code) => code === 0);
   return !(isStray && head.includes(0x0a) && isValidUtf8(head, true));

@@ -1,30 +1,6 @@
-import { noRoots } from "../policy/refusals.ts";
-import { checkpoint } from "./backup/checkpoints.ts";
-import { cleanup, purgeTrash } from "./backup/discard.ts";
-import { restore, rollback, step } from "./backup/go_back.ts";
-import { type BackupArgs, input } from "./backup/input.ts";
-import { changesSince, compare, info } from "./backup/inspect.ts";
-import { listChanges, undoChain } from "./backup/list.ts";
-import { listTrash, restoreTrash } from "./backup/trash.ts";
+import { input } from "./backup/input.ts";
 import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
-
-const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolContext) => Promise<ToolResult>> = {
-  list: listChanges,
-  info,
-  compare,
-  undo_last: (args, context) => step("undo", args, context),
-  redo: (args, context) => step("redo", args, context),
-  undo_chain: undoChain,
-  restore,
-  checkpoint,
-  changes: changesSince,
-  rollback,
-  list_trash: listTrash,
-  restore_trash: restoreTrash,
-  purge_trash: purgeTrash,
-  cleanup,
-};
+import { defineTool } from "./tool.ts";
 
 export const backup = defineTool({
   name: "backup",
@@ -62,8 +38,5 @@ lines if they apply cleanly. Otherwise, and for restore and rollback, it is CONF
     { purpose: "Mark the start of a refactor.", args: { action: "checkpoint", name: "before-rename" } },
     { purpose: "Take all of it back.", args: { action: "rollback", name: "before-rename" } },
   ],
-  run(args, context) {
-    if (context.policy.roots.length === 0) throw noRoots();
-    return ACTIONS[args.action](args, context);
-  },
+  run: async (args, context) => (await import("./backup/run.ts")).runBackup(args, context),
 });

@@ -1,0 +1,31 @@
+import { noRoots } from "../../policy/refusals.ts";
+import { checkpoint } from "./checkpoints.ts";
+import { cleanup, purgeTrash } from "./discard.ts";
+import { restore, rollback, step } from "./go_back.ts";
+import type { BackupArgs } from "./input.ts";
+import { changesSince, compare, info } from "./inspect.ts";
+import { listChanges, undoChain } from "./list.ts";
+import { listTrash, restoreTrash } from "./trash.ts";
+import type { ToolContext, ToolResult } from "../tool.ts";
+
+const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolContext) => Promise<ToolResult>> = {
+  list: listChanges,
+  info,
+  compare,
+  undo_last: (args, context) => step("undo", args, context),
+  redo: (args, context) => step("redo", args, context),
+  undo_chain: undoChain,
+  restore,
+  checkpoint,
+  changes: changesSince,
+  rollback,
+  list_trash: listTrash,
+  restore_trash: restoreTrash,
+  purge_trash: purgeTrash,
+  cleanup,
+};
+
+export function runBackup(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+  if (context.policy.roots.length === 0) throw noRoots();
+  return ACTIONS[args.action](args, context);
+}
