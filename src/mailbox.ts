@@ -38,7 +38,7 @@ export class Mailbox implements Endpoint {
   onmessage: Endpoint["onmessage"] = null;
   readonly #own: Box;
   readonly #other: Box;
-  #lastPortMessage = performance.now();
+  #lastPortMessage = -Infinity;
 
   constructor(private readonly port: Endpoint, boxes: Boxes, private readonly waiting: Waiting) {
     [this.#own, this.#other] = boxes.map((memory) => ({

@@ -81,6 +81,16 @@ export type CallReply = {
   isError?: boolean;
 };
 
+export type ObjectSchema = { type: "object"; properties?: Record<string, object>; required?: string[] };
+
+export type ListedTool = {
+  name: string;
+  description: string;
+  inputSchema: ObjectSchema;
+  outputSchema?: ObjectSchema;
+  annotations: Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>;
+};
+
 /** What the audit log needs to know of a call that succeeded. */
 export interface CallFacts {
   status?: string;
@@ -124,6 +134,7 @@ export type Approval = "approved" | "denied" | "unavailable";
 export interface CoreService {
   /** Never rejects: a failure is a reply with `isError`. */
   call(request: CallRequest): Promise<CoreReply>;
+  listTools(): Promise<ListedTool[]>;
   /** Tries to get past each fence, for `doctor`. No tool call leads here. */
   probe(request: ProbeRequest): Promise<ProbeOutcome>;
   cancel(callId: number): Promise<void>;

@@ -21,6 +21,7 @@ import type { Planner, ToolContext, ToolResult } from "../tools/tool.ts";
 import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
 import { collectGarbageAfter } from "./garbage.ts";
+import { listTools } from "./listing.ts";
 import { errorReply, successReply } from "./reply.ts";
 
 /** A live server's long change holds the lock too, and must not delay our first answer for long. */
@@ -104,6 +105,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
         await collectGarbageAfter(performance.now() - start);
       }
     },
+    listTools: () => Promise.try(listTools, settings),
     probe: async (request) => (await import("./probe_fences.ts")).probeFences(request, policy),
     cancel: (callId: number): Promise<void> => Promise.resolve(running.get(callId)?.abort()),
     close: (): Promise<void> => journal.close(),

@@ -1,16 +1,7 @@
+import type { ListedTool, ObjectSchema } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { catalogFor } from "../tools/catalog.ts";
-import { answersWithContentOnly, type FlatSchema, forCatalog, inputSchema, outputSchema } from "../tools/schema.ts";
-
-type ObjectSchema = { type: "object"; properties?: Record<string, FlatSchema>; required?: string[] };
-
-export type ListedTool = {
-  name: string;
-  description: string;
-  inputSchema: ObjectSchema;
-  outputSchema?: ObjectSchema;
-  annotations: Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>;
-};
+import { answersWithContentOnly, forCatalog, inputSchema, outputSchema } from "../tools/schema.ts";
 
 /** The answer to tools/list. */
 export function listTools(settings: Settings): ListedTool[] {

@@ -16,6 +16,7 @@ parentEndpoint().onmessage = (
   let closed = false;
   const service: CoreService = {
     call: async (request) => (await core).call(request),
+    listTools: async () => (await core).listTools(),
     probe: async (request) => (await core).probe(request),
     cancel: async (callId) => (await core).cancel(callId),
     async close() {

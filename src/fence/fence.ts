@@ -1,5 +1,13 @@
 import { messageOf, ToolError } from "../errors.ts";
-import type { Approval, CallReply, CallRequest, CoreReply, HostService, StoreLocation } from "../messages.ts";
+import type {
+  Approval,
+  CallReply,
+  CallRequest,
+  CoreReply,
+  HostService,
+  ListedTool,
+  StoreLocation,
+} from "../messages.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
 import { currentMachine } from "./machine.ts";
@@ -10,6 +18,16 @@ import type { RunningCore } from "./running_core.ts";
 import { locateStore, watchStore } from "./store_location.ts";
 
 type Client = Pick<HostService, "approve" | "progress">;
+
+/** The core that gets the calls, and what it was started for. */
+interface Current {
+  core: RunningCore;
+  roots: FoundRoot[];
+  store: StoreLocation;
+  listed: Promise<ListedTool[] | undefined>;
+  /** The tools that change nothing and use no network, once they are listed. */
+  onlyLooking?: Set<string>;
+}
 
 /** An answer that is already on its way when the core must be replaced still counts. */
 const APPROVAL_GRACE_MS = 2000;
@@ -32,7 +50,7 @@ export class Fence {
   #retiring = new AbortController();
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
-  #current?: { core: RunningCore; roots: FoundRoot[]; store: StoreLocation };
+  #current?: Current;
   #closed = false;
 
   constructor(settings: Settings, client: Client) {
@@ -76,13 +94,20 @@ export class Fence {
   async #pass(request: CallRequest): Promise<CoreReply> {
     this.#waiting.add(request.id);
     try {
-      const { reply } = await this.#inTurn(async () => ({ reply: this.#send(await this.#fittingCore(), request) }));
+      const { reply } = await this.#inTurn(async () => ({
+        reply: this.#sendAhead(request) ?? this.#send(await this.#fittingCore(), request),
+      }));
       return await reply;
     } catch (error) {
       this.#waiting.delete(request.id);
       const hint = "Nothing changed. Send the call again; if it keeps failing, restart the server.";
       return failure(new ToolError("IO", `The call was not started: ${messageOf(error)}`, hint));
     }
+  }
+
+  /** The core has loaded the tools already. Only without one does this thread load them too. */
+  async listTools(): Promise<ListedTool[]> {
+    return await this.#current?.listed ?? (await import("../core/listing.ts")).listTools(this.#settings);
   }
 
   cancel(callId: number): void {
@@ -105,6 +130,20 @@ export class Fence {
     return result;
   }
 
+  /** A call that only looks starts while the roots are checked. If they have changed, its answer is never used. */
+  #sendAhead(request: CallRequest): Promise<CallReply> | undefined {
+    const current = this.#current;
+    if (!current?.onlyLooking?.has(request.tool) || !this.#waiting.has(request.id)) return undefined;
+    const reply = this.#send(current.core, request);
+    if (this.#fits(current)) return reply;
+    this.cancel(request.id);
+    this.#waiting.add(request.id);
+  }
+
+  #fits({ core, roots, store }: Current): boolean {
+    return core.alive && isSame(roots, this.#finder.find(this.#requests)) && isSame(store, this.#store());
+  }
+
   #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
     if (!this.#waiting.delete(request.id)) {
       return Promise.resolve(failure(new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.")));
@@ -116,10 +155,7 @@ export class Fence {
 
   async #fittingCore(): Promise<RunningCore> {
     if (this.#closed || !this.#enclosure) throw new Error("the server is closing");
-    const current = this.#current;
-    const fits = current && isSame(current.roots, this.#finder.find(this.#requests)) &&
-      isSame(current.store, this.#store());
-    if (fits && current.core.alive) return current.core;
+    if (this.#current && this.#fits(this.#current)) return this.#current.core;
     const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
     await this.#stopCore().finally(() => clearTimeout(grace));
     this.#retiring = new AbortController();
@@ -133,7 +169,17 @@ export class Fence {
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),
     });
-    this.#current = { core, roots, store: setup.store };
+    const current: Current = {
+      core,
+      roots,
+      store: setup.store,
+      listed: core.service.listTools().catch(() => undefined),
+    };
+    current.listed.then((tools = []) => {
+      const looking = tools.filter(({ annotations }) => annotations.readOnlyHint && !annotations.openWorldHint);
+      current.onlyLooking = new Set(looking.map(({ name }) => name));
+    });
+    this.#current = current;
     return core;
   }
 

@@ -56,6 +56,7 @@ export function runInWorker(
       else await broker.stopCore().catch(() => {});
       await broker.stopPrograms().catch(() => {});
       toHost.port1.close();
+      rpc.abandon(new Error("the core was stopped"));
     },
   };
   return core;

@@ -15,10 +15,7 @@ const LOCAL_ROOT = /^(file:\/|[/\\]|[a-z]:[/\\])/i;
 
 /** Call it before the server connects. The server must declare the `tools` capability. */
 export function registerHandlers(server: Server, session: Session): void {
-  server.setRequestHandler(ListToolsRequestSchema, async () => {
-    const { listTools } = await import("../core/listing.ts");
-    return { tools: listTools(session.settings) };
-  });
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await session.listTools() }));
   session.roots.askClient = () => clientRoots(server);
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => session.roots.refresh());
   server.oninitialized = (): void => session.roots.refresh();

@@ -1,6 +1,6 @@
 import { Fence } from "../fence/fence.ts";
 import { log } from "../log.ts";
-import type { Approval, CallReply, Progress } from "../messages.ts";
+import type { Approval, CallReply, ListedTool, Progress } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { Roots } from "./roots.ts";
 
@@ -42,6 +42,10 @@ export class Session {
     } finally {
       this.#callers.delete(id);
     }
+  }
+
+  listTools(): Promise<ListedTool[]> {
+    return this.#fence.listTools();
   }
 
   close(): Promise<void> {

@@ -24,10 +24,44 @@ const COMMON_FIELDS: Readonly<Record<string, FieldType>> = {
 
 const inputSchemas = new WeakMap<ToolInput, FlatSchema>();
 
-/** With the help texts. It also holds keywords that `forCatalog` leaves out. */
+/** With the help texts. */
 export function inputSchema(tool: ToolInput): FlatSchema {
-  if (!inputSchemas.has(tool)) inputSchemas.set(tool, z.toJSONSchema(tool.input, { io: "input" }) as FlatSchema);
+  if (!inputSchemas.has(tool)) inputSchemas.set(tool, flatten(tool.input));
   return inputSchemas.get(tool)!;
+}
+
+/** zod's own `toJSONSchema` takes a tenth of the start, and most of what it gives would be dropped. */
+function flatten(schema: z.core.$ZodType): FlatSchema {
+  return { ...structureOf(schema as z.core.$ZodTypes), ...z.globalRegistry.get(schema) };
+}
+
+function structureOf(schema: z.core.$ZodTypes): FlatSchema {
+  const { def } = schema._zod;
+  switch (def.type) {
+    case "optional":
+      return flatten(def.innerType);
+    case "default":
+      return { ...flatten(def.innerType), default: def.defaultValue };
+    case "string":
+    case "boolean":
+      return { type: def.type };
+    case "number":
+      return { type: (schema as z.ZodNumber).format === "safeint" ? "integer" : "number" };
+    case "enum":
+      return { type: "string", enum: Object.keys(def.entries) };
+    case "array":
+      return { type: "array", items: flatten(def.element) };
+    case "record":
+      return { type: "object" };
+    case "object": {
+      const fields = Object.entries(def.shape);
+      const required = fields.filter(([, field]) => field._zod.optin === undefined).map(([name]) => name);
+      const properties = Object.fromEntries(fields.map(([name, field]) => [name, flatten(field)]));
+      return { type: "object", properties, required: required.length > 0 ? required : undefined };
+    }
+    default:
+      throw new Error(`A parameter of type ${def.type} has no flat schema.`);
+  }
 }
 
 /** Only what a model needs to make a call. Booleans default to false without saying so. */

@@ -39,3 +39,15 @@ scenario("once the store is deleted, changes are refused with the reason and rea
   assert.match(message, /deleted.*restart/);
   assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "two\n");
 });
+
+scenario("a read that began before its root was found swapped gives nothing from the old fences", {
+  files: { "inner/private.txt": "ours" },
+  posix: "symbolic links",
+  start: false,
+}, async (scene) => {
+  await scene.start({ roots: [scene.at("inner"), scene.root], flags: ["--landlock=off"] });
+  assert.equal((await scene.ok("read_file", { path: "private.txt" })).data.content, "ours");
+  fs.rmSync(scene.at("inner"), { recursive: true });
+  fs.symlinkSync(scene.outside, scene.at("inner"));
+  await scene.refused("read_file", { path: "private.txt" }, "NOT_FOUND");
+});

@@ -30,6 +30,7 @@ export function createCore(setup, host, broker) {
         return { content: [], structuredContent: { refused: error.hint ? error.code : error.name } };
       }
     },
+    listTools: () => Promise.resolve([]),
     cancel: () => Promise.resolve(),
     close: () => Promise.resolve(),
   };
