@@ -119,8 +119,8 @@ const scaled = "a tenth's time, scaled up";
 
 export const SEARCH_ROWS: readonly Row[] = [
   { id: "name", work: "Name search", limit: 3, against: "`rg --files -g`", measure: besideRipgrep(names, 7) },
-  { id: "rare", work: "Rare word", limit: 1.3, against: "rg", measure: besideRipgrep(rareWord, 5) },
-  { id: "regex", work: "Regex with a literal in it", limit: 1.5, against: "rg", measure: besideRipgrep(regex, 5) },
+  { id: "rare", work: "Rare word", limit: 1.3, against: "rg", measure: besideRipgrep(rareWord, 15) },
+  { id: "regex", work: "Regex with a literal in it", limit: 1.5, against: "rg", measure: besideRipgrep(regex, 9) },
   {
     id: "common",
     work: "First 50 hits of a common word",
@@ -133,7 +133,7 @@ export const SEARCH_ROWS: readonly Row[] = [
     work: "Rare word, `--ripgrep=off`",
     limit: 5,
     against: "rg",
-    measure: besideRipgrep(rareWord, 3, WITHOUT_RIPGREP),
+    measure: besideRipgrep(rareWord, 5, WITHOUT_RIPGREP),
   },
   { id: "busy", work: "Slowest read during a search", limit: 100, measure: readDuringSearch },
   { id: "memory-tree", work: "Peak memory, the whole tree", limit: 400, unit: "MB", measure: treeMemory },

@@ -59,12 +59,19 @@ const tail: Work = (client, root, { read }) => {
   });
 };
 
-function beside(work: Work, rounds: number): Row["measure"] {
+async function onePair(stage: Stage, work: Work, rounds: number): Promise<{ ours: number; base: number }> {
+  const [ourRoot, theirRoot] = [stage.folder(), stage.folder()];
+  await using ours = await stage.ours([ourRoot]);
+  await using theirs = await stage.reference(theirRoot);
+  return await interleave(rounds, work(ours, ourRoot, OURS), work(theirs, theirRoot, REFERENCE));
+}
+
+/** One process can be a twentieth faster than its twin for its whole life, so the middle pair of several counts. */
+function beside(work: Work, rounds: number, pairs = 5): Row["measure"] {
   return async (stage) => {
-    const [ourRoot, theirRoot] = [stage.folder(), stage.folder()];
-    await using ours = await stage.ours([ourRoot]);
-    await using theirs = await stage.reference(theirRoot);
-    return await interleave(rounds, work(ours, ourRoot, OURS), work(theirs, theirRoot, REFERENCE));
+    const results = [];
+    while (results.length < pairs) results.push(await onePair(stage, work, rounds));
+    return results.sort((a, b) => a.ours / a.base - b.ours / b.base)[pairs >> 1];
   };
 }
 
@@ -73,7 +80,7 @@ async function starts(stage: Stage): ReturnType<Row["measure"]> {
   const root = stage.folder();
   const path = join(root, "small.txt");
   Deno.writeTextFileSync(path, SMALL_TEXT);
-  await beside(edit, 1)(stage);
+  await onePair(stage, edit, 1);
   const start = (launch: () => Promise<Client>, { read }: Dialect): Trial => async () => {
     const began = performance.now();
     await using client = await launch();
@@ -83,7 +90,7 @@ async function starts(stage: Stage): ReturnType<Row["measure"]> {
     assert.equal(content[0].text, SMALL_TEXT);
     return elapsed;
   };
-  return await interleave(15, start(() => stage.ours([root]), OURS), start(() => stage.reference(root), REFERENCE));
+  return await interleave(31, start(() => stage.ours([root]), OURS), start(() => stage.reference(root), REFERENCE));
 }
 
 async function smallCallsMemory(stage: Stage): ReturnType<Row["measure"]> {
@@ -101,6 +108,6 @@ export const SMALL_ROWS: readonly Row[] = [
   { id: "start", work: "Start to first read", limit: 0.7, against, measure: starts },
   { id: "read", work: "Read 4 KB", limit: 1, against, measure: beside(smallRead, 1000) },
   { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2, against, measure: beside(edit, 300) },
-  { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500) },
+  { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500, 1) },
   { id: "memory-small", work: "Peak memory, small calls", limit: 200, unit: "MB", measure: smallCallsMemory },
 ];
