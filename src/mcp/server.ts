@@ -8,7 +8,10 @@ import { answerToolCalls } from "./tool_calls.ts";
 import { LineTransport } from "./transport.ts";
 
 /** Resolves when the connection has closed. */
-export async function runServer(session: Session): Promise<void> {
+export async function runServer(
+  session: Session,
+  transport = new LineTransport(Deno.stdin, Deno.stdout),
+): Promise<void> {
   const server = new Server({ name: "fencefs", version: VERSION }, {
     capabilities: { tools: {} },
     instructions: instructionsFor(session.settings),
@@ -22,8 +25,9 @@ export async function runServer(session: Session): Promise<void> {
   registerHandlers(server, session);
   server.onerror = (error): void => log("debug", error.message.slice(0, 500));
   const closed = new Promise<void>((resolve) => server.onclose = resolve);
-  const transport = new LineTransport(Deno.stdin, Deno.stdout);
-  await server.connect(transport);
+  const connected = server.connect(transport);
+  // Before any await: the first read may have finished already, and the SDK would refuse a call that it brought.
   answerToolCalls(transport, server, session);
+  await connected;
   await closed;
 }

@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { runServer } from "../../src/mcp/server.ts";
 import { answerToolCalls } from "../../src/mcp/tool_calls.ts";
+import { LineTransport } from "../../src/mcp/transport.ts";
+import { DEFAULT_SETTINGS } from "../../src/settings.ts";
 
 async function clientOf(call) {
   const server = new Server({ name: "host", version: "1" }, { capabilities: { tools: {} } });
@@ -40,4 +43,16 @@ Deno.test("a call that throws is answered, and one that is running when the clie
   assert.equal(signal.aborted, false);
   await client.close();
   assert.equal(signal.aborted, true);
+});
+
+Deno.test("a call that the very first read brings at once is answered, and only once", async () => {
+  const result = { content: [] };
+  const session = { settings: DEFAULT_SETTINGS, roots: {}, call: () => Promise.resolve(result) };
+  const unread = ['{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"help"}}\n'];
+  const read = (buffer) =>
+    Promise.resolve(unread[0] ? new TextEncoder().encodeInto(unread.pop(), buffer).written : null);
+  const answers = [];
+  const write = (bytes) => Promise.resolve(answers.push(JSON.parse(new TextDecoder().decode(bytes))) && bytes.length);
+  await runServer(session, new LineTransport({ read }, { write }));
+  assert.deepEqual(answers, [{ jsonrpc: "2.0", id: 1, result }]);
 });
