@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { denoCache } from "../broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
-import type { Machine } from "../messages.ts";
+import type { CoreSetup, Machine } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../program.ts";
 import type { Settings } from "../settings.ts";
@@ -26,8 +26,9 @@ export interface Abilities {
   certificates: string[];
 }
 
-/** @param paths Every spelling of the first roots, and the store. */
-export function findAbilities(settings: Settings, machine: Machine, paths: string[]): Abilities {
+/** Takes the setup of the first core. */
+export function findAbilities({ settings, machine, roots, store }: Omit<CoreSetup, "fences">): Abilities {
+  const paths = [...roots.flatMap(({ given, real }) => [given, real]), store.path];
   const noLandlock = whyNoLandlock(settings, machine);
   return {
     workers: Deno.build.standalone || isGranted({ name: "read", path: PROGRAM_FOLDER }),

@@ -21,9 +21,8 @@ export class Enclosure {
    * @throws StartError if Landlock is required and cannot be had.
    */
   constructor(first: UnfencedSetup) {
-    const { settings, machine, roots, store } = first;
-    const paths = [...roots.flatMap(({ given, real }) => [given, real]), store.path];
-    const abilities = this.#abilities = findAbilities(settings, machine, paths);
+    const { settings, roots } = first;
+    const abilities = this.#abilities = findAbilities(first);
     const insist = (obstacle: string | undefined): void => {
       if (!obstacle || settings.landlock !== "require") return;
       this.close();

@@ -98,7 +98,7 @@ function requireReadFlag(path: string): void {
 }
 
 /** The real path of as much of `path` as exists, followed by the rest. */
-function expectedPlace(path: string): string {
+export function expectedPlace(path: string): string {
   if (dirname(path) === path || !isGranted({ name: "read", path })) return path;
   try {
     return Deno.realPathSync(path);

@@ -56,7 +56,8 @@ function closeIfEmpty(path: string): void {
   }
 }
 
-function requireFlags(path: string): void {
+/** @throws Unless Deno's flags let this process read and write `path`. */
+export function requireFlags(path: string): void {
   for (const name of ["read", "write"] as const) {
     if (!isGranted({ name, path })) throw new Error(`Deno's --allow-${name} does not cover ${path}`);
   }

@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
+import { denoCache } from "../../src/broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../../src/broker/landlock.ts";
 import { judgeProbe } from "../../src/cli/doctor/fences.ts";
+import { currentMachine } from "../../src/fence/machine.ts";
 import { NO_TERMINAL, runOnTerminal, runProgram } from "../support/program.ts";
 import { scenario } from "../support/scenario.ts";
 import { writeTree } from "../support/tree.ts";
@@ -27,6 +29,22 @@ scenario("doctor proves the fences, and leaves nothing in the roots or the tempo
   assert.match(report.deno, /^ok: .*NotCapable/);
   assert.match(report.landlock, NO_LANDLOCK ? /^off: / : /^ok: .*PermissionDenied/);
   assert.match(report.network, /^ok: /);
+  t.unchanged();
+});
+
+scenario("doctor does not make the default store inside a root", options, (t) => {
+  const home = { HOME: t.root, XDG_STATE_HOME: t.root, LOCALAPPDATA: t.root };
+  const env = { ...Deno.env.toObject(), DENO_DIR: denoCache(currentMachine()), ...home };
+  const { checks } = JSON.parse(runProgram(["doctor", "--json", t.root], { env }).stdout);
+  const { state, detail } = checks.find(({ name }) => name === "store");
+  assert.ok(state === "ok" && detail.startsWith(t.root), detail);
+  t.unchanged();
+});
+
+scenario("a --log-dir that would stop the start is broken", options, (t) => {
+  assert.match(doctor(t, [`--log-dir=${t.at("logs")}`]).log, /^ok: .*logs: writable/);
+  assert.match(doctor(t, [`--log-dir=${t.root}`]).log, /^broken: .*would hide the root/);
+  assert.match(doctor(t, [`--log-dir=${t.at("a.txt/logs")}`]).log, /^broken: .*not a folder/);
   t.unchanged();
 });
 

@@ -9,6 +9,7 @@ import { VERSION } from "../../version.ts";
 import { writeAll } from "../../write_all.ts";
 import { addRoot, type Invocation } from "../invocation.ts";
 import { paint } from "../terminal.ts";
+import { checkAuditLog } from "./audit_log.ts";
 import type { Check } from "./check.ts";
 import { checkFences } from "./fences.ts";
 import { makeScratchFolder } from "./probe_core.ts";
@@ -35,11 +36,8 @@ export async function runDoctor({ settings, words, json }: Invocation): Promise<
 }
 
 async function examine(setup: UnfencedSetup): Promise<Check[]> {
-  const { settings, machine, roots, store } = setup;
-  const abilities = findAbilities(settings, machine, [
-    ...roots.flatMap(({ given, real }) => [given, real]),
-    store.path,
-  ]);
+  const { settings, machine, roots } = setup;
+  const abilities = findAbilities(setup);
   const scratch = makeScratchFolder(setup);
   try {
     const [fences, ...programs] = await Promise.all([
@@ -49,7 +47,14 @@ async function examine(setup: UnfencedSetup): Promise<Check[]> {
       checkRipgrep(setup, scratch),
     ]);
     const rootChecks = planLaunch(setup, abilities).setup.roots.map((root) => checkRoot(root, settings.readonly));
-    return [...rootChecks, ...fences, checkStore(setup), ...programs, checkWsl(machine, roots)];
+    return [
+      ...rootChecks,
+      ...fences,
+      checkStore(setup),
+      ...checkAuditLog(setup),
+      ...programs,
+      checkWsl(machine, roots),
+    ];
   } finally {
     if (scratch) Deno.removeSync(scratch, { recursive: true });
   }

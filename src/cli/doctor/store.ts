@@ -1,28 +1,25 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf } from "../../errors.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
-import { locateStore } from "../../fence/store_location.ts";
+import { defaultStore, locateStore } from "../../fence/store_location.ts";
 import { FORMAT_VERSION } from "../../journal/schema.ts";
 import type { StoreLocation } from "../../messages.ts";
-import { toAbsolute } from "../../policy/spelling.ts";
 import { type Check, isInRoots } from "./check.ts";
+import { nearestExisting, placeOf, requireWritable } from "./folders.ts";
 
 /** Where SQLite's file header keeps `user_version`. */
 const VERSION_OFFSET = 60;
 
-/** Finds the store as the server does, except that a --backup-dir inside a root is only looked at. */
+/** Finds the store as the server does, except that one inside a root is only looked at. */
 export function findStore(place: Pick<UnfencedSetup, "settings" | "machine" | "roots">): StoreLocation {
   const { settings, machine } = place;
-  let path = settings.backupDir;
+  let path = settings.backupDir ?? defaultStore(machine);
   if (path === undefined) return locateStore(settings, machine);
   try {
-    path = toAbsolute(path, { machine, base: Deno.cwd() });
-    const existing = nearestExisting(path);
-    path = join(Deno.realPathSync(existing), relative(existing, path));
+    path = placeOf(path, machine);
     if (!isInRoots(path, place)) return locateStore(settings, machine);
-    if (!Deno.statSync(existing).isDirectory) throw new Error(`${existing} is not a folder`);
-    accessSync(existing, constants.W_OK);
+    requireWritable(path);
     return { path };
   } catch (error) {
     return { path, problem: `cannot be written: ${messageOf(error)}` };
@@ -58,8 +55,4 @@ function formatOf(database: string): number {
   if (file.readSync(header) === null) return 0;
   if (!new TextDecoder().decode(header).startsWith("SQLite format 3")) throw new Error("journal.db is not a database");
   return new DataView(header.buffer).getInt32(VERSION_OFFSET);
-}
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

@@ -1,13 +1,14 @@
 // The files of the audit log. Several servers may share them.
 import { join } from "node:path";
 import { messageOf, StartError } from "../../errors.ts";
-import { isGranted } from "../../permissions.ts";
+import type { Machine, Root } from "../../messages.ts";
 import { isInside } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 import type { RootRequest } from "../../settings.ts";
 import { currentMachine } from "../machine.ts";
 import { needsEveryPermission } from "../obstacles.ts";
 import { RootFinder } from "../roots.ts";
+import { requireFlags } from "../store_location.ts";
 
 const ROTATE_AT_BYTES = 10 * 1024 ** 2;
 const OLD_FILES = 3;
@@ -20,14 +21,10 @@ export function prepareLogFolder(given: string, roots: RootRequest[]): string {
   const machine = currentMachine();
   try {
     const path = toAbsolute(given, { machine, base: Deno.cwd() });
-    for (const name of ["read", "write"] as const) {
-      if (!isGranted({ name, path })) throw new Error(`Deno's --allow-${name} does not cover it`);
-    }
+    requireFlags(path);
     Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
     const real = Deno.realPathSync(path);
-    if (needsEveryPermission(real, machine)) throw new Error("Deno refuses that place to a fenced process");
-    const held = new RootFinder(machine).find(roots).find((root) => isInside(real, root.real, machine));
-    if (held) throw new Error(`it is hidden from every tool, and that would hide the root ${held.given}`);
+    requirePlaceForLog(real, new RootFinder(machine).find(roots), machine);
     append(real, "");
     if (machine.os !== "windows") Deno.chmodSync(logFile(real), 0o600);
     // Rotation needs the folder to be writable, and not only the log.
@@ -36,6 +33,13 @@ export function prepareLogFolder(given: string, roots: RootRequest[]): string {
   } catch (error) {
     throw new StartError(`--log-dir: The log cannot be kept in ${given}: ${messageOf(error)}. Name another folder.`);
   }
+}
+
+/** @throws If the log may not be kept at this real path, even where it could be written. */
+export function requirePlaceForLog(real: string, roots: Root[], machine: Machine): void {
+  if (needsEveryPermission(real, machine)) throw new Error("Deno refuses that place to a fenced process");
+  const held = roots.find((root) => isInside(real, root.real, machine));
+  if (held) throw new Error(`it is hidden from every tool, and that would hide the root ${held.given}`);
 }
 
 /** Adds one line, and sets a full log aside. */

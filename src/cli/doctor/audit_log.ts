@@ -1,0 +1,21 @@
+import { messageOf } from "../../errors.ts";
+import { requirePlaceForLog } from "../../fence/audit/log_folder.ts";
+import type { UnfencedSetup } from "../../fence/plan_launch.ts";
+import type { Check } from "./check.ts";
+import { placeOf, requireWritable } from "./folders.ts";
+
+/** Nothing without --log-dir. */
+export function checkAuditLog({ settings: { logDir }, roots, machine }: UnfencedSetup): Check[] {
+  if (!logDir) return [];
+  try {
+    const path = placeOf(logDir, machine);
+    requirePlaceForLog(path, roots, machine);
+    requireWritable(path);
+    return [{ name: "log", state: "ok", detail: `${path}: writable` }];
+  } catch (error) {
+    const detail = `cannot be kept in ${logDir}: ${
+      messageOf(error)
+    }. The server will not start; name another --log-dir.`;
+    return [{ name: "log", state: "broken", detail }];
+  }
+}
