@@ -6,6 +6,7 @@ import npmPackage from "../../package.json" with { type: "json" };
 import { VERSION } from "../../src/version.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
+import { writeTree } from "../support/tree.ts";
 import { CAN_CUT_NETWORK, mustRun, run } from "./support.ts";
 
 const options = {
@@ -14,6 +15,20 @@ const options = {
   posix: "a command that is not a batch file",
   ignore: run(["npm", "--version"]).status !== 0,
 };
+
+/** Deno's own install script is not needed. */
+const QUICK = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts"];
+
+/** It calls the handlers itself, so it needs no SDK. An edit and an outline load lazy chunks and a grammar. */
+const LIBRARY_HOST = `
+  import { registerTools } from "fencefs";
+  const handlers = {};
+  const server = { registerTool: (name, _definition, handler) => handlers[name] = handler };
+  const files = registerTools(server, { roots: [Deno.args[0]], backupDir: Deno.args[1] });
+  const call = (name, args) => handlers[name](args, { requestId: 1, signal: new AbortController().signal });
+  console.log((await call("edit_file", { path: "a.txt", old_text: "one", new_text: "two" })).content[0].text);
+  console.log((await call("read_file", { path: "b.py", mode: "outline" })).content[0].text);
+  await files.close();`;
 
 /** What a fresh clone would give npm. */
 function copyProject(t) {
@@ -24,11 +39,18 @@ function copyProject(t) {
   return copy;
 }
 
-/** Gives the installed command. Deno's own install script is not needed. */
+/** Gives the tarball, with a fresh bundle in it. */
+function pack(t) {
+  const project = copyProject(t);
+  mustRun([Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`, path.join(project, "dist")]);
+  const [{ filename }] = JSON.parse(mustRun(["npm", "pack", "--json"], { cwd: project }));
+  return path.join(project, filename);
+}
+
+/** Gives the installed command. */
 function install(t, source) {
   const prefix = path.join(t.base, "prefix");
-  const quick = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts"];
-  mustRun(["npm", "install", "--global", "--prefix", prefix, ...quick, source], { cwd: t.base });
+  mustRun(["npm", "install", "--global", "--prefix", prefix, ...QUICK, source], { cwd: t.base });
   return path.join(prefix, "bin", "fencefs");
 }
 
@@ -50,10 +72,7 @@ Deno.test("package.json has the program's version, this Deno, and no scripts", (
 });
 
 scenario("the packed tarball works with an empty Deno cache (needs npm)", options, async (t) => {
-  const project = copyProject(t);
-  mustRun([Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`, path.join(project, "dist")]);
-  const [{ filename }] = JSON.parse(mustRun(["npm", "pack", "--json"], { cwd: project }));
-  const command = install(t, path.join(project, filename));
+  const command = install(t, pack(t));
   // With only Node on PATH, the Deno that runs is the package's own.
   const env = { DENO_DIR: path.join(t.base, "empty-cache"), PATH: path.join(t.base, "path") };
   fs.mkdirSync(env.PATH);
@@ -63,6 +82,15 @@ scenario("the packed tarball works with an empty Deno cache (needs npm)", option
   await tryOut(t, [...offline, command], env);
   assert.match((await t.ok("read_file", { path: "b.py", mode: "outline" })).text, /greet/);
   assert.deepEqual(fs.readdirSync(env.DENO_DIR, { recursive: true }).filter((name) => name.startsWith("npm/")), []);
+});
+
+scenario("the packed tarball gives registerTools under the package's name (needs npm)", options, (t) => {
+  const host = path.join(t.base, "host");
+  writeTree(host, { "package.json": '{"type":"module"}', "main.js": LIBRARY_HOST });
+  mustRun(["npm", "install", ...QUICK, "--omit=optional", pack(t)], { cwd: host });
+  const deno = [Deno.execPath(), "run", "-A", "--unstable-worker-options"];
+  assert.match(mustRun([...deno, "main.js", t.root, t.store], { cwd: host }), /greet/);
+  t.holds("a.txt", "two\n");
 });
 
 scenario("an install from a git URL runs the source (needs npm)", options, async (t) => {
