@@ -9,13 +9,18 @@ export const LICENCES_FILE = "THIRD_PARTY_LICENSES.txt";
 /** These are published with dependencies already bundled in, where our bundler cannot see them. */
 const PREBUNDLED = ["just-bash"];
 const LICENCE_NAME = /^(licen[cs]e|copying|notice)/i;
+const PREFACE = `fencefs includes the following software, or parts of it.
+
+Deno and ripgrep are themselves built from further libraries, such as V8, SQLite, PCRE2 and many Rust crates. Those have
+their own licences and notices, which are not in this file. The Cargo.lock at each program's release names them:
+https://github.com/denoland/deno and https://github.com/BurntSushi/ripgrep`;
 
 /** Writes the licences of everything in the bundle beside it. */
 export async function writeLicences(bundle: string, ripgrep: Build): Promise<void> {
   const mit = Deno.readTextFileSync(new URL("../../LICENSE", import.meta.url)).replace(/^.*?(?=Permission)/s, "");
   const ripgrepFolder = await fetchPackage(`${ripgrep.npmPackage}@${PACKAGE_VERSION}`);
   const sections = [
-    "fencefs includes the following software, or parts of it.",
+    PREFACE,
     section(`Deno ${Deno.version.deno} (in compiled binaries only)`, `Copyright the Deno authors\n\n${mit}`),
     section("ripgrep (MIT or Unlicense)", `Copyright (c) 2015 Andrew Gallant\n\n${mit}`),
     section(`@vscode/ripgrep ${PACKAGE_VERSION}`, licenceOf(ripgrepFolder)),
