@@ -31,6 +31,8 @@ interface Current {
 
 /** An answer that is already on its way when the core must be replaced still counts. */
 const APPROVAL_GRACE_MS = 2000;
+/** A message that is thousands of levels deep can be sent but not received, and then the core hears nothing more. */
+const DEEPEST_ARGUMENTS = 100;
 
 /** Keeps one core running inside fences that fit the roots as they are on disk, and passes calls to it. */
 export class Fence {
@@ -92,6 +94,7 @@ export class Fence {
   }
 
   async #pass(request: CallRequest): Promise<CoreReply> {
+    if (nestsDeeperThan(DEEPEST_ARGUMENTS, request.args)) return failure(nestedTooDeeply());
     this.#waiting.add(request.id);
     try {
       const { reply } = await this.#inTurn(async () => ({
@@ -218,6 +221,16 @@ export class Fence {
 
 function isSame<T>(a: T, b: T): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner));
+}
+
+function nestedTooDeeply(): ToolError {
+  const message = `The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`;
+  return new ToolError("VALIDATION", message, "Send a file's content as a string. help shows each tool's parameters.");
 }
 
 function approvalOvertaken(): ToolError {

@@ -104,3 +104,14 @@ scenario("SIGTERM ends the server cleanly", { ...options, ignore: Deno.build.os 
   Deno.kill(wire.child.pid, "SIGTERM");
   assert.equal(await wire.exitCode, 0);
 });
+
+scenario("arguments nested too deeply to cross threads are refused, and the next call works", options, async (t) => {
+  await using wire = await new Wire(t).initialize();
+  for (const depth of [100_000, 3500]) {
+    const args = `{"path":${'{"a":'.repeat(depth)}1${"}".repeat(depth)}}`;
+    wire.write(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_file","arguments":${args}}}\n`);
+    assert.equal(errorOf(await wire.next()).code, "VALIDATION");
+  }
+  wire.call(2, "read_file", { path: "a.txt" });
+  assert.equal((await wire.next()).result.content[0].text, "one\n");
+});
