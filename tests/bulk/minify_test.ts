@@ -44,3 +44,16 @@ scenario("the encoding and the BOM stay", {
 scenario("a syntax error names its line", { files: { "a.js": "await go();\n\nlet = = 1;\n" } }, async (t) => {
   assert.match((await t.refused("minify_js", { path: "a.js" }, "VALIDATION")).message, /a\.js .* line 3/);
 });
+
+scenario("the shorthand {__proto__} never becomes a prototype", {}, async (t) => {
+  const script = (property) => `const __proto__ = [];\nreturn Object.keys({ ${property} });\n`;
+  for (const collapse_whitespace of [true, false]) {
+    t.write({ "a.js": script("__proto__") });
+    assert.match((await t.refused("minify_js", { path: "a.js", collapse_whitespace }, "VALIDATION")).hint, /__proto__/);
+  }
+  for (const property of ['["__proto__"]: __proto__', '"__proto__": __proto__', "__proto__: __proto__.x"]) {
+    t.write({ "a.js": script(property) });
+    await t.ok("minify_js", { path: "a.js" });
+    assert.deepEqual(new Function(t.read("a.js"))(), new Function(script(property))());
+  }
+});

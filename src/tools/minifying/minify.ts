@@ -10,6 +10,8 @@ import type { ToolContext, ToolResult } from "../tool.ts";
 
 /** Parsing holds the core's thread, for about a second a megabyte. */
 const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+/** How terser prints the shorthand `{ __proto__ }`. That makes a property, and this sets the prototype. */
+const EXPANDED_PROTO = /(?<![\w$])__proto__: ?__proto__(?=\s*(?:[,}]|\/[/*]))/;
 
 export function minifyFile(args: MinifyArguments, context: ToolContext): Promise<ToolResult> {
   return context.change(async (plan) => {
@@ -45,6 +47,15 @@ function minified({ text, bytes, codec, encoding, ending }: TextDocument, name: 
   }
 }
 
+function keepingMeaning(code: string, name: string): string {
+  if (!EXPANDED_PROTO.test(code)) return code;
+  throw new ToolError(
+    "VALIDATION",
+    `${name} has { __proto__ } or { __proto__: __proto__ }. They differ in meaning, but the minifier prints them alike.`,
+    'Write ["__proto__"]: __proto__ for the first, and "__proto__": __proto__ for the second.',
+  );
+}
+
 function reprint(text: string, name: string, args: MinifyArguments, asciiOnly: boolean): string {
   const print = (module: boolean): string => {
     const options: MinifyOptions = {
@@ -67,8 +78,9 @@ function reprint(text: string, name: string, args: MinifyArguments, asciiOnly: b
   const failures: { line?: number; col?: number; pos?: number }[] = [];
   for (const module of /\.mjs$/i.test(name) ? [true] : [false, true]) {
     try {
-      return print(module);
+      return keepingMeaning(print(module), name);
     } catch (error) {
+      if (error instanceof ToolError) throw error;
       failures.push(error as object);
     }
   }
