@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { diffLines, type LineChange, splitLines } from "./diff.ts";
+import { hasBinaryNul } from "./sniff.ts";
 
 /**
  * Carries the change from `base` to `wanted` over to `current`, which also grew out of `base`. It works on the bytes
@@ -33,5 +34,5 @@ function collide(earlier: LineChange, later: LineChange): boolean {
 
 function isBinary(bytes: Uint8Array): boolean {
   const isUtf16 = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
-  return !isUtf16 && bytes.includes(0);
+  return !isUtf16 && hasBinaryNul(bytes);
 }

@@ -158,3 +158,12 @@ scenario(
     scene.holds("f", `a\0c\n${numberedLines(9)}`);
   },
 );
+
+scenario("undo keeps an outside change to a file with a stray NUL", {}, async (scene) => {
+  const text = (first, last) => `${first}\na\0b\n${numberedLines(20)}${last}\n`;
+  scene.write({ f: text("old", "end") });
+  await scene.ok("edit_file", { path: "f", old_text: "old", new_text: "new" });
+  scene.write({ f: text("new", "outside") });
+  await scene.ok("backup", { action: "undo_last" });
+  scene.holds("f", text("old", "outside"));
+});
