@@ -93,7 +93,7 @@ export function nearMiss(text: string, needle: string): NearMiss | undefined {
     const inBlanks = withoutBlanks(found[at]) === withoutBlanks(wanted[at]);
     const sent = inBlanks ? wanted[at] : withoutBlanks(wanted[at]);
     const indent = inBlanks ? 0 : Math.max(0, found[at].search(/[^ \t]/));
-    const offset = indent + (at === 0 && !inBlanks ? alignment(found[at].slice(indent), sent) : 0);
+    const offset = indent + (at === 0 && !inBlanks ? alignment(foldCase(found[at].slice(indent)), foldCase(sent)) : 0);
     let same = 0;
     while (same < sent.length && sent.codePointAt(same) === found[at].codePointAt(offset + same)) same++;
     column = offset + same;

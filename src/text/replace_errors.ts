@@ -23,6 +23,7 @@ interface Miss {
   oldText: string;
   newText: string;
   wholeWord?: boolean;
+  ignoreCase?: boolean;
   /** The parameter that held `oldText`. */
   called: string;
 }
@@ -32,14 +33,16 @@ function likelyCause(text: string, { oldText, newText, called }: Miss): string |
   if (newText.length >= TELLING_LENGTH && !oldText.includes(newText) && text.includes(newText)) {
     return "new_text is in the file already, so this edit may have been made. Read the file before trying again.";
   }
-  if (foldCase(text).includes(foldCase(oldText))) return "Copy the file's letter case, or pass case_sensitive: false.";
+  if (foldCase(text).includes(foldCase(oldText))) return `Copy the file's letter case into ${called}.`;
   if (called === "pattern") return 'pattern was taken literally. If it is a regex, pass mode: "regex".';
 }
 
 export function noMatchError(text: string, miss: Miss): ToolError {
-  const { oldText, wholeWord, called } = miss;
-  if (wholeWord && text.includes(oldText)) {
-    const [line] = lineNumbersAt(text, [text.indexOf(oldText)]);
+  const { oldText, wholeWord, ignoreCase, called } = miss;
+  const fold = ignoreCase ? foldCase : String;
+  const insideWord = wholeWord ? fold(text).indexOf(fold(oldText)) : -1;
+  if (insideWord >= 0) {
+    const [line] = lineNumbersAt(text, [insideWord]);
     const message = `${called} occurs only inside longer words, first on line ${line}.`;
     return new ToolError("NO_MATCH", message, "Give the whole word, or leave whole_word out.");
   }

@@ -123,3 +123,17 @@ scenario("a whole file sent as new_text needs allow_rewrite, but a long addition
   scene.holds("f.txt", `TOP\n${body}${body}`);
   await scene.ok("edit_file", { path: "f.txt", old_text: "TOP\n", new_text: numberedLines(300, (n) => `new ${n}`) });
 });
+
+scenario("the hint for a miss is one that the call can follow", { files: { f: "Totals\n" } }, async (scene) => {
+  const edit = { old_text: "total", new_text: "sum" };
+  const { hint } = await scene.refused("multi_edit", { path: "f", edits: [edit] }, "NO_MATCH");
+  assert.match(hint, /letter case/);
+  assert.doesNotMatch(hint, /case_sensitive/, "multi_edit has no such parameter");
+  const args = { path: "f", ...edit, case_sensitive: false, whole_word: true };
+  assert.match((await scene.refused("edit_file", args, "NO_MATCH")).hint, /whole_word/);
+});
+
+scenario("a miss by letter case is placed at the letter, not at the line's start", {}, async (scene) => {
+  const { message } = await refusal(scene, "the key = marker;\n", { old_text: "MARKER" }, "NO_MATCH");
+  assert.match(message, /column 11, the file has "m".* "M"/);
+});
