@@ -85,3 +85,10 @@ scenario("two names in a plain header do not rename, and the result says so", { 
   assert.match(data.note, /in place.*x → w/);
   scene.holds("x", "2\n");
 });
+
+scenario("an emptied folder beside the base stays, even if its name starts with the base's", {
+  files: { "lib/x": "1\n", "lib2/x": "1\n" },
+}, async (scene) => {
+  await scene.ok("apply_patch", { path: "lib", patch: remove("../lib2/x", 1) });
+  assert.deepEqual([scene.exists("lib2/x"), scene.exists("lib2")], [false, true]);
+});

@@ -2,6 +2,7 @@
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { ToolError } from "../../errors.ts";
 import type { Plan } from "../../journal/plan.ts";
+import { isInside } from "../../policy/paths.ts";
 import type { FilePatch } from "../../text/patch/model.ts";
 import { encodeWholeFile } from "../editing/encode_text.ts";
 import type { ToolContext } from "../tool.ts";
@@ -111,7 +112,7 @@ export class Batch {
   #removeEmptied(base: AllowedPath, top?: AllowedPath): void {
     const { plan, plan: { policy } } = this;
     const isRemovable = (folder: AllowedPath): boolean =>
-      folder.real.startsWith((top ?? base).real) && folder.real !== base.real &&
+      isInside((top ?? base).real, folder.real, policy.machine) && folder.real !== base.real &&
       policy.rootOf(folder.real)?.real !== folder.real && policy.permits(folder, "remove") &&
       plan.isEmptyFolder(folder);
     for (const real of this.#vacated) {
