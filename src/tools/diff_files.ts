@@ -25,7 +25,7 @@ export const diffFiles = defineTool({
   changes: "never",
   examples: [{ purpose: "Compare two files", args: { path_a: "src/cart.ts", path_b: "src/main.ts" } }],
   async run(args, context) {
-    const { diffResult } = await import("./patching/diff_result.ts");
+    const { diffResult } = await import("./diffing/diff_result.ts");
     return await diffResult(args, context);
   },
 });
