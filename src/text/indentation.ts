@@ -4,7 +4,7 @@ export type Reindent = (lines: readonly string[]) => string[];
 /** Likeliest first. */
 const TAB_WIDTHS = [4, 2, 8, 3, 1, 5, 6, 7];
 
-export function indentOf(line: string): string {
+function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)![0];
 }
 

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import { scenario } from "../support/scenario.ts";
 import { link, numberedLines } from "../support/tree.ts";
 
-const NOT_POSIX = Deno.build.os === "windows";
 const swap = (old_text, new_text, more) => ({ path: "f", old_text, new_text, ...more });
 const CHANGES = [
   ["write_file", { content: "b\n" }],
@@ -81,7 +80,7 @@ for (const count of [1, 2]) {
   });
 }
 
-scenario("the mode and both kinds of link are kept (POSIX only)", { ignore: NOT_POSIX }, async (scene) => {
+scenario("the mode and both kinds of link are kept", { posix: "modes and links" }, async (scene) => {
   scene.write({ f: "a\n", soft: link("f") });
   fs.chmodSync(scene.at("f"), 0o741);
   await scene.ok("edit_file", swap("a", "b", { path: "soft" }));

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../errors.ts";
+import { countLines } from "../../text/diff.ts";
 import { encodeWholeFile } from "../editing/encode_text.ts";
 import type { ServerInfoArguments } from "./input.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
@@ -32,6 +33,6 @@ export async function artifact(
 function describe(text?: string): ToolResult {
   if (text === undefined) return { text: "No text is held.", data: { status: "empty" } };
   const bytes = Buffer.byteLength(text);
-  const lines = text ? text.replace(/\n$/, "").split("\n").length : 0;
+  const lines = countLines(text);
   return { text: `Holding ${bytes} bytes, ${lines} lines.`, data: { status: "ok", bytes, lines } };
 }
