@@ -6,7 +6,7 @@ import { isCrossDevice } from "../disk/failure.ts";
 import { type Kind, list, readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import { sha256 } from "../text/hash.ts";
-import { changedMeanwhile, digestOnDisk, type StepContext, type StepPaths } from "./step_context.ts";
+import { changedMeanwhile, digestOnDisk, endsWithTail, type StepContext, type StepPaths } from "./step_context.ts";
 import type { Step } from "./steps.ts";
 
 const TRASH_ACROSS_DEVICES = { files: 10_000, bytes: 1024 ** 3 };
@@ -33,7 +33,8 @@ export async function checkStep(step: Step, { source, target }: StepPaths, conte
     case "truncate":
       require(target, is(target, "file"));
       await files.requireWritable(target);
-      return require(target, stat(target)?.size === step.length + (step.op === "append" ? 0 : step.tail.size));
+      if (step.op === "append") return require(target, stat(target)?.size === step.length);
+      return require(target, endsWithTail(target, step));
     case "mkdir":
       return require(target, is(target, undefined) || is(target, "dir"));
     case "rmdir":

@@ -6,7 +6,7 @@ import type { Job } from "../job.ts";
 import { checkNewName } from "../policy/names.ts";
 import { isInside, pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
-import { bytesOf, newNode, type Node, Overlay, sizeOf } from "./overlay.ts";
+import { newNode, type Node, Overlay, sizeOf } from "./overlay.ts";
 import { PlanView } from "./plan_view.ts";
 import { StepList } from "./step_list.ts";
 import type { WriteStep } from "./steps.ts";
@@ -73,7 +73,7 @@ export class Plan extends PlanView {
       return this.overlay.place(path.real, newNode({ kind: "file", mode: options.mode, tail: bytes }));
     }
     const node = this.#writableFile(path, "write");
-    this.list.write(path.real, this.wholeOf(node), bytes, { ...options, mode: undefined });
+    this.list.write(path.real, this.wholeOf(node, "take"), bytes, { ...options, mode: undefined });
     Object.assign(node, { kept: 0, tail: bytes });
   }
 
@@ -86,9 +86,10 @@ export class Plan extends PlanView {
     node.tail = node.tail.length === 0 ? bytes : Buffer.concat([node.tail, bytes]);
   }
 
-  truncate(path: AllowedPath, length: number): void {
+  /** `tail` is all that the caller read from `length` on. The change is CONFLICT if the file no longer ends so. */
+  truncate(path: AllowedPath, length: number, tail: Uint8Array): void {
     const node = this.#writableFile(path, "write");
-    this.list.add({ op: "truncate", path: path.real, length, tail: this.list.hold(bytesOf(node, length)) });
+    this.list.add({ op: "truncate", path: path.real, length, tail: this.list.hold(tail) });
     node.tail = node.tail.subarray(0, Math.max(0, length - node.kept));
     node.kept = Math.min(node.kept, length);
   }
@@ -97,7 +98,8 @@ export class Plan extends PlanView {
   unlink(path: AllowedPath): void {
     this.policy.require(path, "remove");
     const node = this.readableFile(path);
-    this.list.add({ op: "unlink", path: path.real, before: this.list.hold(bytesOf(node)), mode: node.mode ?? 0o644 });
+    const before = this.list.hold(this.wholeOf(node, "take"));
+    this.list.add({ op: "unlink", path: path.real, before, mode: node.mode ?? 0o644 });
     this.overlay.place(path.real, newNode());
   }
 
@@ -255,7 +257,7 @@ export class Plan extends PlanView {
   /** Only for a file's first write in this plan, and only where the rules let a sibling be made. */
   #leaveBak(path: AllowedPath, next: Uint8Array): void {
     const node = this.#writableFile(path, "write");
-    const bytes = bytesOf(node);
+    const bytes = this.wholeOf(node, "read");
     const bak = this.policy.child(this.policy.parent(path)!, `${node.name}.bak`, false);
     const usable = this.policy.permits(bak, "write") && (this.kind(bak) ?? "file") === "file";
     if (!usable || node.tail.length > 0 || Buffer.compare(bytes, next) === 0) return;

@@ -1,8 +1,10 @@
+import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type Kind, notAFile } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import type { Access, Entry, Policy, ResolveOptions } from "../policy/policy.ts";
+import { FirstReads } from "./first_reads.ts";
 import { bytesOf, hashOf, type Node, Overlay, sizeOf } from "./overlay.ts";
 
 export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
@@ -11,7 +13,7 @@ export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
 export class PlanView {
   protected overlay: Overlay;
   #subject?: AllowedPath;
-  #lastRead?: { node: Node; bytes: Uint8Array } & Pick<Node, "kept" | "tail">;
+  readonly #firstReads = new FirstReads();
 
   constructor(readonly policy: Policy, protected readonly trashFolder: AllowedPath, readonly job: Job) {
     this.overlay = new Overlay(policy, trashFolder);
@@ -70,7 +72,7 @@ export class PlanView {
   /** A whole file, for editing. */
   read(path: AllowedPath): Uint8Array {
     this.requireEditable(path);
-    return this.wholeOf(this.readableFile(path));
+    return this.wholeOf(this.readableFile(path), "read");
   }
 
   readPart(path: AllowedPath, start: number, length: number): Uint8Array {
@@ -78,8 +80,11 @@ export class PlanView {
   }
 
   /** The SHA-256 of a file of any size. */
-  hash(path: AllowedPath): Promise<string> {
-    return hashOf(this.readableFile(path), this.job);
+  async hash(path: AllowedPath): Promise<string> {
+    const node = this.readableFile(path);
+    const hash = await hashOf(node, this.job);
+    if (node.origin && node.tail.length === 0) this.#firstReads.noteHash(node.origin, node.kept, hash);
+    return hash;
   }
 
   /** A hash of a file, a link or a whole folder. */
@@ -87,13 +92,11 @@ export class PlanView {
     return this.overlay.digest(this.existing(path), path.real, this.job);
   }
 
-  /** An edit's old content must be what it was made from. A second read would hide a save that came in between. */
-  protected wholeOf(node: Node): Uint8Array {
-    const { kept, tail } = node;
-    const last = this.#lastRead;
-    if (last?.node === node && last.kept === kept && last.tail === tail) return last.bytes;
-    this.#lastRead = { node, kept, tail, bytes: bytesOf(node) };
-    return this.#lastRead.bytes;
+  /** A whole file. `take` is for one whose bytes the plan is about to replace. */
+  protected wholeOf({ origin, kept, tail }: Node, how: "read" | "take"): Uint8Array {
+    if (kept === 0) return tail;
+    const onDisk = this.#firstReads[how](origin!, kept);
+    return tail.length === 0 ? onDisk : Buffer.concat([onDisk, tail]);
   }
 
   protected existing(path: AllowedPath): Node {

@@ -111,24 +111,22 @@ export class Reversal {
   async #unappend({ length, tail }: StepOf<"append">, path: AllowedPath): Promise<void> {
     const { plan } = this;
     if (plan.kind(path) !== "file") return this.#giveUp(path, "is gone");
-    const end = length + tail.size;
-    const tailIsThere = sha256(plan.readPart(path, length, tail.size)) === tail.hash;
-    if (tailIsThere && plan.size(path) === end) return plan.truncate(path, length);
-    if (plan.size(path) - length > MAX_EDITED_BYTES) return this.#giveUp(path, "has grown by over 64 MB since");
+    if (plan.size(path) - length > Math.max(tail.size, MAX_EDITED_BYTES)) {
+      return this.#giveUp(path, "has grown by over 64 MB since");
+    }
+    const whole = plan.size(path) > length + tail.size && this.#canMerge(path) ? plan.read(path) : undefined;
+    const found = whole?.subarray(length) ?? plan.readPart(path, length, Infinity);
+    const tailIsThere = sha256(found.subarray(0, tail.size)) === tail.hash;
+    const later = found.subarray(tail.size);
+    if (tailIsThere && later.length === 0) return plan.truncate(path, length, found);
     if (tailIsThere && this.options.merge) {
-      if (this.#isEditable(path)) {
-        return this.#keepOutsideChange(
-          path,
-          Buffer.concat([plan.readPart(path, 0, length), plan.readPart(path, end, Infinity)]),
-        );
-      }
-      const later = plan.readPart(path, end, Infinity);
-      plan.truncate(path, length);
+      if (whole) return this.#keepOutsideChange(path, Buffer.concat([whole.subarray(0, length), later]));
+      plan.truncate(path, length, found);
       this.merged.push(path.shown);
       return plan.append(path, later);
     }
     await this.#overrule(path, "was changed outside");
-    if (plan.size(path) > length) plan.truncate(path, length);
+    if (found.length > 0) plan.truncate(path, length, found);
   }
 
   async #moveBack(step: StepOf<"move" | "respell">, home: AllowedPath): Promise<void> {

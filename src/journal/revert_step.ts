@@ -6,8 +6,8 @@ import { removeEntry, removeTree } from "../disk/changing/folders.ts";
 import { list, readBytes, readLink, stat } from "../disk/reading.ts";
 import { pathsOf } from "../policy/paths.ts";
 import { MAX_EDITED_BYTES } from "./plan_view.ts";
-import { digestOnDisk, type StepContext, type StepPaths } from "./step_context.ts";
-import { type Content, contentOf, type Step, type StepOf } from "./steps.ts";
+import { digestOnDisk, endsWithTail, type StepContext, type StepPaths } from "./step_context.ts";
+import { contentOf, type Step, type StepOf } from "./steps.ts";
 
 export interface RevertContext extends StepContext {
   /** Puts bytes that belong to neither side into history, as a step that replaces them. */
@@ -25,7 +25,7 @@ export async function revertStep(step: Step, at: StepPaths, context: RevertConte
     case "append":
       return await cutTail(step, target, context);
     case "truncate":
-      if (stat(target)?.size === step.length + step.tail.size && tailOf(target, step).hash === step.tail.hash) return;
+      if (endsWithTail(target, step)) return;
       await cutTail(step, target, context);
       if (stat(target)?.size !== step.length) return;
       return await files.append(target, context.bytesOf(step.tail));
@@ -142,8 +142,4 @@ async function setAside(path: AllowedPath, { paths }: StepContext): Promise<void
 function isListed(path: AllowedPath, { policy }: StepContext): boolean {
   const name = pathsOf(policy.machine).basename(path.real);
   return list(policy.parent(path)!).some((entry) => entry.name === name);
-}
-
-function tailOf(path: AllowedPath, step: StepOf<"truncate">): Content {
-  return contentOf(readBytes(path, step.length, step.tail.size));
 }

@@ -1,12 +1,14 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
+import { readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
 import type { BrokerService } from "../messages.ts";
 import type { JournalPaths } from "../policy/journal_paths.ts";
 import type { Policy } from "../policy/policy.ts";
+import { sha256 } from "../text/hash.ts";
 import type { PlacedStep } from "./layout.ts";
 import { nodeOnDisk, Overlay } from "./overlay.ts";
-import type { Content } from "./steps.ts";
+import type { Content, StepOf } from "./steps.ts";
 
 /** What applying and reverting steps need. */
 export interface StepContext {
@@ -27,6 +29,11 @@ export function checkedPaths({ source, target, temp, parked }: PlacedStep, { pat
 
 export function digestOnDisk(path: AllowedPath, { policy, paths, job }: StepContext): Promise<string> {
   return new Overlay(policy, paths.inStore("trash")).digest(nodeOnDisk(path), path.real, job);
+}
+
+/** Whether a file is as it was before the step cut it. */
+export function endsWithTail(path: AllowedPath, { length, tail }: StepOf<"truncate">): boolean {
+  return stat(path)?.size === length + tail.size && sha256(readBytes(path, length, tail.size)) === tail.hash;
 }
 
 export function changedMeanwhile(path: AllowedPath): ToolError {

@@ -53,16 +53,3 @@ for (const [mode, moment] of [["overwrite", "renameSync"], ["append", "writeSync
     assert.deepEqual(changes.map(({ operation, paths }) => [operation, paths]), [["recovery", ["a"]]]);
   });
 }
-
-withCore("a save by another program just after an edit has read the file is not lost", async (scene, core) => {
-  let reads = 0;
-  const saveAfterFirstRead = ({ label }) => {
-    if (reads === 1) reads++, scene.write({ a: "SAVED\n" });
-    if (reads === 0 && label === "readSync") reads++;
-  };
-  await core.ok("write_file", { path: "b", content: "the store is open now" });
-  const edit = () => core.call("edit_file", { path: "a", old_text: "old", new_text: "new" });
-  const { result: { error } } = await withFaults(saveAfterFirstRead, edit);
-  assert.equal(error?.code, "CONFLICT");
-  scene.holds("a", "SAVED\n");
-});

@@ -11,9 +11,9 @@ const broker = {
     Promise.resolve(Deno.symlinkSync(target, path, { type: toFolder ? "dir" : "file" })),
 };
 
-export function openCore({ roots, store }, moreOfBroker = {}) {
+export function openCore({ roots, store, settings }, moreOfBroker = {}) {
   const setup = {
-    settings: { ...DEFAULT_SETTINGS, shell: true },
+    settings: { ...DEFAULT_SETTINGS, shell: true, ...settings },
     machine,
     roots: roots.map((real) => ({ given: real, real, access: "write" })),
     store: { path: store },
