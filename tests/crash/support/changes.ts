@@ -11,6 +11,7 @@ function decorateTree(root) {
 }
 
 const tree = { files: TREE, arrange: decorateTree };
+const reference = { settings: { profile: "reference" }, files: { a: "one\ntwo\n" } };
 const rename = (from, to) => `diff --git a/${from} b/${to}\nrename from ${from}\nrename to ${to}\n`;
 export const update = (name, from, to) =>
   `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n@@ -1 +1 @@\n-${from}\n+${to}\n`;
@@ -20,6 +21,7 @@ export const add = (name, line) =>
 /**
  * `files` and `arrange` build the root. `far` puts the store and a second root, `../device/far`, on another device.
  * `newStore` lets the change make the store. `final` has no undo. `undoToo` adds a row for the change's undo.
+ * `settings` are those of the server that makes the change.
  */
 const ROWS = [
   {
@@ -118,6 +120,14 @@ const ROWS = [
     call: ["delete_file", { path: "tree" }],
     undoToo: true,
   },
+  { name: "the reference profile's write", ...reference, call: ["write_file", { path: "a", content: "new\n" }] },
+  {
+    name: "the reference profile's edit",
+    ...reference,
+    call: ["edit_file", { path: "a", edits: [{ oldText: "one", newText: "1" }, { oldText: "two", newText: "2" }] }],
+  },
+  { name: "the reference profile's move", ...reference, call: ["move_file", { source: "a", destination: "d/b" }] },
+  { name: "the reference profile's new folders", ...reference, call: ["create_directory", { path: "d/e/f" }] },
 ];
 
 export const UNDO = ["backup", { action: "undo_last" }];

@@ -40,16 +40,19 @@ class Trial {
     this.row = row;
     const [root, far] = [path.join(base, "root"), path.join(base, "device/far")];
     this.place = { roots: row.far ? [root, far] : [root], store: path.join(base, "device/store") };
+    // Only the change is made with the row's settings, since its profile may lack `backup`.
+    this.changer = { ...this.place, settings: row.settings };
   }
 
   /** Learns the old and the new state, and `points`: the calls that the change makes. */
   async rehearse() {
     for (const side of ["old", "new"]) {
       this.reset();
-      await using core = await preparedCore(this.place, this.row.before);
+      await using core = await preparedCore(this.changer, this.row.before);
       if (side === "new") this.points = (await withFaults(() => {}, () => core.ok(...this.row.call))).points;
       this.#trees[side] = this.#tree();
-      this.#histories[side] = await historyOf(core);
+      await using observer = openCore(this.place);
+      this.#histories[side] = await historyOf(observer);
     }
     assert.notDeepEqual(this.#trees.old, this.#trees.new);
     assert.notDeepEqual(this.#histories.old, this.#histories.new);
@@ -68,7 +71,7 @@ class Trial {
   /** Makes the change on fresh files, under `withFaults`. */
   async run(decide) {
     this.reset();
-    await using core = await preparedCore(this.place, this.row.before);
+    await using core = await preparedCore(this.changer, this.row.before);
     return await withFaults(decide, () => core.call(...this.row.call));
   }
 
@@ -94,7 +97,8 @@ class Trial {
     await core.ok("create_directory", { path: "." });
     assertStoreIsTidy(this.place.store, where);
     if (side === "old" || !this.row.final) {
-      await core.ok(...side === "old" ? this.row.call : UNDO);
+      await using other = side === "old" && this.row.settings ? openCore(this.changer) : undefined;
+      await (other ?? core).ok(...side === "old" ? this.row.call : UNDO);
       this.assertTree(side === "old" ? "new" : "old", `${where}, and then the way to the other side`);
     }
     this.outcomes[side]++;
