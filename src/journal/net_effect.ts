@@ -1,7 +1,7 @@
 // What a run of changes adds up to: for each entry, where it was, where it is, and what it held at first.
 import type { Machine } from "../messages.ts";
 import { isInside } from "../policy/paths.ts";
-import type { Content, Step } from "./steps.ts";
+import type { Content, Step, StepOf } from "./steps.ts";
 
 export interface Trace {
   /** Absent if the run made it. */
@@ -10,8 +10,10 @@ export interface Trace {
   now?: string;
   /** Its first bytes, if the run rewrote them. */
   content?: Content;
-  /** If the run appended first: it was that many bytes of `content`, or of what is there now. */
+  /** If the run appended or cut first: it began with that many bytes of `content`, or of what is there now. */
   length?: number;
+  /** What followed `length` and has been cut off: the first `size` bytes of each `tail`, in order. */
+  cut?: { tail: Content; size: number }[];
   /** The index of the first step that touched it. */
   firstStep: number;
 }
@@ -57,13 +59,20 @@ export function netEffect(steps: readonly Step[], inTrash: (id: string) => strin
     } else if (step.op === "append") {
       const trace = traceAt(step.path, index);
       if (!trace.content) trace.length ??= step.length;
-    } else if ("to" in step) carry(step.path, step.to, index);
+    } else if (step.op === "truncate") noteCut(traceAt(step.path, index), step);
+    else if ("to" in step) carry(step.path, step.to, index);
     else if (step.op === "trash") carry(step.path, inTrash(step.id), index);
     else if (step.op === "untrash") carry(inTrash(step.id), step.path, index);
     else if (step.op === "erase") carry(step.path, undefined, index);
     else if (step.op === "copy" || step.op === "symlink") copies.push(traceAt(step.path, index, true));
-    else if (step.op === "truncate") traceAt(step.path, index);
   }
   const place = ({ then, now }: Trace): string => then ?? now ?? "";
   return traces.sort((a, b) => place(a) < place(b) ? -1 : 1);
+}
+
+function noteCut(trace: Trace, { length, tail }: StepOf<"truncate">): void {
+  const size = (trace.length ?? length + tail.size) - length;
+  if (trace.content || size <= 0) return;
+  trace.cut = [{ tail, size }, ...trace.cut ?? []];
+  trace.length = length;
 }

@@ -165,3 +165,18 @@ scenario("purging the trash only shows what would go, until dry_run is false", {
   assert.deepEqual(fs.readdirSync(`${t.store}/trash`), []);
   await t.refused("backup", { action: "undo_last" }, "CONFLICT");
 });
+
+scenario("changes and compare show what the undo of an append cut off", { files: { log: "1\n" } }, async (t) => {
+  for (const line of ["2\n", "3\n"]) await write(t, "log", line, { mode: "append" });
+  await backup(t, "checkpoint");
+  await write(t, "log", "passing\n", { mode: "append" });
+  for (const _ of [1, 2]) await backup(t, "undo_last");
+  const { backup_id } = await backup(t, "undo_last");
+  assert.match((await backup(t, "changes")).diff, / 1\n-2\n-3$/);
+  assert.match((await backup(t, "compare", { backup_id })).diff, / 1\n-2$/);
+  for (const _ of [1, 2]) await backup(t, "redo");
+  assert.equal((await backup(t, "changes")).status, "empty");
+  await backup(t, "undo_last");
+  await write(t, "log", "other\n");
+  assert.match((await backup(t, "changes")).diff, /-1\n-2\n-3\n\+other$/);
+});

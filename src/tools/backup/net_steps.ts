@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { readBytes, stat } from "../../disk/reading.ts";
 import type { History } from "../../journal/history.ts";
@@ -14,13 +15,15 @@ export async function netSteps(traces: Trace[], history: History, context: ToolC
   const isInRoots = (path?: string): path is string => path !== undefined && !isInside(trash, path, policy.machine);
   const list = new StepList();
   const movedFolders: [then: string, now: string][] = [];
-  for (const { then, now, content, length } of traces) {
+  for (const { then, now, content, length, cut = [] } of traces) {
     await job.breathe();
     if ([then, now].some((path) => isInRoots(path) && !history.canRead(path))) continue;
     const present = isInRoots(now) ? await unmoved(now, context) : undefined;
     const size = present && stat(present)?.kind === "file" ? stat(present)!.size : Infinity;
     const bytes = size <= MAX_EDITED_BYTES ? readBytes(present!) : undefined;
-    const first = (content ? history.read(content) : bytes)?.subarray(0, length);
+    const start = (content ? history.read(content) : bytes)?.subarray(0, length);
+    const cutOff = Buffer.concat(cut.map(({ tail, size }) => history.read(tail).subarray(0, size)));
+    const first = start && cutOff.length > 0 ? Buffer.concat([start, cutOff]) : start;
     if (!isInRoots(then)) {
       if (bytes) list.write(present!.real, undefined, bytes, {});
       else if (present) list.add({ op: "untrash", path: present.real, id: "" });
@@ -44,13 +47,10 @@ export async function netSteps(traces: Trace[], history: History, context: ToolC
         movedFolders.push([then, present.real]);
       }
       if (first && bytes) list.write(present.real, first, bytes, {});
-      else if (length !== undefined && size > length && size < Infinity) {
-        list.add({
-          op: "append",
-          path: present.real,
-          length,
-          tail: list.hold(readBytes(present, length, MAX_EDITED_BYTES)),
-        });
+      else if (length !== undefined && size < Infinity) {
+        const [path, added] = [present.real, readBytes(present, length, MAX_EDITED_BYTES)];
+        if (cutOff.length > 0) list.add({ op: "truncate", path, length, tail: list.hold(cutOff) });
+        if (added.length > 0) list.add({ op: "append", path, length, tail: list.hold(added) });
       }
     }
   }
