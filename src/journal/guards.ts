@@ -5,6 +5,7 @@ import type { Approval, CoreSetup } from "../messages.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Settings } from "../settings.ts";
 import { shortHash } from "../text/hash.ts";
+import { namedList } from "../text/named_list.ts";
 import { MAX_EDITED_BYTES, type PlanView } from "./plan_view.ts";
 import type { Seen } from "./seen.ts";
 import type { Step } from "./steps.ts";
@@ -66,7 +67,7 @@ export async function changedOutside(steps: readonly Step[], disk: PlanView, see
 export function hashRequired(paths: string[]): ToolError {
   return new ToolError(
     "HASH_REQUIRED",
-    `${paths.slice(0, 10).join(", ")} changed outside since this server last saw it.`,
+    namedList("Changed outside since this server last saw it", paths)[0],
     "Read it again, and send the change with its content_hash as expected_hash.",
   );
 }

@@ -201,3 +201,16 @@ scenario("a rename may give a file the name that another gives up", { files: { a
   await t.ok(...rename("add_prefix", { prefix: "x" }));
   assert.deepEqual([fs.readdirSync(t.root).sort(), t.read("xa"), t.read("xxa")], [["xa", "xxa"], "1", "2"]);
 });
+
+scenario("a new folder is reported beside a file whose name only starts like it", {}, async (t) => {
+  const operations = [{ type: "create_dir", path: "doc" }, { type: "write", path: "docs/a", content: "" }];
+  const paths = async (call) => (await t.ok(...call)).data.files?.map(({ path }) => path.replace("\\", "/"));
+  assert.deepEqual(await paths(request(operations)), ["doc", "docs/a"]);
+  assert.deepEqual(await paths(["backup", { action: "undo_last" }]), ["docs/a", "doc"]);
+});
+
+scenario("a pipeline's multi_edit names the file that it does not fit", { files: CODE }, async (t) => {
+  const params = { files: ["src/a.ts", "src/b.ts"], edits: [{ old_text: "bar", new_text: "baz" }] };
+  const { message } = await t.refused(...pipeline([{ action: "multi_edit", params }]), "NO_MATCH");
+  assert.match(message, /b\.ts/);
+});

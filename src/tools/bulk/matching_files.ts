@@ -39,6 +39,15 @@ export function replacingAll(sought: Sought, replace: string): EditRequest {
   return { kind: "regex", ...sought, rules, replaceAll: true, allowRewrite: true, called: "find" };
 }
 
+/** Runs `work`, and puts the file's name in its error. */
+export function naming<T>(file: AllowedPath, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof ToolError ? error.about(file.shown) : error;
+  }
+}
+
 /** Undefined for a binary file, and where nothing matches. Any other error names the file. */
 export async function editsIn(
   file: AllowedPath,
@@ -51,16 +60,9 @@ export async function editsIn(
   const encoding = await detectEncoding(bytes, encodingHints(context, file));
   if (!encoding) return undefined;
   const document = await TextDocument.from(bytes, encoding);
-  const naming = <T>(work: () => T): T => {
-    try {
-      return work();
-    } catch (error) {
-      throw error instanceof ToolError ? error.about(file.shown) : error;
-    }
-  };
   try {
-    const found = naming(() => findEdits(document, request));
-    return { ...found, document, apply: () => plan.write(file, naming(() => document.splice(found.edits))) };
+    const found = naming(file, () => findEdits(document, request));
+    return { ...found, document, apply: () => plan.write(file, naming(file, () => document.splice(found.edits))) };
   } catch (error) {
     if (error instanceof ToolError && error.code === "NO_MATCH") return undefined;
     throw error;

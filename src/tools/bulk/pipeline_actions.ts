@@ -14,7 +14,7 @@ import { openDocument } from "../editing/open_document.ts";
 import type { ToolContext } from "../tool.ts";
 import { planCopy, planMove } from "../transfer.ts";
 import type { PipelineStep } from "./batch_input.ts";
-import { editsIn, filesThatMayHold, replacingAll, type Sought } from "./matching_files.ts";
+import { editsIn, filesThatMayHold, naming, replacingAll, type Sought } from "./matching_files.ts";
 
 export interface StepOutput {
   /** Absolute, as they were spelled, so that the rules on both a link and its target hold in the next step. */
@@ -161,8 +161,8 @@ export const ACTIONS: Record<PipelineStep["action"], Action> = {
     let count = 0;
     for (const file of await resolved(files, "write", plan)) {
       const document = await openDocument(context, plan, file);
-      const found = findEdits(document, editRequest({ edits }));
-      plan.write(file, document.splice(found.edits));
+      const found = naming(file, () => findEdits(document, editRequest({ edits })));
+      plan.write(file, naming(file, () => document.splice(found.edits)));
       count += found.count;
     }
     return { files, count, edits: count };

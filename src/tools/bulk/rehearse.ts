@@ -4,11 +4,10 @@ import { ToolError } from "../../errors.ts";
 import type { Plan } from "../../journal/plan.ts";
 import { WALK_MS } from "../../search/walker.ts";
 import { type Info, infoOf } from "../reading/file_info.ts";
+import { MANY_FILES } from "../report/change_result.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { AnalyzeOperationArgs } from "./rehearse_input.ts";
 import { planOperation } from "./request.ts";
-
-const MANY_FILES = 50;
 
 export async function rehearse(args: AnalyzeOperationArgs, context: ToolContext): Promise<ToolResult> {
   const type = args.operation as "write" | "edit" | "delete";

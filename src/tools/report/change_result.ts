@@ -12,7 +12,7 @@ import { describeRecord, type FileRecord } from "./file_record.ts";
 import { type StepViews, viewSteps } from "./step_views.ts";
 import { rewrittenFiles, structureWarning } from "./structure.ts";
 
-const MANY_FILES = 50;
+export const MANY_FILES = 50;
 const LISTED_BY_DEFAULT = 50;
 const APPROVAL_DIFF_BYTES = 20_000;
 const APPROVAL_FILES = 200;

@@ -1,6 +1,6 @@
 // What each step of a change looks like to a model or a person.
 import { Job } from "../../job.ts";
-import type { Content, Step, StepOf } from "../../journal/steps.ts";
+import { changedPaths, type Content, type Step, type StepOf } from "../../journal/steps.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { countLines } from "../../text/diff.ts";
@@ -56,11 +56,11 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
 
 /** Folders made or removed on the way, and .bak copies, are not worth a line. */
 export function worthShowing(steps: readonly Step[]): readonly Step[] {
-  const above = (step: Step, other?: Step): boolean =>
-    other !== undefined && ("to" in other ? other.to : other.path).startsWith(step.path);
+  const holds = ({ path }: Step, other?: string): boolean =>
+    other !== undefined && other.startsWith(path) && /^([\\/]|$)/.test(other.slice(path.length));
   return steps.filter((step, index) => {
-    if (step.op === "mkdir") return !above(step, steps[index + 1]);
-    if (step.op === "rmdir") return !steps[index - 1]?.path.startsWith(step.path);
+    if (step.op === "mkdir") return !holds(step, steps[index + 1] && changedPaths(steps[index + 1]).at(-1));
+    if (step.op === "rmdir") return !holds(step, steps[index - 1]?.path);
     return step.op !== "write" || step.role !== "bak";
   });
 }
