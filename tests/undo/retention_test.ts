@@ -50,3 +50,13 @@ scenario("old changes and old trash go at the next change", {
   assert.deepEqual(await listed(t), [backup_id]);
   assert.deepEqual(fs.readdirSync(`${t.store}/trash`), []);
 });
+
+scenario("the size limit holds through a burst of small changes from two servers", { start: false }, async (t) => {
+  const flags = ["--backup-max-size=4MB"];
+  const servers = [await t.start({ flags }), await t.start({ flags })];
+  for (let round = 0; round < 300; round++) {
+    await servers[round % 2].ok("write_file", noise(20_000));
+    assert.ok(sizeOf(t.store) <= 4 * 1024 * 1024, `${sizeOf(t.store)} bytes in round ${round}`);
+  }
+  await t.refused("backup", { action: "info", backup_id: "b1" }, "NOT_FOUND");
+});
