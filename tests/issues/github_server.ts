@@ -1,11 +1,12 @@
 // A small GitHub Enterprise on a Unix socket. gh's `http_unix_socket` sends it every request, whatever the host.
 import { execFileSync, spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import { scenario } from "../support/scenario.ts";
 
 export const HOST = "127.0.0.1";
 export const TOKEN = "token-from-the-environment";
 export const PROJECT = { repo: "acme/widgets", hostname: HOST };
-const HAS_GH = spawnSync("gh", ["--version"]).status === 0;
+const GH = spawnSync("sh", ["-c", "command -v gh"], { encoding: "utf8" }).stdout?.trim();
 
 export const issue = (number, fields = {}) => ({
   number,
@@ -69,15 +70,16 @@ function pageOf(items, { page, per_page }) {
 
 /** A scenario whose server runs the real gh. `logins` is the text of gh's hosts.yml. */
 export function withGitHub(name, { flags = ["--issues"], env = {}, logins = "", ...options }, body) {
-  const needs = { start: false, ignore: !HAS_GH, posix: "a Unix socket" };
-  scenario(HAS_GH ? name : `${name} (needs gh)`, needs, async (t) => {
+  const needs = { start: false, ignore: !GH, posix: "a Unix socket" };
+  scenario(GH ? name : `${name} (needs gh)`, needs, async (t) => {
     const github = new GitHub();
     const path = `${t.base}/api.sock`;
     const server = Deno.serve({ path, onListen() {} }, (request) => github.handle(request));
     t.write({ "../gh/config.yml": `version: "1"\nhttp_unix_socket: ${path}\n`, "../gh/hosts.yml": logins });
     const tokens = { GH_TOKEN: "", GITHUB_TOKEN: "", GITHUB_ENTERPRISE_TOKEN: "", GH_ENTERPRISE_TOKEN: TOKEN };
     try {
-      await t.start({ ...options, flags, env: { GH_CONFIG_DIR: `${t.base}/gh`, GH_HOST: HOST, ...tokens, ...env } });
+      const own = { PATH: `${dirname(GH)}:${Deno.env.get("PATH")}`, GH_CONFIG_DIR: `${t.base}/gh`, GH_HOST: HOST };
+      await t.start({ ...options, flags, env: { ...own, ...tokens, ...env } });
       await body(t, github);
     } finally {
       await server.shutdown();

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Usage: test_offline.sh [PATHS and flags for `deno test`]. Linux only; it needs unshare and ip.
+# Tests a bundle outside the checkout with no network but loopback, an empty Deno cache, and only git on its PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d -t fencefs-offline-XXXXXX)
+trap 'rm -rf "$scratch"' EXIT
+deno=$(deno eval 'console.log(Deno.execPath())')
+mkdir "$scratch/path" "$scratch/cache"
+ln -s "$(command -v git)" "$scratch/path/git"
+"$deno" install --frozen --quiet
+"$deno" run -A scripts/bundle.ts "$scratch/bundle"
+
+# The tests keep their own PATH and cache. One that is about finding a program, such as gh, gives the server another PATH.
+cat >"$scratch/bare" <<END
+#!/bin/sh
+[ "\$PATH" = '$PATH' ] && PATH='$scratch/path'
+DENO_DIR='$scratch/cache' exec "\$@"
+END
+chmod +x "$scratch/bare"
+chmod a+rx "$scratch"
+FENCEFS_COMMAND=$("$deno" eval 'console.log(JSON.stringify(Deno.args))' -- \
+  "$scratch/bare" "$deno" run -A --no-config --unstable-worker-options "$scratch/bundle/fencefs.js")
+export FENCEFS_COMMAND
+
+as_root=()
+((EUID == 0)) || as_root=(--map-root-user)
+# tests/release builds and installs packages, which takes the registry.
+unshare --net "${as_root[@]}" sh -c 'ip link set lo up && exec "$@"' sh \
+  "$deno" test -A --no-check --parallel --ignore=tests/release,.cache,dist "$@"
