@@ -1,4 +1,5 @@
 import { messageOf, ToolError } from "../errors.ts";
+import { log } from "../log.ts";
 import type {
   Approval,
   CallReply,
@@ -166,6 +167,7 @@ export class Fence {
   }
 
   async #startCore(enclosure: Enclosure, roots: FoundRoot[]): Promise<RunningCore> {
+    for (const { given, problem } of roots) if (problem) log("warn", `The root ${given} ${problem}`);
     const setup = this.#setupFor(roots);
     const core = await enclosure.startCore(setup, {
       approve: (callId, message) => this.#approve(callId, message),

@@ -37,3 +37,9 @@ scenario("an ignored flag and a lack of folders are noted, unless the level is e
 scenario("a person at a terminal is told what the server waits for", { start: false, ignore: NO_TERMINAL }, (t) => {
   assert.match(runOnTerminal([`--backup-dir=${t.store}`, t.root], "\x04").stdout, /Waiting for an MCP client/);
 });
+
+scenario("a folder that does not exist, such as a misspelt command, is noted", { start: false }, (t) => {
+  const { status, stderr } = runProgram(["lgo", `--backup-dir=${t.store}`], { cwd: t.root });
+  assert.equal(status, 0);
+  assert.match(stderr, /warn: The root .*lgo does not exist/);
+});
