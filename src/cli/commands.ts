@@ -59,7 +59,7 @@ export const COMMANDS: readonly Command[] = [
     name: "doctor",
     usage: "[DIR...]",
     help:
-      "Check the roots, the store and the programs, and prove each fence by a probe that it refuses. Give it the server's flags. It exits 1 if something is broken.",
+      "Check the roots, the store, the log folder and the programs, and prove each fence by a probe that it refuses. Give it the server's flags. It exits 1 if something is broken.",
     flags: [JSON_OUTPUT],
     examples: ["~/code/shop --landlock require"],
     run: async (invocation) => (await import("./doctor/doctor.ts")).runDoctor(invocation),

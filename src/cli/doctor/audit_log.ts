@@ -13,9 +13,7 @@ export function checkAuditLog({ settings: { logDir }, roots, machine }: Unfenced
     requireWritable(path);
     return [{ name: "log", state: "ok", detail: `${path}: writable` }];
   } catch (error) {
-    const detail = `cannot be kept in ${logDir}: ${
-      messageOf(error)
-    }. The server will not start; name another --log-dir.`;
+    const detail = `the server would not start with --log-dir ${logDir}: ${messageOf(error)}`;
     return [{ name: "log", state: "broken", detail }];
   }
 }
