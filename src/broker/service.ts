@@ -1,7 +1,10 @@
 import type { BrokerService } from "../messages.ts";
 import type { Scope } from "./scope.ts";
 
-/** Everything that one core may ask for. Each kind of request has a file, which checks it against `scope`. They load on first use, as even node:path would slow the start. */
+/**
+ * Everything that one core may ask for. Each kind of request has a file, which checks it against `scope`. They load on
+ * first use, as even node:path would slow the start.
+ */
 export function createBrokerService(scope: Scope): BrokerService {
   return {
     symlink: async (request) => (await import("./symlink.ts")).symlink(request, scope),

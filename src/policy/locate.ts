@@ -108,8 +108,7 @@ export class Locator {
     if (!caseless) return name;
     // Linux's realpath repeats the letter case that it was given, so under WSL only a listing tells.
     const resolved = kind === "link" || this.machine.os === "linux" ? undefined : this.probes.realPath(path);
-    if (resolved !== undefined && paths.basename(resolved) !== name) return paths.basename(resolved);
-    if (resolved !== undefined) return name;
+    if (resolved !== undefined) return paths.basename(resolved);
     return onlyTwin(name, this.probes.namesIn(folder), (text) => foldCase(text.normalize())) ??
       this.#unaliased(folder, name);
   }

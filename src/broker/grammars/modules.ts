@@ -1,6 +1,6 @@
 // The WebAssembly that may be loaded. deno.json names the same packages, so that a run from source has them cached.
-import { createHash } from "node:crypto";
 import type { Grammar } from "../../messages.ts";
+import { sha256 } from "../../text/hash.ts";
 
 export interface WasmModule {
   /** PACKAGE/VERSION/FILE on npm. */
@@ -68,6 +68,6 @@ export function packedName(name: string): string {
   return `tree-sitter-${name}.wasm.gz`;
 }
 
-export function isGenuine(bytes: Uint8Array, { sha256 }: WasmModule): boolean {
-  return createHash("sha256").update(bytes).digest("hex") === sha256;
+export function isGenuine(bytes: Uint8Array, module: WasmModule): boolean {
+  return sha256(bytes) === module.sha256;
 }

@@ -1,5 +1,5 @@
 // The builds of ripgrep that may be run. A new version needs new sums, and the tests of what it logs.
-import { createHash } from "node:crypto";
+import { sha256 } from "../../text/hash.ts";
 
 export const PACKAGE_VERSION = "1.18.0";
 
@@ -10,8 +10,12 @@ export interface Build {
   sha256: string;
 }
 
-function build(platform: string, sha256: string): Build {
-  return { npmPackage: `@vscode/ripgrep-${platform}`, file: platform.startsWith("win32") ? "rg.exe" : "rg", sha256 };
+function build(platform: string, sum: string): Build {
+  return {
+    npmPackage: `@vscode/ripgrep-${platform}`,
+    file: platform.startsWith("win32") ? "rg.exe" : "rg",
+    sha256: sum,
+  };
 }
 
 /** By Deno's name for the target. */
@@ -27,12 +31,12 @@ export const BUILDS: ReadonlyMap<string, Build> = new Map(Object.entries({
 const LARGEST_BUILD = 16 * 1024 * 1024;
 
 /** The file's bytes, if it exists and is exactly this build. */
-export function readVerified(path: string, { sha256 }: Build): Uint8Array | undefined {
+export function readVerified(path: string, expected: Build): Uint8Array | undefined {
   try {
     const { isFile, size } = Deno.statSync(path);
     if (!isFile || size > LARGEST_BUILD) return undefined;
     const bytes = Deno.readFileSync(path);
-    return createHash("sha256").update(bytes).digest("hex") === sha256 ? bytes : undefined;
+    return sha256(bytes) === expected.sha256 ? bytes : undefined;
   } catch {
     return undefined;
   }
