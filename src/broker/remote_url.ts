@@ -11,6 +11,7 @@ export interface RemoteUrl {
   path: string;
 }
 
+const USUAL_PORTS: Readonly<Record<string, string>> = { https: "443", http: "80", ssh: "22", git: "9418" };
 const HOST = String.raw`(?:[^@/\\?#]*@)?(\w[\w.-]*|\[[\da-f:]+\])`;
 const WITH_SCHEME = new RegExp(String.raw`^(https?|ssh|git)://${HOST}(?::(\d+))?(/.*)?$`, "i");
 const SCP_LIKE = new RegExp(String.raw`^${HOST}:(?!:|//)(.*)$`, "i");
@@ -25,11 +26,8 @@ export function parseRemoteUrl(url: string): RemoteUrl | undefined {
 }
 
 /** An entry with no port allows any port of its host. */
-export function requireAllowedRemote(
-  { host, port, path }: Omit<RemoteUrl, "scheme">,
-  { gitRemoteAllow }: Settings,
-): void {
-  const places = [host, `${host}:${port}`].map((start) => `${start}/${path}/`.toLowerCase());
+export function requireAllowedRemote({ scheme, host, port, path }: RemoteUrl, { gitRemoteAllow }: Settings): void {
+  const places = [host, `${host}:${port ?? USUAL_PORTS[scheme]}`].map((start) => `${start}/${path}/`.toLowerCase());
   const allows = (entry: string): boolean =>
     places.some((place) => place.startsWith(entry.toLowerCase().replace(/(\.git)?\/*$/, "/")));
   if (gitRemoteAllow.length === 0 || gitRemoteAllow.some(allows)) return;

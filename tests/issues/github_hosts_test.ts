@@ -38,6 +38,16 @@ withGitHub("a remote elsewhere is GitHub only if hostname says so", {}, async (t
   assert.deepEqual(reached(github), Array(2).fill(`${OTHER}:8443 token ${TOKEN}`));
 });
 
+withGitHub("a clone deeper inside a root does not vouch for its host", {
+  logins: `${OTHER}:\n  user: author\n  oauth_token: stored\n`,
+}, async (t, github) => {
+  addRemotes(t.at("unknown"), { origin: `https://${HOST}:8443/acme/widgets.git` });
+  addRemotes(t.at("logged_in"), { origin: `https://${OTHER}/acme/widgets.git` });
+  await t.refused(TOOL, { path: "unknown", hostname: `${HOST}:8443` }, "NOT_ALLOWED");
+  await t.ok(TOOL, { path: "logged_in" });
+  assert.deepEqual(reached(github), [`${OTHER} token stored`]);
+});
+
 withGitHub("path finds the project, and prefers origin", {}, async (t) => {
   t.write({ "app/src/a.txt": "" });
   addRemotes(t.at("app"), { fork: `git@${HOST}:me/widgets.git`, origin: `ssh://git@${HOST}:2222/acme/widgets.git` });

@@ -186,7 +186,3 @@ export class Repository {
     );
   }
 }
-
-export async function remotesAt(folder: string, scope: Scope): Promise<Remote[]> {
-  return await (await Repository.open(folder, scope)).remotes();
-}

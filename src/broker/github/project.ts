@@ -2,7 +2,7 @@
 import { ToolError } from "../../errors.ts";
 import type { IssuePlace } from "../../issue_requests.ts";
 import { readEnv } from "../../permissions.ts";
-import { remotesAt } from "../git/repository.ts";
+import { hasRootRemote, remotesAt } from "../git/remotes.ts";
 import { parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
 import { isReadable, type Scope } from "../scope.ts";
 import { isLoggedIn, type Project } from "./gh.ts";
@@ -31,10 +31,10 @@ export async function findProject({ folder, repo, host: given }: IssuePlace, sco
   }
   const { host } = address;
   const [name, port] = host.split(":");
-  requireAllowedRemote({ host: name, port, path: address.repo }, scope.settings);
+  requireAllowedRemote({ scheme: "https", host: name, port, path: address.repo }, scope.settings);
 
   const isListed = scope.settings.gitRemoteAllow.some((entry) => canonical(entry.split("/")[0]) === host);
-  if (isDefault(host) || isListed || repo === undefined || await isRemoteOfRoot(host, scope)) {
+  if (isDefault(host) || isListed || await hasRootRemote(scope, ({ fetch }) => addressOf(fetch)?.host === host)) {
     return { ...address, getsTokens: true };
   }
   if (await isLoggedIn(host, scope)) return { ...address, getsTokens: false };
@@ -49,10 +49,11 @@ async function fromRemotes(folder: string | undefined, named: string | undefined
   if (folder === undefined || !isReadable(Deno.realPathSync(folder), scope)) {
     throw new ToolError("NOT_ALLOWED", "The folder is outside the roots.", "Give a path inside a root, or repo.");
   }
-  const addresses = await addressesAt(folder, scope).catch((error) => {
+  const remotes = await remotesAt(folder, scope).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
     throw new ToolError(error.code, error.message, `Give repo as owner/name in place of path. Or: ${error.hint}`);
   });
+  const addresses = remotes.flatMap(({ fetch }) => addressOf(fetch) ?? []);
   for (const address of addresses) {
     const { host } = address;
     if (named ? host === named : isDefault(host) || await isLoggedIn(host, scope)) return address;
@@ -65,25 +66,12 @@ async function fromRemotes(folder: string | undefined, named: string | undefined
   );
 }
 
-/** `origin` comes first. */
-async function addressesAt(folder: string, scope: Scope): Promise<Address[]> {
-  const remotes = await remotesAt(folder, scope);
-  return remotes.toSorted((a, b) => Number(b.name === "origin") - Number(a.name === "origin")).flatMap(({ fetch }) => {
-    const url = parseRemoteUrl(fetch);
-    if (!url) return [];
-    // The port of any other scheme says nothing about where the API is.
-    const host = canonical(url.scheme === "https" && url.port ? `${url.host}:${url.port}` : url.host);
-    return HOST.test(host) ? [{ host, repo: url.path }] : [];
-  });
-}
-
-async function isRemoteOfRoot(host: string, scope: Scope): Promise<boolean> {
-  for (const { real, problem } of scope.roots) {
-    // A root need not be a repository.
-    const addresses = problem ? [] : await addressesAt(real, scope).catch(() => []);
-    if (addresses.some((address) => address.host === host)) return true;
-  }
-  return false;
+function addressOf(remoteUrl: string): Address | undefined {
+  const url = parseRemoteUrl(remoteUrl);
+  if (!url) return undefined;
+  // The port of any other scheme says nothing about where the API is.
+  const host = canonical(url.scheme === "https" && url.port ? `${url.host}:${url.port}` : url.host);
+  return HOST.test(host) ? { host, repo: url.path } : undefined;
 }
 
 function isDefault(host: string): boolean {

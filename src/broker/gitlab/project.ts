@@ -2,7 +2,7 @@
 import { ToolError } from "../../errors.ts";
 import type { IssuePlace } from "../../issue_requests.ts";
 import { readEnv } from "../../permissions.ts";
-import { remotesAt } from "../git/repository.ts";
+import { remotesAt } from "../git/remotes.ts";
 import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";
 
@@ -30,7 +30,6 @@ export async function findProject({ folder, repo, host }: IssuePlace, scope: Sco
 /** Prefers a remote on `site`, and then origin. Unless `insist`, a remote elsewhere will do. */
 async function fromRemotes(folder: string, site: URL | undefined, insist: boolean, scope: Scope): Promise<Project> {
   const remotes = (await remotesAt(folder, scope))
-    .toSorted((a, b) => Number(b.name === "origin") - Number(a.name === "origin"))
     .flatMap(({ fetch }) => parseRemoteUrl(fetch) ?? [])
     .filter(({ host }) => host !== "github.com")
     .map(({ scheme, host, port, path }) => ({

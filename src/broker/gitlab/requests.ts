@@ -22,7 +22,7 @@ export async function gitlabIssues(request: IssueRequest, scope: Scope): Promise
   const { site } = found;
   const path = site.pathname.slice(1) + found.path;
   const port = site.port || (site.protocol === "http:" ? "80" : "443");
-  requireAllowedRemote({ host: site.hostname, port, path }, settings);
+  requireAllowedRemote({ scheme: site.protocol.slice(0, -1), host: site.hostname, port, path }, settings);
   await requireKnownSite(site, scope);
   if (!isGranted({ name: "net", host: `${site.hostname}:${port}` })) {
     const hint = "Ask the owner to start the server with Deno's -A flag.";

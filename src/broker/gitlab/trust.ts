@@ -1,6 +1,6 @@
 import { ToolError } from "../../errors.ts";
 import { readEnv } from "../../permissions.ts";
-import { remotesAt } from "../git/repository.ts";
+import { hasRootRemote } from "../git/remotes.ts";
 import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";
 
@@ -12,11 +12,7 @@ export async function requireKnownSite({ origin, host }: URL, scope: Scope): Pro
   // Where the owner wrote a scheme for this host, a bare mention of it adds no other.
   const withScheme = named.filter((name) => name.includes("://") && URL.parse(name)?.host === host);
   if ((withScheme.length > 0 ? withScheme : named).flatMap(originsNamedBy).includes(origin)) return;
-  for (const root of scope.roots.filter(({ problem }) => !problem)) {
-    // A root that is no repository vouches for nothing.
-    const remotes = await remotesAt(root.real, scope).catch(() => []);
-    if (remotes.flatMap(({ fetch, push }) => [fetch, ...push]).map(originOfRemote).includes(origin)) return;
-  }
+  if (await hasRootRemote(scope, ({ fetch, push }) => [fetch, ...push].map(originOfRemote).includes(origin))) return;
   throw new ToolError(
     "NOT_ALLOWED",
     `${origin} is not GITLAB_HOST, on --git-remote-allow or a remote of a root. The scheme and port must match too.`,
