@@ -80,6 +80,28 @@ gitScenario("restore from a commit removes what that commit lacks", {}, async (t
   assert.deepEqual([t.read("a.txt"), t.exists("b.txt")], ["1\n", false]);
 });
 
+gitScenario("restore needs force to replace what git does not track", {
+  files: { "a.txt": "1\n", "b.txt": "b\n" },
+}, async (t) => {
+  t.git("rm", "a.txt");
+  t.commitAll();
+  fs.rmSync(t.at("b.txt"));
+  t.write({ "a.txt": "untracked\n", "b.txt/inner": "untracked\n" });
+  await t.toolRefused("restore", { paths: ["a.txt"], rev: "HEAD~1" }, "CONFLICT");
+  await t.toolRefused("restore", { paths: ["b.txt"] }, "CONFLICT");
+  await t.tool("restore", { paths: ["."], rev: "HEAD~1", force: true });
+  assert.deepEqual([t.read("a.txt"), t.read("b.txt")], ["1\n", "b\n"]);
+});
+
+gitScenario("restore does not write through a link that took a folder's place", {
+  files: { "d/a.txt": "of d\n", "e/a.txt": "of e\n" },
+  posix: "it makes a link",
+}, async (t) => {
+  fs.rmSync(t.at("d"), { recursive: true });
+  t.write({ d: link("e") });
+  assert.match((await t.toolRefused("restore", { paths: ["."], force: true }, "CONFLICT")).message, /link/);
+});
+
 gitScenario("branches are made, entered, listed and deleted", {}, async (t) => {
   await t.tool("branch", { name: "topic", checkout: true });
   t.write({ "a.txt": "2\n" });

@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ToolError } from "../../errors.ts";
 import type { GitRequest, StoredFile } from "../../git_requests.ts";
+import { realOrNothing } from "../programs.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
 import type { Repository } from "./repository.ts";
 
@@ -61,12 +62,25 @@ export async function restore(request: GitRequest, repository: Repository): Prom
   if (wanted.length > MOST_FILES) {
     throw new ToolError("TOO_LARGE", `That is over ${MOST_FILES} files.`, "Restore a folder at a time.");
   }
+  // Git calls a name deleted even when an untracked file or a folder has taken its place.
+  for (const { name, facts } of wanted) {
+    if (facts[1] === MODE.absent && isOnDisk(join(repository.top, name))) unsaved.add(name);
+  }
   requireForce(wanted.map(({ name }) => name));
   await repository.refuseFiltered(wanted.map(({ name }) => name));
   const files: StoredFile[] = [];
   for (const { name, facts: [mode, , id] } of wanted) files.push(await storedFile(name, mode.slice(1), id, repository));
   const closed = entries.map(({ name }) => name).filter((name) => !repository.permits(name, "read"));
   return { output: "", files, notes: leftOut(closed, repository) };
+}
+
+/** No link is followed, since one could lead out of the roots. */
+function isOnDisk(path: string): boolean {
+  try {
+    return realOrNothing(dirname(path)) === dirname(path) && Boolean(Deno.lstatSync(path));
+  } catch {
+    return false;
+  }
 }
 
 async function storedFile(name: string, mode: string, id: string, repository: Repository): Promise<StoredFile> {

@@ -55,7 +55,7 @@ async function requestFor(args: GitArgs, { policy }: ToolContext): Promise<GitRe
 
 async function putBack({ path, bytes, linkTarget, executable }: StoredFile, plan: Plan): Promise<void> {
   const file = await plan.resolve(path, "remove");
-  if (file.real.length !== path.length) {
+  if (file.real !== path && isBehindLink(path, plan)) {
     throw new ToolError(
       "CONFLICT",
       `A link has taken the place of a folder above ${plan.policy.show(path)}.`,
@@ -70,6 +70,15 @@ async function putBack({ path, bytes, linkTarget, executable }: StoredFile, plan
   if (plan.policy.machine.os !== "windows" && ((mode & 0o100) !== 0) !== executable) {
     plan.chmod(file, withExecutable(mode, executable));
   }
+}
+
+/** A real path may also differ from git's in letter case or Unicode form alone. */
+function isBehindLink(path: string, plan: Plan): boolean {
+  const { policy } = plan;
+  for (let above = policy.at(path, false); above && (above = policy.parent(above));) {
+    if (plan.kind(above) === "link") return true;
+  }
+  return false;
 }
 
 function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, settings }: ToolContext): ToolResult {
