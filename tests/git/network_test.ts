@@ -53,6 +53,15 @@ gitScenario("push and fetch reach a real remote, and force holds a lease", optio
   assert.equal(remote.tip("team"), t.git("rev-parse", "HEAD"));
 });
 
+gitScenario("a missing remote is named, and a dry run says only what would happen", options, async (t) => {
+  assert.match((await t.toolRefused("push", {}, "NOT_FOUND")).message, /"origin"/);
+  using remote = await serveRemotes(t);
+  const preview = async (action) => (await t.tool(action, { force: true, dry_run: true })).output;
+  assert.equal(await preview("push"), `push, forced with a lease, main to ${remote.url("team")}`);
+  assert.equal(await preview("fetch"), `fetch from ${remote.url("team")}`);
+  assert.equal(remote.connections, 0);
+});
+
 gitScenario("the allow list is held against the URL that git would really use", options, async (t) => {
   using remote = await serveRemotes(t);
   await t.restart({ flags: ["--git-network", "--git-remote-allow=127.0.0.1/team,127.0.0.1/oth"] });

@@ -20,7 +20,7 @@ export async function transfer(
   if (!remote) {
     throw new ToolError(
       "NOT_FOUND",
-      "The repository has no remote of that name.",
+      `The repository has no remote called ${JSON.stringify(maskCredentials(name).slice(0, 100))}.`,
       'action: "remote" lists them. A URL cannot be given.',
     );
   }
@@ -42,10 +42,8 @@ export async function transfer(
     : ["fetch", "--no-recurse-submodules", "--", name];
   const url = maskCredentials(urls.join(" "));
   if (dryRun) {
-    return {
-      output: `${action}${force ? ", forced with a lease," : ""} ${action === "push" ? `${branch} to` : "from"} ${url}`,
-      fields: { url },
-    };
+    const pushing = `push${force ? ", forced with a lease," : ""} ${branch} to`;
+    return { output: `${action === "push" ? pushing : "fetch from"} ${url}`, fields: { url } };
   }
   // A redirect could lead off the list.
   const config = settings.gitRemoteAllow.length > 0 ? { "http.followRedirects": "false" } : undefined;

@@ -73,7 +73,7 @@ export async function commit({ message, paths, dryRun }: GitRequest, repository:
     output: `[${await repository.branch() ?? "detached HEAD"}] ${message.trim().split("\n", 1)[0]}\n${size}`,
     fields,
     notes: [
-      ...secrets.length > 0 ? [`${secrets.length} files named like secrets were staged outside, and are in it.`] : [],
+      ...secrets.length > 0 ? [`Files named like secrets, staged outside and so in it: ${secrets.length}.`] : [],
       ...hooks.length > 0 ? [`Hooks skipped: ${hooks.join(", ")}.`] : [],
     ],
   };
