@@ -8,9 +8,9 @@ import { gitScenario } from "./repository.ts";
 const posix = "it plants shell scripts";
 const ran = (t) => fs.existsSync(`${t.base}/ran`);
 
-/** A script that leaves a mark beside the root. */
+/** A script that leaves a mark beside the root. It uses only built-ins, as the server's PATH may hold just git. */
 function plant(t, name = "planted.sh") {
-  t.write({ [name]: `#!/bin/sh\ntouch '${t.base}/ran'\ncat "$1" 2>/dev/null\nexit 0\n` });
+  t.write({ [name]: `#!/bin/sh\n: > '${t.base}/ran'\n` });
   fs.chmodSync(t.at(name), 0o755);
   return t.at(name);
 }
@@ -48,12 +48,12 @@ for (const key of ["core.fsmonitor", "diff.external", "diff.x.command", "diff.x.
 }
 
 gitScenario("a file that needs a filter is not stored without it", { posix }, async (t) => {
-  t.git("config", "filter.crypt.clean", "tr 2 X");
+  t.git("config", "filter.crypt.clean", 'read -r line; echo "sealed $line"');
   t.write({ ".gitattributes": "a.txt filter=crypt\n", "a.txt": "2\n" });
   await t.toolRefused("add", { update: true }, "NOT_ALLOWED");
   await t.restart({ flags: ["--git-hooks"] });
   await t.tool("add", { update: true });
-  assert.equal(t.git("show", ":a.txt"), "X\n");
+  assert.equal(t.git("show", ":a.txt"), "sealed 2\n");
 });
 
 gitScenario("hooks are skipped and named, unless the owner allows them", { posix }, async (t) => {

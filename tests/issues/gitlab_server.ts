@@ -4,7 +4,7 @@ export const TOKEN = "tok-4f9a1c7e22b85d03";
 const WHEN = "2026-01-02T03:04:05.000Z";
 
 export class GitLab {
-  /** Every request so far: `{ method, path, query, token, body }`. */
+  /** Every request so far: `{ method, path, query, token, isBearer, body }`. */
   requests = [];
   issues = [];
   /** Set it to answer in the server's place. */
@@ -48,9 +48,10 @@ export class GitLab {
   async #serve(request) {
     const { pathname: path, searchParams } = new URL(request.url);
     const token = request.headers.get("private-token") ?? request.headers.get("authorization")?.replace("Bearer ", "");
+    const isBearer = /^Bearer /.test(request.headers.get("authorization"));
     const text = await request.text();
     const query = Object.fromEntries(searchParams);
-    const seen = { method: request.method, path, query, token, body: text ? JSON.parse(text) : undefined };
+    const seen = { method: request.method, path, query, token, isBearer, body: text ? JSON.parse(text) : undefined };
     this.requests.push(seen);
     return await this.intercept?.(seen) ?? this.#route(seen);
   }

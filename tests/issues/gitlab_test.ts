@@ -170,15 +170,21 @@ withGitLab("a token that the server echoes reaches no result or log", {}, async 
   assert.ok(!JSON.stringify([results, logged, t.server.stderr]).includes(TOKEN.slice(0, 8)));
 });
 
-withGitLab("git's credential helper is asked once", { posix: "a shell" }, async (t, lab, start) => {
-  const asked = path.join(t.base, "asked");
-  const helper = `!f() { cat >> ${asked}; echo username=oauth2; echo password=${TOKEN}; }; f`;
-  execFileSync("git", ["config", "--file", path.join(t.base, ".gitconfig"), "credential.helper", helper]);
-  await start({ GITLAB_TOKEN: "" });
-  await Promise.all([t.ok(TOOL, LIST), t.ok(TOOL, LIST)]);
-  await t.ok(TOOL, COMMENT);
-  assert.deepEqual(fs.readFileSync(asked, "utf8").match(/^host=.*/gm), [`host=${lab.host}`]);
-});
+withGitLab(
+  "git's credential helper is asked once, and its OAuth token is sent as a bearer token",
+  { posix: "a shell" },
+  async (t, lab, start) => {
+    const asked = path.join(t.base, "asked");
+    const helper =
+      `!f() { while read -r line; do echo "$line"; done >> ${asked}; echo username=oauth2; echo password=${TOKEN}; }; f`;
+    execFileSync("git", ["config", "--file", path.join(t.base, ".gitconfig"), "credential.helper", helper]);
+    await start({ GITLAB_TOKEN: "" });
+    await Promise.all([t.ok(TOOL, LIST), t.ok(TOOL, LIST)]);
+    await t.ok(TOOL, COMMENT);
+    assert.deepEqual(fs.readFileSync(asked, "utf8").match(/^host=.*/gm), [`host=${lab.host}`]);
+    assert.deepEqual(lab.requests.map(({ isBearer }) => isBearer), [true, true, true]);
+  },
+);
 
 withGitLab("a public project is read without a token", { isPublic: true }, async (t, _lab, start) => {
   await start({ GITLAB_TOKEN: "" });
