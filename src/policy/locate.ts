@@ -33,21 +33,23 @@ export class Locator {
 
   /** The real location of an absolute path, or undefined if it leads out of the roots. */
   async locate(absolute: string, { follow, view }: LocateOptions): Promise<string | undefined> {
-    const paths = pathsOf(this.machine);
     let pending = absolute;
+    /** The rest of a link's target, from a `..` on. It applies once `pending` has been located. */
+    let climb: string[] = [];
     for (let links = 0; links <= MAX_LINKS; links++) {
-      const entry = this.#enter(pending, follow) ?? await this.#enterFromOutside(pending, follow);
-      if (!entry) return undefined;
-      const { names } = entry;
-      let current = entry.root.real;
+      const followsLast = follow || climb.length > 0;
+      const entry = this.#enter(pending, followsLast) ?? await this.#enterFromOutside(pending, followsLast);
+      if (!entry && climb.length === 0) return undefined;
+      const names = entry?.names ?? [];
+      let current = entry?.root.real ?? pending;
       let target: string | undefined;
       while (target === undefined && names.length > 0) {
         const step = this.#step(current, names.shift()!, view);
-        if (names.length > 0 || follow) target = step.linkTarget;
+        if (names.length > 0 || followsLast) target = step.linkTarget;
         if (target === undefined) current = step.path;
       }
-      if (target === undefined) return current;
-      pending = paths.join(this.#resolveTarget(current, target), ...names);
+      if (target === undefined && climb.length === 0) return current;
+      [pending, climb] = this.#onward(current, target ?? ".", [...names, ...climb]);
     }
     throw new ToolError("IO", "The path leads into a loop of links.", "Remove one of the links with delete_file.");
   }
@@ -123,14 +125,19 @@ export class Locator {
     );
   }
 
-  #resolveTarget(folder: string, target: string): string {
-    return this.machine.os === "windows"
-      ? normalWindowsPath(target, folder)
-      : pathsOf(this.machine).resolve(folder, target);
+  /** Splits before a `..` that follows a name, which could be a link. Only Windows drops such a pair unseen. */
+  #onward(folder: string, target: string, rest: string[]): [pending: string, climb: string[]] {
+    const paths = pathsOf(this.machine);
+    if (this.machine.os === "windows") return [paths.join(normalWindowsPath(target, folder), ...rest), []];
+    const segments = [...target.split("/"), ...rest];
+    const firstName = segments.findIndex((segment) => !/^\.{0,2}$/.test(segment));
+    const up = firstName < 0 ? -1 : segments.indexOf("..", firstName);
+    const climb = up < 0 ? [] : segments.splice(up);
+    return [paths.resolve(folder, segments.join("/")), climb];
   }
 
   #normal(real: string): string {
-    return this.#resolveTarget(real, real);
+    return this.machine.os === "windows" ? normalWindowsPath(real, real) : real;
   }
 }
 

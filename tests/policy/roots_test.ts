@@ -42,6 +42,25 @@ scenario("a path that starts outside and leads inside is allowed", {
   t.holds("sub/new/b.txt", "b");
 });
 
+scenario("a .. in a link's target climbs from where the link before it leads", {
+  files: {
+    "a/b/keep": "",
+    "a/f": "inner",
+    f: "outer",
+    deep: link("a/b"),
+    up: link("deep/../f"),
+    around: link("../outside/../root/deep/./../b/../f"),
+    here: link("."),
+    out: link("here/../f"),
+    loop: link("loop/../f"),
+  },
+  posix: "Windows drops a .. before it looks at links",
+}, async (t) => {
+  for (const path of ["up", "around"]) assert.equal((await t.ok("read_file", { path })).data.content, t.read(path));
+  await t.refused("write_file", { path: "out", content: "x" }, "NOT_ALLOWED");
+  await t.refused("read_file", { path: "loop" }, "IO");
+});
+
 scenario("a loop of links gets an answer", { files: { a: link("b"), b: link("a") } }, async (t) => {
   assert.match((await t.refused("read_file", { path: "a" }, "IO")).message, /loop/);
 });
