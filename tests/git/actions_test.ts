@@ -102,6 +102,23 @@ gitScenario("restore does not write through a link that took a folder's place", 
   assert.match((await t.toolRefused("restore", { paths: ["."], force: true }, "CONFLICT")).message, /link/);
 });
 
+gitScenario("add and restore refuse a path that git cannot know, and do none of the rest", {}, async (t) => {
+  t.write({ "a.txt": "2\n", "new.txt": "" });
+  for (const [action, more] of [["add"], ["restore"], ["restore", { staged: true }], ["restore", { rev: "HEAD" }]]) {
+    const { message } = await t.toolRefused(
+      action,
+      { paths: ["a.txt", "typo.txt"], force: true, ...more },
+      "NOT_FOUND",
+    );
+    assert.match(message, /typo\.txt/);
+    assert.doesNotMatch(message, /a\.txt|literal/);
+  }
+  await t.toolRefused("restore", { paths: ["new.txt"] }, "NOT_FOUND");
+  fs.rmSync(t.at("a.txt"));
+  assert.equal((await t.tool("add", { paths: ["a.txt"] })).output, "add a.txt");
+  assert.equal((await t.tool("restore", { paths: ["a.txt"], staged: true })).output, "unstage a.txt");
+});
+
 gitScenario("branches are made, entered, listed and deleted", {}, async (t) => {
   await t.tool("branch", { name: "topic", checkout: true });
   t.write({ "a.txt": "2\n" });

@@ -2,6 +2,7 @@
 import { ToolError } from "../../errors.ts";
 import type { GitRequest } from "../../git_requests.ts";
 import { refuseWritablePrograms } from "./config.ts";
+import { isOnDisk, requireTracked } from "./known_paths.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
 import type { Repository } from "./repository.ts";
 
@@ -18,6 +19,7 @@ export async function add({ paths, update, dryRun }: GitRequest, repository: Rep
       'paths: ["."] adds everything; update: true adds tracked files.',
     );
   }
+  await requireTracked(paths.filter((path) => !isOnDisk(path)), repository);
   const untracked = update ? [] : ["--others", "--exclude-standard"];
   const listed = await repository.list([
     "ls-files",

@@ -1,7 +1,7 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { ToolError } from "../../errors.ts";
 import type { GitRequest, StoredFile } from "../../git_requests.ts";
-import { realOrNothing } from "../programs.ts";
+import { isOnDisk, requireTracked } from "./known_paths.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
 import type { Repository } from "./repository.ts";
 
@@ -15,6 +15,11 @@ export async function restore(request: GitRequest, repository: Repository): Prom
     throw new ToolError("VALIDATION", "restore needs paths.", 'paths: ["."] restores everything.');
   }
   const source = request.rev ? [await repository.revision(request.rev)] : [];
+  await requireTracked(
+    request.paths,
+    repository,
+    source[0] ?? (request.staged ? await repository.commit("HEAD") : undefined),
+  );
   const pathspec = repository.pathspec(request.paths);
   const unsaved = new Set(await repository.list(["diff", ...NAMES_ONLY, "--diff-filter=d", ...pathspec]));
   const requireForce = (names: string[]): void => {
@@ -72,15 +77,6 @@ export async function restore(request: GitRequest, repository: Repository): Prom
   for (const { name, facts: [mode, , id] } of wanted) files.push(await storedFile(name, mode.slice(1), id, repository));
   const closed = entries.map(({ name }) => name).filter((name) => !repository.permits(name, "read"));
   return { output: "", files, notes: leftOut(closed, repository) };
-}
-
-/** No link is followed, since one could lead out of the roots. */
-function isOnDisk(path: string): boolean {
-  try {
-    return realOrNothing(dirname(path)) === dirname(path) && Boolean(Deno.lstatSync(path));
-  } catch {
-    return false;
-  }
 }
 
 async function storedFile(name: string, mode: string, id: string, repository: Repository): Promise<StoredFile> {
