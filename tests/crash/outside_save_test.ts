@@ -1,5 +1,6 @@
 // Another program saves a file while a change to it is being planned.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { scenario } from "../support/scenario.ts";
 import { UNDO, update } from "./support/changes.ts";
@@ -7,6 +8,7 @@ import { preparedCore } from "./support/core.ts";
 import { withFaults } from "./support/faults.ts";
 
 const FILES = { a: "old\n2\n3\n4\n5\n", b: "old\n" };
+const HASH_OF_A = createHash("sha256").update(FILES.a).digest("hex");
 const EDIT = ["edit_file", { path: "a", old_text: "old", new_text: "new" }];
 const APPEND = ["write_file", { path: "a", content: "6\n7\n", mode: "append" }];
 const addLine = (scene) => scene.write({ a: `${scene.read("a")}8\n` });
@@ -35,6 +37,12 @@ const PLANNERS = {
       },
     }],
   },
+  "a batch's write with a hash": {
+    call: ["batch_operations", {
+      request: { operations: [{ type: "write", path: "a", content: "new\n", expected_hash: HASH_OF_A }] },
+    }],
+    refusals: ["CONFLICT", "OCC_MISMATCH"],
+  },
   "a shell script": { call: ["bash", { command: "sed s/old/new/ a b > c; cp c a" }] },
   "an undo": { before: [EDIT], call: UNDO },
   "an undo that merges": { before: [EDIT], arrange: addLine, call: UNDO },
@@ -49,7 +57,9 @@ const PLANNERS = {
 /** The size stays, so only the bytes can tell. */
 const saved = (text) => text.replace(/.\n$/, "S\n");
 
-for (const [name, { call, files, settings, before = [], arrange }] of Object.entries(PLANNERS)) {
+for (
+  const [name, { call, files, settings, before = [], arrange, refusals = ["CONFLICT"] }] of Object.entries(PLANNERS)
+) {
   scenario(`${name} keeps a save that comes between any two of its reads`, { start: false }, async (scene) => {
     const run = async (decide) => {
       for (const folder of [scene.root, scene.store]) {
@@ -74,6 +84,6 @@ for (const [name, { call, files, settings, before = [], arrange }] of Object.ent
       assert.match(scene.exists("a") ? scene.read("a") : "", /S\n/, `lost a save before call ${moment.index}`);
     }
     codes.delete(undefined);
-    assert.deepEqual([...codes], ["CONFLICT"]);
+    assert.deepEqual([...codes].sort(), refusals);
   });
 }

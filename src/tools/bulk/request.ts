@@ -73,9 +73,11 @@ async function checkHash(
   const named = source ?? path;
   if (expected_hash === undefined || named === undefined) return;
   const file = await plan.resolve(named, "read");
+  // The plan looks first, so that a save after the check is CONFLICT and is not overwritten.
+  const mismatch = await requireHash(plan, file, expected_hash).catch((error: Error) => error);
   const disk = journal.view(plan.job);
   await requireHash(disk, file, expected_hash).then(
     async () => journal.seen.note(file, await disk.hash(file)),
-    () => requireHash(plan, file, expected_hash),
+    () => mismatch && Promise.reject(mismatch),
   );
 }
