@@ -12,8 +12,9 @@ export function noRoots(): ToolError {
 }
 
 export function outsideRoots(input: string, roots: readonly Root[]): ToolError {
-  const listed = roots.map((root) => root.real).join(", ");
-  return new ToolError("NOT_ALLOWED", `${input} leads outside the allowed folders.`, `Use a path inside: ${listed}`);
+  const usable = roots.filter((root) => !root.problem).map((root) => root.real).join(", ");
+  const hint = usable ? `Use a path inside: ${usable}` : "No root is available. list_allowed_directories says why.";
+  return new ToolError("NOT_ALLOWED", `${input} leads outside the allowed folders.`, hint);
 }
 
 export function rootUnavailable(root: Root): ToolError {

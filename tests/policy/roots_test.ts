@@ -90,3 +90,9 @@ scenario("a store inside a root looks absent", { start: false }, async (t) => {
     assert.deepEqual([error.code, error.near], ["NOT_FOUND", undefined]);
   }
 });
+
+scenario("a refusal does not offer a root that is unavailable", { start: false }, async (t) => {
+  await t.start({ roots: [t.at("missing")] });
+  const { hint } = await t.refused("read_file", { path: t.outside }, "NOT_ALLOWED");
+  assert.match(hint, /^No root is available/);
+});
