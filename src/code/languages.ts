@@ -26,3 +26,8 @@ export function languageOf(name: string): Language | undefined {
   if (/(^|[\\/])(Rakefile|Gemfile)$/.test(name)) return "ruby";
   return BY_SUFFIX.get(/\.([^.\\/]+)$/.exec(name)?.[1].toLowerCase() ?? "");
 }
+
+/** Whether a file of this name is parsed into a syntax tree. */
+export function hasGrammar(name: string): boolean {
+  return (languageOf(name) ?? "sql") !== "sql";
+}

@@ -1,4 +1,6 @@
 import type { SyntaxProblem } from "../text/syntax.ts";
+import { withoutGrammarGaps } from "./checks/grammar_gaps.ts";
+import { languageOf } from "./languages.ts";
 import { type GrammarSource, syntaxErrors, withTree } from "./parse.ts";
 
 const PARSE_MS = 1000;
@@ -10,11 +12,16 @@ export async function newSyntaxError(
   before: string,
   after: string,
 ): Promise<SyntaxProblem | undefined> {
+  const firstError = (text: string): Promise<SyntaxProblem | undefined> =>
+    withTree(broker, name, text, (root) => syntaxErrors(root)[0], PARSE_MS);
+  const trueError = async (text: string): Promise<SyntaxProblem | undefined> => {
+    const error = await firstError(text);
+    const plain = error ? withoutGrammarGaps(text, languageOf(name)) : text;
+    return plain === text ? error : await firstError(plain);
+  };
   try {
-    const error = await withTree(broker, name, after, (root) => syntaxErrors(root)[0], PARSE_MS);
-    return error && await withTree(broker, name, before, (root) => syntaxErrors(root).length === 0, PARSE_MS)
-      ? error
-      : undefined;
+    const error = await trueError(after);
+    return error && !await trueError(before) ? error : undefined;
   } catch {
     return undefined;
   }

@@ -23,6 +23,7 @@ finds("a syntax error is found in every language and data format", "syntax_error
   "a.js": "let a;\nlet b = (1;\n",
   "a.php": "<?php\n$a = ;\n",
   "a.py": "a = 1\ndef f(:\n    pass\n",
+  "indent.py": "a = 1\n  b = 2\n",
   "a.rb": "a = 1\nb = [1, 2))]\n",
   "a.rs": "fn a() {\nlet b = ;\n}\n",
   "a.ts": "let a;\nlet b: = 1;\n",

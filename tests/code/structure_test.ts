@@ -42,6 +42,14 @@ scenario("Python's indentation is checked", { files: { "a.py": python } }, async
   }
 });
 
+scenario("correct code that a grammar refuses brings no warning, and hides none", {
+  files: { "a.ts": "export {};\n" },
+}, async (scene) => {
+  const write = async (content) => (await scene.ok("write_file", { path: "a.ts", content })).data.structure_warning;
+  assert.equal(await write('export type * from "b";\n'), undefined);
+  assert.match(await write('export type * from "b";\nlet a = ;\n'), /line 2/);
+});
+
 Deno.test("a parser that cannot be had costs only the warning", async () => {
   const broker = { parserCode: () => Promise.reject(new Error("not there")) };
   assert.equal(await newSyntaxError(broker, "a.rb", "1", "("), undefined);

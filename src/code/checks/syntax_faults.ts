@@ -14,9 +14,8 @@ const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{"
 
 /** Undefined if the parser stumbled but the code may well be right. */
 export function syntaxFaults(root: Node, language: string, text: string): Finding[] | undefined {
-  if (!root.hasError) return [];
   // The grammars see C before macros are expanded, when correct code need not parse.
-  if ((language === "c" || language === "cpp") && MACROS.test(text)) {
+  if (root.hasError && (language === "c" || language === "cpp") && MACROS.test(text)) {
     // Branches may depend on one another, so it is a fault only if neither way of reading them adds up.
     const bracket = unmatchedBracket(text, "all") === undefined ? undefined : unmatchedBracket(text, "one");
     return bracket === undefined ? undefined : [fault(placesAt(text, [bracket])[0], `unmatched ${text[bracket]}`)];

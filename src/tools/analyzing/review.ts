@@ -7,7 +7,7 @@ import type { Finding } from "../../code/checks/finding.ts";
 import { withoutGrammarGaps } from "../../code/checks/grammar_gaps.ts";
 import { conflictMarkers, mixedLineEnds } from "../../code/checks/line_faults.ts";
 import { syntaxFaults } from "../../code/checks/syntax_faults.ts";
-import { languageOf } from "../../code/languages.ts";
+import { hasGrammar, languageOf } from "../../code/languages.ts";
 import { withTree } from "../../code/parse.ts";
 import { hasKnownSyntax } from "../../text/syntax.ts";
 import type { ToolContext } from "../tool.ts";
@@ -17,7 +17,6 @@ import { attempt } from "./attempt.ts";
 const UNPARSED: Outcome = { findings: [], isPartial: true };
 const describe = ({ severity, kind, message }: Finding): string => `${severity} ${kind}: ${message}`;
 const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
-const hasGrammar = (name: string): boolean => (languageOf(name) ?? "sql") !== "sql";
 
 export function lint({ broker }: ToolContext): Analysis {
   async function structure({ name, text }: Source): Promise<Outcome> {
