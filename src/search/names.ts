@@ -38,23 +38,27 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   const { walker } = selection;
   const select = await selectorFor(query);
   const names: Names = { page: [], total: 0, steps: 0 };
-  const take = async (matches: readonly Listed[]): Promise<void> => {
-    for (const entry of matches) {
-      if (query.type && entry.isFolder !== (query.type === "dir")) continue;
-      if (job.overdue && !await walker.goesOn(entry)) return;
-      const path = walker.admit(entry);
-      const isOnPage = path && names.total++ >= query.offset && names.page.length < query.limit;
-      if (isOnPage) names.page.push({ path: path.shown, type: entry.kind });
-    }
+  const count = (path: string, { kind }: Listed): void => {
+    if (names.total++ >= query.offset && names.page.length < query.limit) names.page.push({ path, type: kind });
   };
   // Whether `[slug]` is a name or a set is known only at the end, so such a glob's matches are tried again then.
-  const held: Listed[][] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
-  for await (const batch of selection.entries()) {
-    if (held) held.push(select(batch));
-    else await take(select(batch));
+  const held: Map<Listed, string>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
+  walk: for await (const batch of selection.entries()) {
+    held?.push(new Map());
+    for (const entry of select(batch)) {
+      if (query.type && entry.isFolder !== (query.type === "dir")) continue;
+      if (job.overdue && !await walker.goesOn(entry)) break walk;
+      const path = walker.admit(entry);
+      if (!path) continue;
+      if (held) held.at(-1)!.set(entry, path.shown);
+      else count(path.shown, entry);
+    }
     job.report({ progress: ++names.steps, message: "Searching names" });
   }
-  for (const matches of held ?? []) await take(select(matches));
+  for (const paths of held ?? []) {
+    await job.breathe();
+    for (const entry of select([...paths.keys()])) count(paths.get(entry)!, entry);
+  }
   return names;
 }
 

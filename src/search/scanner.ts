@@ -18,15 +18,15 @@ export interface ScannedText {
   decode(bytes: Uint8Array, start: number): Promise<string>;
 }
 
-/** Lines that follow one another, without their endings. */
+/** Lines that follow one another, without their endings. Of a huge line, the window with the hit or else the first. */
 export interface Stretch {
   /** Counted from 1. */
   firstLine: number;
   lines: string[];
   /** By index in `lines`, in order. */
   hits: Map<number, Span>;
-  /** The one line is only the window around the hit, or else the start, of a line too long to hold. */
-  isWindow?: boolean;
+  /** Its one line is too long to hold, and has no hit, but may have a match that no window took in. */
+  isInDoubt?: boolean;
 }
 
 /** Every line of a file, in bounded memory. Inside a huge line come empty stretches, so that a caller can stop. */
@@ -63,7 +63,7 @@ async function* scanHugeLine(
   firstLine: number,
 ): AsyncGenerator<Stretch, number> {
   const anchorsAtEnd = /(?<!\\)\$/.test(matcher.pattern.regex.source);
-  const found: Stretch = { firstLine, lines: [], hits: new Map(), isWindow: true };
+  const found: Stretch = { firstLine, lines: [], hits: new Map() };
   for (let position = lineStart;;) {
     const reached = await text.lines.forward(position, 1, position + WINDOW_BYTES);
     const isLast = reached.lines === 1 || reached.position >= text.lines.size;
@@ -76,6 +76,7 @@ async function* scanHugeLine(
       const counts = hit &&
         (isLast || (hit.start < window.length - WINDOW_MARGIN && !(anchorsAtEnd && hit.end === window.length)));
       if (counts) found.hits.set(0, hit);
+      found.isInDoubt = !counts && (found.isInDoubt || matcher.pattern.mayBeIn(window));
       if (counts || start === lineStart) found.lines = [window];
     }
     yield isLast ? found : { firstLine, lines: [], hits: new Map() };

@@ -8,7 +8,7 @@ import { clipChars } from "../text/clip.ts";
 import { compileExclude, compileFileTypes } from "./filters.ts";
 import type { Globs } from "./glob.ts";
 import type { Listed } from "./listed.ts";
-import { Walker } from "./walker.ts";
+import { WALK_MS, Walker } from "./walker.ts";
 
 const NAMED_IN_A_NOTE = 3;
 const LONGEST_NOTED_PATH = 80;
@@ -18,6 +18,8 @@ export interface Filters {
   fileTypes?: readonly string[];
   exclude?: readonly string[];
   noIgnore?: boolean;
+  /** As for a `Walker`. */
+  deadline?: number;
 }
 
 interface Top {
@@ -49,11 +51,15 @@ export class Selection {
     const walker = new Walker(policy, job, {
       ignoring: filters.noIgnore ? "skip only .git" : "obey",
       exclude: await compileExclude(filters.exclude, only),
+      deadline: filters.deadline,
     });
     return new Selection(walker, sorted, await compileFileTypes(filters.fileTypes, only), keyOf);
   }
 
-  /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. With `joinsFiles`, `spread` each first. */
+  /**
+   * The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. With
+   * `joinsFiles`, `spread` each first.
+   */
   async *files({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
     for await (const batch of this.entries({ joinsFiles })) {
       const files = batch.filter(({ kind }) => kind === "file");
@@ -89,11 +95,19 @@ export class Selection {
   }
 }
 
-/** Sentences that say what a walk has skipped so far. They name and count only what a listing would show. */
-export function passedNotes({ passed: { ignoredFolders, links, unlisted } }: Walker): string[] {
+/**
+ * Sentences that say what a walk has skipped so far. They name and count only what a listing would show. `stoppedAt` is
+ * the file at which reading ran out of time. The walk runs ahead of reading, so its own last folder is then left out.
+ */
+export function passedNotes(
+  { passed: { ignoredFolders, links, unlisted } }: Walker,
+  stoppedAt?: AllowedPath,
+): string[] {
   const ignored = ignoredFolders === 1 ? "1 ignored folder" : `${ignoredFolders} ignored folders`;
   return [
-    ...naming("Out of time; narrow path for the rest. Stopped in", unlisted["out of time"]),
+    ...stoppedAt
+      ? [`Stopped after ${WALK_MS / 1000} s, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
+      : naming("Out of time; narrow path for the rest. Stopped in", unlisted["out of time"]),
     ...naming("Unreadable folders", unlisted.unreadable),
     ...naming("Protected folders, not entered", unlisted.protected),
     ...naming("Links, not followed", links),

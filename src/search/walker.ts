@@ -52,21 +52,23 @@ export class Walker {
     links: [],
     unlisted: { protected: [], unreadable: [], "out of time": [] },
   };
-  readonly #deadline: number;
+  readonly deadline: number;
 
   constructor(private readonly policy: Policy, private readonly job: Job, private readonly options: WalkOptions) {
-    this.#deadline = options.deadline ?? performance.now() + WALK_MS;
+    this.deadline = options.deadline ?? performance.now() + WALK_MS;
   }
 
   get isOutOfTime(): boolean {
-    return performance.now() > this.#deadline;
+    return performance.now() > this.deadline;
   }
 
-  /** Call it in a loop over entries when the job is overdue. It lets other calls run, and is false once time has run out. */
+  /** Call it between entries when the job is overdue. It lets other calls run, and is false once time has run out. */
   async goesOn({ folder }: Listed): Promise<boolean> {
     await this.job.breathe();
     if (!this.isOutOfTime) return true;
-    if (this.passed.unlisted["out of time"].length === 0) this.#pass(folder.path, "out of time");
+    // A caller is behind the walk, so where it stops comes first.
+    const late = this.passed.unlisted["out of time"];
+    if (!late.includes(folder.path.shown)) late.unshift(folder.path.shown);
     return false;
   }
 

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { searchScenario } from "../search/both_ways.ts";
+import { padded } from "../search/padding.ts";
 import { scenario } from "../support/scenario.ts";
 
 const analyze = async (t, args) => (await t.ok("analyze_code", args)).data;
@@ -80,6 +82,24 @@ scenario("a full page stops the reading of a large tree", {
   assert.deepEqual([data.hidden_count, data.continuation], [undefined, { next_offset: 1 }]);
   assert.match(text, /at least 1 more/);
 });
+
+searchScenario("a page that fills early says nothing of how far the walk ran ahead", {
+  files: padded({ "!a.py": TANK, "!b.py": `${TANK}#${"x".repeat(600_000)}\n`, "keys/a.py": "" }),
+  flags: ["--deny=keys"],
+}, async (t) => {
+  const { status, note } = await analyze(t, { query: "pour", max_findings: 1 });
+  assert.deepEqual([status, note], ["ok", "Any protected files were not read."]);
+  assert.match((await analyze(t, { query: "pour", offset: 5 })).note, /not entered: "keys"/);
+});
+
+searchScenario("a wide file that lacks the query does not keep the rest from being counted", {
+  files: padded({ "a.py": TANK, "b.py": Buffer.from(`\ufeff#${"x".repeat(600_000)}\n`, "utf16le") }),
+}, async (t) => assert.equal((await analyze(t, { query: "pour", max_findings: 1 })).hidden_count, 2));
+
+scenario("a file's name cannot pass for a finding", {
+  files: { "a\n9:b.py": "def f(): pass\n" },
+  posix: "a line break in a name",
+}, async (t) => assert.equal((await t.ok("analyze_code", {})).text, '"a\\n9:b.py"\n1:function f'));
 
 scenario("files that are broken, too large or protected are named in a partial answer", {
   files: { "bad.py": "def ok(): pass\ndef (((\n", "big.py": "#".repeat(5 << 20), "shut.py": TANK, "t.py": TANK },

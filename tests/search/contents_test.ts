@@ -119,9 +119,8 @@ searchScenario("a protected file's content makes no difference to the answer", {
   assert.equal(right[0].data.status, "empty");
 });
 
-searchScenario("links and pipes are not read", {
-  files: WINDOWS ? {} : padded({ "a.txt": "text\n", out: link("../outside/private.txt"), pipe: PIPE }),
-  ignore: WINDOWS,
+searchScenario("links, loops and pipes are not read", {
+  files: padded({ "a.txt": "text\n", "d/loop": link(".."), out: link("../outside/private.txt"), pipe: PIPE }),
 }, async (scene) => assert.deepEqual(await places(scene, "text"), ["a.txt:1"]));
 
 searchScenario("a long line is clipped around its hit, between characters", {
@@ -141,6 +140,21 @@ searchScenario("a line too long to hold is searched to its end, and the lines af
   const edges = await grep(scene, "^y|x$");
   assert.deepEqual(edges.data.matches, []);
   assert.match(edges.text, /searched in pieces.*a\.txt/);
+});
+
+searchScenario("a huge line that lacks the pattern's text earns no warning, in a wide encoding either", {
+  files: padded({ "a.txt": Buffer.from(`\ufeff${"x".repeat(5 * MB)}`, "utf16le") }),
+}, async (scene) => assert.doesNotMatch((await grep(scene, "NEEDLE")).text, /in pieces/));
+
+searchScenario("a line of 1 GB gives a short answer", {
+  files: padded({ "a.txt": "x".repeat(MB) }),
+  posix: "sparse files",
+}, async (scene) => {
+  fs.truncateSync(scene.at("a.txt"), 1024 * MB);
+  fs.appendFileSync(scene.at("a.txt"), `${"y".repeat(400)}NEEDLE\n`);
+  const { text, data } = await grep(scene, "NEEDLE");
+  // A machine may be too slow to finish, and must then say so.
+  assert.match(text, data.status === "partial" ? /Stopped after 25 s, at a\.txt/ : /^a\.txt\n1:…y{293}NEEDLE$/);
 });
 
 searchScenario("a large file that is ASCII at first is still read in its legacy encoding", {

@@ -8,6 +8,7 @@ import { scenario } from "../support/scenario.ts";
 import { serverCommand } from "../support/server.ts";
 import { link, PIPE } from "../support/tree.ts";
 import { searchScenario } from "./both_ways.ts";
+import { padded } from "./padding.ts";
 
 const ON_WINDOWS = Deno.build.os === "windows";
 const IS_ROOT = !ON_WINDOWS && Deno.uid() === 0;
@@ -44,15 +45,19 @@ searchScenario("link loops and pipes are listed, and never entered or opened (PO
   await t.refused("search_files", { pattern: "x", path: "d/.gitignore" }, "NOT_A_FILE");
 });
 
-searchScenario("an unreadable folder is noted (POSIX; root needs setpriv)", {
-  files: { "closed/a.x": "", "open/b.x": "" },
+searchScenario("unreadable folders and files are noted (POSIX; root needs setpriv)", {
+  files: padded({ "closed/a.x": "needle", "open/b.x": "needle", "open/shut": "hay" }),
   start: false,
   ignore: ON_WINDOWS || (IS_ROOT && spawnSync(UNPRIVILEGED[0], [UNPRIVILEGED[1], "true"]).status !== 0),
 }, async (t) => {
   await t.start({ command: [...UNPRIVILEGED, ...serverCommand()] });
   fs.chmodSync(t.at("closed"), 0);
   const [found, tree] = [await t.call("search_files", { pattern: "*.x" }), await t.call("directory_tree", {})];
+  fs.chmodSync(t.at("open/shut"), 0);
+  const hits = await t.call("search_files", { pattern: "needle", include_content: true });
   fs.chmodSync(t.at("closed"), 0o700);
+  assert.deepEqual(paths(hits), ["open/b.x"]);
+  assert.equal(hits.data.note, 'Could not read: open/shut. Unreadable folders: "closed".');
   assert.deepEqual(paths(found), ["open/b.x"]);
   assert.match(found.text, /Unreadable folders: "closed"\./);
   assert.equal(tree.data.status, "partial");
@@ -77,6 +82,15 @@ scenario("200,000 files in one folder give a page and a true count, while other 
   assert.deepEqual(answered, ["read", "search"]);
   assert.deepEqual([data.matches.length, data.match_count, data.hidden_count], [200, 200_000, 199_800]);
   assert.equal((await t.ok("directory_tree", {})).data.hidden_count, 200_002 - 500);
+
+  t.write({ "wide/7000.x": "needle" });
+  for (const flag of ["--ripgrep=auto", "--ripgrep=off"]) {
+    await t.start({ flags: [flag] });
+    const { data } = await t.ok("search_files", { pattern: "needle", count_only: true });
+    // A machine may be too slow to finish, and must then say so.
+    if (data.status === "partial") assert.match(data.note, /Stopped/);
+    else assert.deepEqual([data.matches.length, data.file_count, data.hidden_count], [200, 1000, 800]);
+  }
 });
 
 /** A walker on a real folder, under a policy with no rules. */

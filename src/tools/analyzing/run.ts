@@ -3,6 +3,7 @@ import { passedNotes, Selection } from "../../search/selection.ts";
 import { clipChars } from "../../text/clip.ts";
 import { namedList } from "../../text/named_list.ts";
 import { fitPage } from "../page.ts";
+import { printable } from "../reading/wording.ts";
 import { counted } from "../searching/contents_notes.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { Analysis, Located } from "./analysis.ts";
@@ -47,12 +48,15 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
 
   const caveat = await sources.nameProtected(select) ? [] : ["Any protected files were not read."];
   const gaps = [...namedList("Could not be parsed in full, so findings may be missing", unparsed), ...sources.gaps()];
-  const isPartial = gaps.length > 0 || Object.values(selection.walker.passed.unlisted).some(({ length }) => length > 0);
+  // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
+  const passed = isCounted ? passedNotes(selection.walker, sources.stoppedAt) : [];
+  const missedFolders = isCounted && Object.values(selection.walker.passed.unlisted).some(({ length }) => length > 0);
+  const isPartial = gaps.length > 0 || missedFolders || sources.stoppedAt !== undefined;
   const where = `${analysis.pattern ? "the code" : counted(files, "file")} at ${JSON.stringify(top.shown)}`;
   const none = total > 0
     ? `offset ${args.offset} is past the last of ${counted(total, "finding")}.`
     : `No ${analysis.subject}${args.query ? ` for ${JSON.stringify(clipChars(args.query, 80))}` : ""} in ${where}.`;
-  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...caveat, ...passedNotes(selection.walker)];
+  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...caveat, ...passed];
   const page = fitPage({
     items: rows.keys(),
     total,
@@ -107,7 +111,9 @@ function textOf(row: Row, before: Row | undefined, analysis: Analysis): string {
   const headings = (row.enclosing ?? []).filter(({ line }) => line > shownTo).map(({ line, text }) =>
     `${line}-${text}`
   );
-  return [...shownTo === 0 ? [row.path] : [], ...headings, `${row.line}:${analysis.describe(row)}`].join("\n");
+  return [...shownTo === 0 ? [printable(row.path)] : [], ...headings, `${row.line}:${analysis.describe(row)}`].join(
+    "\n",
+  );
 }
 
 function recordOf({ path, line, col, symbol, kind, message, severity, enclosing }: Row): unknown {

@@ -5,7 +5,6 @@ import { ToolError } from "../../errors.ts";
 import { Job } from "../../job.ts";
 import { Candidates } from "../../search/candidates.ts";
 import type { Selection } from "../../search/selection.ts";
-import { WALK_MS } from "../../search/walker.ts";
 import { endingOf } from "../../text/line_endings.ts";
 import { namedList } from "../../text/named_list.ts";
 import { LARGEST_CHECKED } from "../../text/syntax.ts";
@@ -31,11 +30,17 @@ export class Sources {
     if (analysis.pattern) this.#candidates = new Candidates(selection, analysis.pattern, context);
   }
 
+  /** Set if time ran out: this file and those after it were not read. */
+  get stoppedAt(): AllowedPath | undefined {
+    return this.#candidates?.stoppedAt ?? this.#stoppedAt;
+  }
+
   /** In the order of their paths. */
   async *all(): AsyncGenerator<Source> {
     for await (const path of this.#candidates?.files() ?? this.#everyFile(this.selection)) {
       const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
-      if (text !== undefined) yield { name: path.shown, text };
+      // Only ripgrep rules out a file in a wide encoding, and the answer must not depend on that.
+      if (text !== undefined && this.analysis.pattern?.mayBeIn(text) !== false) yield { name: path.shown, text };
       await this.context.job.breathe();
     }
   }
@@ -53,9 +58,7 @@ export class Sources {
 
   /** Sentences on the files that were skipped. */
   gaps(): string[] {
-    const stop = (this.#candidates?.stoppedAt ?? this.#stoppedAt)?.shown;
     return [
-      ...stop ? [`Stopped after ${WALK_MS / 1000} s, at ${stop}. Narrow path or file_types for the rest.`] : [],
       ...namedList("Protected, not read", this.#protected),
       ...namedList(`Skipped, over ${humanSize(LARGEST_CHECKED)}`, this.#tooLarge),
       ...namedList("Could not read", this.#unreadable),

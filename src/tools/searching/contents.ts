@@ -23,12 +23,12 @@ interface Window {
 
 type Tally = Pick<Findings, "total" | "stoppedEarly" | "counts" | "summary"> & { items?: Item[] };
 
-/** Searches the text of the files in `tops`. `lead` is a sentence to put first. */
+/** Searches the text of the files in `tops`. `lead` is a sentence to put first, and `deadline` is as for a `Walker`. */
 export async function searchContents(
   args: SearchArgs,
   tops: AllowedPath[],
   context: ToolContext,
-  { lead }: { lead?: string } = {},
+  { lead, deadline }: { lead?: string; deadline?: number },
 ): Promise<ToolResult> {
   const { policy, job, settings } = context;
   const pattern = await compilePattern(args.pattern, {
@@ -36,7 +36,7 @@ export async function searchContents(
     ignoreCase: args.case_sensitive === false,
     wholeWord: args.whole_word,
   });
-  const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
+  const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
   const selection = await Selection.of(tops, filters, policy, job);
   const scan = new ContentScan(selection, pattern, context);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
@@ -44,15 +44,16 @@ export async function searchContents(
   const hits = new HitCollector({ ...window, contextLines, maxCharacters: settings.maxResponseSize });
   const tally = args.count_only ? await countHits(scan, window) : await collectHits(scan, hits);
 
+  const { stoppedAt } = scan.candidates;
   // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
-  const notes = [...gapsOf(scan), ...tally.stoppedEarly ? [] : passedNotes(selection.walker)];
+  const notes = [...gapsOf(scan), ...tally.stoppedEarly ? [] : passedNotes(selection.walker, stoppedAt)];
   if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
   else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
   if (hits.hits.length > 0 && trimContext(hits.hits[0], settings.maxResponseSize - jsonSize([lead, notes]))) {
     notes.push("The context was cut to fit; read_file shows the rest.");
   }
   const late = selection.walker.passed.unlisted["out of time"];
-  const isPartial = !tally.stoppedEarly && (scan.candidates.stoppedAt !== undefined || late.length > 0);
+  const isPartial = !tally.stoppedEarly && (stoppedAt !== undefined || late.length > 0);
   const items = tally.items ?? hitItems(hits.hits, contextLines > 0);
   const findings = { ...tally, items, offset: window.offset, lead, notes, isPartial };
   return contentsResult(findings, args.output_format === "json", settings);

@@ -1,7 +1,6 @@
 // What a content search says of itself. None of it depends on ripgrep, or on what a protected file holds.
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/scanner.ts";
-import { WALK_MS } from "../../search/walker.ts";
 import { clipChars } from "../../text/clip.ts";
 import { namedList } from "../../text/named_list.ts";
 import { asArguments, humanSize } from "../reading/wording.ts";
@@ -13,15 +12,10 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Where a match could have been missed. */
-export function gapsOf({ candidates: { stoppedAt }, unreadable, windowed }: ContentScan): string[] {
-  const stop = `Stopped after ${WALK_MS / 1000} s, at ${stoppedAt?.shown}. Narrow path or file_types for the rest.`;
+export function gapsOf({ unreadable, windowed }: ContentScan): string[] {
   const longLines = `Lines over ${humanSize(LONGEST_WHOLE_LINE)} were searched in pieces, ` +
     `which can miss a match longer than ${WINDOW_MARGIN} characters`;
-  return [
-    ...stoppedAt ? [stop] : [],
-    ...namedList("Could not read", unreadable),
-    ...namedList(longLines, [...windowed]),
-  ];
+  return [...namedList("Could not read", unreadable), ...namedList(longLines, [...windowed])];
 }
 
 export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {

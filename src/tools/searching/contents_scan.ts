@@ -21,7 +21,7 @@ export class ContentScan {
   readonly candidates: Candidates;
   binaries = 0;
   readonly unreadable: string[] = [];
-  /** Files with a line that could only be matched in windows. */
+  /** Files with a line in which matching by windows may have missed something. */
   readonly windowed = new Set<string>();
   /** The size of the text files opened so far. */
   bytes = 0;
@@ -59,7 +59,7 @@ export class ContentScan {
       return (better ?? text).codec.decode(bytes);
     };
     for await (const stretch of scan({ ...text, source: file, decode }, this.#matcher)) {
-      if (stretch.isWindow && stretch.hits.size === 0) this.windowed.add(path.shown);
+      if (stretch.isInDoubt) this.windowed.add(path.shown);
       yield { ...stretch, path };
       await this.#context.job.breathe();
       if (!this.candidates.goesOn(path)) return;

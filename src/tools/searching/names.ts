@@ -32,7 +32,10 @@ export async function searchNames(
 
   if (total === 0 && !isPartial && await mayMeanContents(args)) {
     const onward = new Job(job.signal, (report) => job.report({ ...report, progress: steps + report.progress }));
-    return searchContents(args, tops, { ...context, job: onward }, { lead: [lead ?? [], FELL_BACK].flat().join(" ") });
+    return searchContents(args, tops, { ...context, job: onward }, {
+      lead: [lead ?? [], FELL_BACK].flat().join(" "),
+      deadline: selection.walker.deadline,
+    });
   }
 
   const notes = [lead ?? [], ONLY_NAMES, passedNotes(selection.walker)].flat();
