@@ -10,7 +10,7 @@ import { defineTool } from "./tool.ts";
 const FORMATS = ["compact", "json", "tree", "sizes"] as const;
 const TREE_DEPTH = 2;
 
-interface Listed {
+interface Entry {
   /** In a tree, the path from the listed folder. */
   name: string;
   type: Node["kind"];
@@ -19,7 +19,7 @@ interface Listed {
   unlisted?: Node["unlisted"];
 }
 
-type Row = TreeRow<Node> & { entry: Listed };
+type Row = TreeRow<Node> & { entry: Entry };
 
 export const listDirectory = defineTool({
   name: "list_directory",
@@ -83,7 +83,7 @@ function roundedSize({ entry: { size } }: Row, compact: boolean): string {
   return compact ? `\t${humanSize(size).replace(" ", "")}` : ` (${humanSize(size)})`;
 }
 
-function describe(node: Node): Listed {
+function describe(node: Node): Entry {
   const facts = factsOf(node.path);
   const size = node.kind === "file" ? facts?.size : undefined;
   return { name: node.relative, type: node.kind, size, modified: timestamp(facts?.modified), unlisted: node.unlisted };
