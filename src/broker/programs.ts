@@ -3,6 +3,7 @@ import { delimiter, isAbsolute } from "node:path";
 import { ToolError } from "../errors.ts";
 import { isGranted } from "../permissions.ts";
 import { programOnPath } from "./installed.ts";
+import { realOrNothing } from "./real_or_nothing.ts";
 import { isWritable, type Scope } from "./scope.ts";
 
 const WHERE_TO_GET = { git: "https://git-scm.com/downloads", gh: "https://cli.github.com" };
@@ -36,12 +37,4 @@ export function passedEnv(extra: RegExp, scope?: Scope): Record<string, string> 
     return scope && real && !isWritable(folder, scope) && !isWritable(real, scope);
   });
   return { ...Object.fromEntries(passed), ...folders.length > 0 && { PATH: folders.join(delimiter) } };
-}
-
-export function realOrNothing(path: string): string | undefined {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { denoCache } from "../broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
+import { realOrNothing } from "../broker/real_or_nothing.ts";
 import type { CoreSetup, Machine } from "../messages.ts";
 import { isGranted, readEnv } from "../permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../program.ts";
@@ -81,11 +82,5 @@ function programFolders(machine: Machine): string[] {
 }
 
 function existing(paths: string[]): string[] {
-  return paths.flatMap((path) => {
-    try {
-      return Deno.realPathSync(path);
-    } catch {
-      return [];
-    }
-  });
+  return paths.flatMap((path) => realOrNothing(path) ?? []);
 }

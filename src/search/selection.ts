@@ -5,6 +5,7 @@ import type { Job } from "../job.ts";
 import { pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { clipChars } from "../text/clip.ts";
+import { andMore } from "../text/named_list.ts";
 import { compileExclude, compileFileTypes } from "./filters.ts";
 import type { Globs } from "./glob.ts";
 import type { Listed } from "./listed.ts";
@@ -119,6 +120,5 @@ function naming(label: string, paths: readonly string[]): string[] {
   const named = paths.slice(0, NAMED_IN_A_NOTE).map((path) =>
     JSON.stringify(path.length > LONGEST_NOTED_PATH ? `${clipChars(path, LONGEST_NOTED_PATH)}…` : path)
   );
-  const more = paths.length > named.length ? ` and ${paths.length - named.length} more` : "";
-  return named.length > 0 ? [`${label}: ${named.join(", ")}${more}.`] : [];
+  return named.length > 0 ? [`${label}: ${andMore(named, paths.length)}.`] : [];
 }

@@ -1,6 +1,7 @@
 // Reads arguments as models send them: under other names, as strings, or as null.
 import type * as z from "zod";
 import { ToolError } from "../errors.ts";
+import { fromJson } from "../text/from_json.ts";
 import { nearest } from "../text/nearest.ts";
 import { type FlatSchema, inputSchema } from "./schema.ts";
 import type { ToolInput } from "./tool.ts";
@@ -113,14 +114,6 @@ function adapt(value: unknown, schema: FlatSchema, place: Place): unknown {
       const isFields = typeof parsed === "object" && parsed !== null && !Array.isArray(parsed);
       return isFields && schema.properties ? adaptObject(parsed as Fields, schema, place) : parsed;
     }
-  }
-}
-
-function fromJson(value: unknown): unknown {
-  try {
-    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
   }
 }
 

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { ToolError } from "../../errors.ts";
 import { isInside } from "../../policy/paths.ts";
 import { type Access, Policy } from "../../policy/policy.ts";
-import { realOrNothing } from "../programs.ts";
+import { realOrNothing } from "../real_or_nothing.ts";
 import type { Outcome } from "../run.ts";
 import { isReadable, type Scope } from "../scope.ts";
 import { isUnderDotGit, type Setting, trustedConfig } from "./config.ts";

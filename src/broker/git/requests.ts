@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ToolError } from "../../errors.ts";
 import { changesRepository, type GitAction, type GitAnswer, type GitRequest } from "../../git_requests.ts";
-import { realOrNothing } from "../programs.ts";
+import { realOrNothing } from "../real_or_nothing.ts";
 import { isReadable, isWritable, type Scope } from "../scope.ts";
 import { branch } from "./branches.ts";
 import { agentCanWrite, trustedConfig } from "./config.ts";

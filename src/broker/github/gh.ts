@@ -2,7 +2,8 @@
 import { dirname, join } from "node:path";
 import { ToolError } from "../../errors.ts";
 import { readEnv } from "../../permissions.ts";
-import { findProgram, passedEnv, realOrNothing } from "../programs.ts";
+import { findProgram, passedEnv } from "../programs.ts";
+import { realOrNothing } from "../real_or_nothing.ts";
 import { type Outcome, run } from "../run.ts";
 import { isWritable, type Scope } from "../scope.ts";
 import { refusalFor, unanswered } from "./failures.ts";

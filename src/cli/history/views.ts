@@ -1,4 +1,5 @@
 // The backup tool's results, laid out for a person.
+import { andMore } from "../../text/named_list.ts";
 import type { ChangeSummary } from "../../tools/backup/list.ts";
 import type { TrashRecord } from "../../tools/backup/trash.ts";
 import { describeRecord, type FileRecord } from "../../tools/report/file_record.ts";
@@ -42,9 +43,8 @@ const DIFF_STYLES: Record<string, Style | undefined> = { "+": "green", "-": "red
 export function logView({ changes, hidden_count }: Paged & { changes: ChangeSummary[] }, spell: Speller): Page {
   if (changes.length === 0) return { body: ["No changes are recorded here."], advice: [ELSEWHERE] };
   const rows = changes.map(({ backup_id, time, operation, target, paths, file_count, undone }) => {
-    const more = file_count > paths.length ? ` and ${file_count - paths.length} more` : "";
     const what = target ? `${operation} of ${target}` : operation;
-    return [backup_id, localTime(time), what, `${paths.join(", ")}${more}${undone ? " (undone)" : ""}`];
+    return [backup_id, localTime(time), what, `${andMore(paths, file_count)}${undone ? " (undone)" : ""}`];
   });
   return { body: table(rows), advice: [...older(hidden_count), `To see a change: ${spell("show ID")}`] };
 }

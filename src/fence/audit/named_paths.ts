@@ -1,3 +1,4 @@
+import { fromJson } from "../../text/from_json.ts";
 import { parsePatch } from "../../text/patch/parse.ts";
 
 const PATH_NAME =
@@ -25,13 +26,5 @@ function pathsInPatch(patch: string): string[] {
     return parsePatch(patch).flatMap(({ names, to }) => to ? [...names, to] : names);
   } catch {
     return [];
-  }
-}
-
-function fromJson(value: unknown): unknown {
-  try {
-    return typeof value === "string" ? JSON.parse(value) : value;
-  } catch {
-    return value;
   }
 }

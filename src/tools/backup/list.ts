@@ -4,6 +4,7 @@ import { backupId } from "../../journal/history.ts";
 import { changedPaths } from "../../journal/steps.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { andMore } from "../../text/named_list.ts";
 import { fitPage } from "../page.ts";
 import { timestamp } from "../reading/wording.ts";
 import { recordOf } from "../report/file_record.ts";
@@ -85,8 +86,7 @@ export function summarize({ id, time, operation, target, steps }: Change, policy
 export function describeChange(
   { backup_id, time, operation, paths, file_count, target, undone }: ChangeSummary,
 ): string {
-  const more = file_count > paths.length ? ` and ${file_count - paths.length} more` : "";
-  return `${backup_id} ${time} ${operation}${target ? ` of ${target}` : ""}: ${paths.join(", ")}${more}${
+  return `${backup_id} ${time} ${operation}${target ? ` of ${target}` : ""}: ${andMore(paths, file_count)}${
     undone ? " (undone)" : ""
   }`;
 }

@@ -1,5 +1,5 @@
 // Finds the files that a change leaves ill-formed.
-import { languageOf } from "../../code/languages.ts";
+import { hasGrammar } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { Job } from "../../job.ts";
 import type { Plan } from "../../journal/plan.ts";
@@ -20,7 +20,7 @@ interface Versions {
 }
 
 function isChecked(name: string): boolean {
-  return hasKnownSyntax(name) || (languageOf(name) ?? "sql") !== "sql";
+  return hasKnownSyntax(name) || hasGrammar(name);
 }
 
 /** Each file that could be checked, before the plan's first write to it and after its last. */

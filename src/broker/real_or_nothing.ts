@@ -1,0 +1,7 @@
+export function realOrNothing(path: string): string | undefined {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return undefined;
+  }
+}
