@@ -7,6 +7,8 @@ export const HOST = "127.0.0.1";
 export const TOKEN = "token-from-the-environment";
 export const PROJECT = { repo: "acme/widgets", hostname: HOST };
 const GH = spawnSync("sh", ["-c", "command -v gh"], { encoding: "utf8" }).stdout?.trim();
+/** The server's own PATH may hold only git. */
+export const PATH_WITH_GH = `${dirname(GH ?? "")}:${Deno.env.get("PATH")}`;
 
 export const issue = (number, fields = {}) => ({
   number,
@@ -78,7 +80,7 @@ export function withGitHub(name, { flags = ["--issues"], env = {}, logins = "", 
     t.write({ "../gh/config.yml": `version: "1"\nhttp_unix_socket: ${path}\n`, "../gh/hosts.yml": logins });
     const tokens = { GH_TOKEN: "", GITHUB_TOKEN: "", GITHUB_ENTERPRISE_TOKEN: "", GH_ENTERPRISE_TOKEN: TOKEN };
     try {
-      const own = { PATH: `${dirname(GH)}:${Deno.env.get("PATH")}`, GH_CONFIG_DIR: `${t.base}/gh`, GH_HOST: HOST };
+      const own = { PATH: PATH_WITH_GH, GH_CONFIG_DIR: `${t.base}/gh`, GH_HOST: HOST };
       await t.start({ ...options, flags, env: { ...own, ...tokens, ...env } });
       await body(t, github);
     } finally {

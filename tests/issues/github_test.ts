@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { HOST, issue, PROJECT, TOKEN, withGitHub } from "./github_server.ts";
+import { HOST, issue, PATH_WITH_GH, PROJECT, TOKEN, withGitHub } from "./github_server.ts";
 
 const ok = (t, args) => t.ok("github_issues", { ...PROJECT, ...args });
 const refused = (t, args, code) => t.refused("github_issues", { ...PROJECT, ...args }, code);
@@ -151,7 +151,7 @@ withGitHub("a change needs approval and a place in the budget", {
 });
 
 withGitHub("gh is not run on settings that the tools can write", {}, async (t, github) => {
-  await t.start({ flags: ["--issues"], env: { GH_CONFIG_DIR: t.at("gh"), GH_HOST: HOST } });
+  await t.start({ flags: ["--issues"], env: { PATH: PATH_WITH_GH, GH_CONFIG_DIR: t.at("gh"), GH_HOST: HOST } });
   assert.match((await refused(t, {}, "NOT_ALLOWED")).message, /keeps its settings/);
   assert.deepEqual(github.requests, []);
 });

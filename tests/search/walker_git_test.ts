@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import * as fc from "fast-check";
-import { scenario } from "../support/scenario.ts";
+import { searchScenario } from "./both_ways.ts";
+import { padded } from "./padding.ts";
 
 const NO_GIT = spawnSync("git", ["--version"]).status !== 0;
 const FOLDERS = ["a", "b", "é", "a b"];
@@ -32,25 +33,33 @@ const tree = fc.record({
   exclude: fc.oneof(fc.constant(""), ignoreFile),
 });
 
-scenario("a walk finds what git does, from the top or a subfolder (needs git, and Linux's names)", {
+searchScenario("a walk finds what git does, from the top or a subfolder (needs git, and Linux's names)", {
+  files: padded({}),
+  flags: ["--max-search-results=1000"],
   ignore: NO_GIT || Deno.build.os !== "linux",
 }, async (t) => {
   const env = { PATH: Deno.env.get("PATH"), HOME: t.outside, GIT_CONFIG_NOSYSTEM: "1" };
   const git = (folder, ...args) => spawnSync("git", args, { cwd: t.at(folder), env, encoding: "utf8" });
   git(".", "init", "-q");
   const property = fc.asyncProperty(tree, async ({ files, ignores, exclude }) => {
-    for (const name of fs.readdirSync(t.root)) if (name !== ".git") fs.rmSync(t.at(name), { recursive: true });
+    for (const name of fs.readdirSync(t.root)) {
+      if (![".git", "!padding"].includes(name)) fs.rmSync(t.at(name), { recursive: true });
+    }
     t.write({
-      "a/x": "",
+      "a/x": "needle",
       ".git/info/exclude": exclude,
-      ...Object.fromEntries(files.map((parts) => [parts.join(""), ""])),
+      ...Object.fromEntries(files.map((parts) => [parts.join(""), "needle"])),
       ...Object.fromEntries(ignores.map(([place, text]) => [`${place}.gitignore`, text])),
     });
     // Git finds nothing in an ignored folder, where naming it is enough for us.
     for (const path of git(".", "check-ignore", "-q", "a").status === 0 ? ["."] : [".", "a"]) {
       const { stdout } = git(path, "ls-files", "-coz", "--exclude-standard", "--full-name");
-      const { data } = await t.ok("search_files", { path, pattern: "*", type: "file" });
-      assert.deepEqual(data.matches.map((match) => match.path), stdout.split("\0").slice(0, -1));
+      const listed = stdout.split("\0").slice(0, -1);
+      const found = async (args) =>
+        (await t.ok("search_files", { path, ...args })).data.matches.map(({ path }) => path);
+      assert.deepEqual(await found({ pattern: "*", type: "file" }), listed);
+      const withText = listed.filter((path) => !/^!padding|\.gitignore$/.test(path));
+      assert.deepEqual(await found({ pattern: "needle", include_content: true }), withText);
     }
   });
   await fc.assert(property, { seed: 4, numRuns: 150 });

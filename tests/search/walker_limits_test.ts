@@ -18,7 +18,7 @@ const LONG = "a".repeat(120);
 const RUNAWAY = `${"*a".repeat(20)}b`;
 const paths = ({ data }) => data.matches.map(({ path }) => path);
 
-scenario("a glob that runs away is TIMEOUT, and the server goes on", { files: { [LONG]: "" } }, async (t) => {
+searchScenario("a glob that runs away is TIMEOUT, and the server goes on", { files: { [LONG]: "" } }, async (t) => {
   await t.refused("search_files", { pattern: RUNAWAY }, "TIMEOUT");
   await t.refused("directory_tree", { exclude: RUNAWAY }, "TIMEOUT");
   assert.deepEqual(paths(await t.ok("search_files", { pattern: "a*" })), [LONG]);
