@@ -1,4 +1,3 @@
-import { messageOf, ToolError } from "../errors.ts";
 import { log } from "../log.ts";
 import type {
   Approval,
@@ -11,6 +10,7 @@ import type {
 } from "../messages.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
+import { approvalOvertaken, cancelled, coreDied, nestedTooDeeply, notStarted } from "./failures.ts";
 import { currentMachine } from "./machine.ts";
 import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
@@ -32,8 +32,6 @@ interface Current {
 
 /** An answer that is already on its way when the core must be replaced still counts. */
 const APPROVAL_GRACE_MS = 2000;
-/** A message that is thousands of levels deep can be sent but not received, and then the core hears nothing more. */
-const DEEPEST_ARGUMENTS = 100;
 
 /** Keeps one core running inside fences that fit the roots as they are on disk, and passes calls to it. */
 export class Fence {
@@ -95,7 +93,8 @@ export class Fence {
   }
 
   async #pass(request: CallRequest): Promise<CoreReply> {
-    if (nestsDeeperThan(DEEPEST_ARGUMENTS, request.args)) return failure(nestedTooDeeply());
+    const refusal = nestedTooDeeply(request.args);
+    if (refusal) return refusal;
     this.#waiting.add(request.id);
     try {
       const { reply } = await this.#inTurn(async () => ({
@@ -104,8 +103,7 @@ export class Fence {
       return await reply;
     } catch (error) {
       this.#waiting.delete(request.id);
-      const hint = "Nothing changed. Send the call again; if it keeps failing, restart the server.";
-      return failure(new ToolError("IO", `The call was not started: ${messageOf(error)}`, hint));
+      return notStarted(error);
     }
   }
 
@@ -149,9 +147,7 @@ export class Fence {
   }
 
   #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
-    if (!this.#waiting.delete(request.id)) {
-      return Promise.resolve(failure(new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.")));
-    }
+    if (!this.#waiting.delete(request.id)) return Promise.resolve(cancelled());
     const reply = core.service.call(request).catch(coreDied).finally(() => this.#running.delete(reply));
     this.#running.add(reply);
     return reply;
@@ -223,30 +219,4 @@ export class Fence {
 
 function isSame<T>(a: T, b: T): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
-}
-
-function nestsDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner));
-}
-
-function nestedTooDeeply(): ToolError {
-  const message = `The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`;
-  return new ToolError("VALIDATION", message, "Send a file's content as a string. help shows each tool's parameters.");
-}
-
-function approvalOvertaken(): ToolError {
-  const message = "The roots or the store changed before this change was approved, so it was not made.";
-  return new ToolError("CONFLICT", message, "Send the call again, and it will be asked anew.", { retryable: true });
-}
-
-function coreDied(reason: unknown): CallReply {
-  const message = `The server's core stopped during this call (${messageOf(reason).split("\n")[0]}). ` +
-    "A change that it was making is either completed or rolled back.";
-  const hint = 'The next call starts a new core. Before repeating a change, look for it with backup action "list".';
-  return failure(new ToolError("IO", message, hint));
-}
-
-function failure(error: ToolError): CallReply {
-  return { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
 }
