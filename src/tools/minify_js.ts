@@ -7,7 +7,10 @@ export const minifyJs = defineTool({
   summary: "Remove the comments and spacing of a JavaScript file, with a real parser.",
   details: "Takes scripts and modules, but not TypeScript or JSX. No name is shortened and no code is dropped, so " +
     "behaviour stays. A shebang, licence comments (`/*!`, `@license`, `@preserve`, `@copyright`) and the file's " +
-    "encoding are kept. `expected_hash` is that of `path`.",
+    "encoding are kept. `expected_hash` is that of `path`.\n\n" +
+    "The parser, terser, misreads four rare forms: a class field named `async` with no semicolon, " +
+    "`for ((async) of x)`, the name of a function assigned to `(a)`, and the `source` of a regex that has " +
+    "`</script` in a character class.",
   input,
   returns: { ...CHANGE_FIELDS, bytes_before: "integer", bytes_after: "integer" },
   changes: "always",
