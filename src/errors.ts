@@ -51,6 +51,10 @@ export class ToolError extends Error {
   }
 }
 
+export function cancelled(): ToolError {
+  return new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.");
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import { ToolError } from "./errors.ts";
+import { cancelled } from "./errors.ts";
 import type { Progress } from "./messages.ts";
 
 const SLICE_MS = 15;
@@ -28,7 +28,7 @@ export class Job {
       await Job.pause();
       this.#sliceStart = performance.now();
     }
-    if (this.signal?.aborted) throw new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.");
+    if (this.signal?.aborted) throw cancelled();
   }
 
   /** Tells the client, at most a few times a second. `progress` must grow from one report to the next. */

@@ -18,10 +18,6 @@ export function notStarted(reason: unknown): CallReply {
   return replyOf(new ToolError("IO", `The call was not started: ${messageOf(reason)}`, hint));
 }
 
-export function cancelled(): CallReply {
-  return replyOf(new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed."));
-}
-
 export function coreDied(reason: unknown): CallReply {
   const message = `The server's core stopped during this call (${messageOf(reason).split("\n")[0]}). ` +
     "A change that it was making is either completed or rolled back.";
@@ -39,6 +35,6 @@ function nestsDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner));
 }
 
-function replyOf(error: ToolError): CallReply {
+export function replyOf(error: ToolError): CallReply {
   return { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
 }

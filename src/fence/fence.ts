@@ -1,3 +1,4 @@
+import { cancelled } from "../errors.ts";
 import { log } from "../log.ts";
 import type {
   Approval,
@@ -10,7 +11,7 @@ import type {
 } from "../messages.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
-import { approvalOvertaken, cancelled, coreDied, nestedTooDeeply, notStarted } from "./failures.ts";
+import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
 import { currentMachine } from "./machine.ts";
 import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
@@ -147,7 +148,7 @@ export class Fence {
   }
 
   #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
-    if (!this.#waiting.delete(request.id)) return Promise.resolve(cancelled());
+    if (!this.#waiting.delete(request.id)) return Promise.resolve(replyOf(cancelled()));
     const reply = core.service.call(request).catch(coreDied).finally(() => this.#running.delete(reply));
     this.#running.add(reply);
     return reply;

@@ -9,6 +9,7 @@ import {
   type JSONRPCMessage,
 } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf, ToolError } from "../errors.ts";
+import { replyOf } from "../fence/failures.ts";
 import { log } from "../log.ts";
 import type { Line, LongLine } from "./line_splitter.ts";
 
@@ -86,8 +87,7 @@ function refuseLongLine(line: LongLine): Incoming {
   if (method !== "tools/call" || id === undefined) {
     return refuse(method ? id : null, ErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
   }
-  const result = { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
-  return { refusal: { jsonrpc: "2.0", id, result } };
+  return { refusal: { jsonrpc: "2.0", id, result: replyOf(error) } };
 }
 
 /** The top-level strings and numbers before and after `params`. An `id` inside the arguments cannot match. */

@@ -9,6 +9,7 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../errors.ts";
+import { isFields } from "../text/from_json.ts";
 import { callerOf } from "./caller.ts";
 import type { Session } from "./session.ts";
 
@@ -51,8 +52,4 @@ export function answerToolCalls(transport: Transport, server: Server, session: P
     for (const controller of running.values()) controller.abort();
     afterClose?.();
   };
-}
-
-function isFields(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

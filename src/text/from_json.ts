@@ -6,3 +6,8 @@ export function fromJson(value: unknown): unknown {
     return value;
   }
 }
+
+/** Whether a JSON value is an object, and not a list. */
+export function isFields(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,7 +1,7 @@
 // Reads arguments as models send them: under other names, as strings, or as null.
 import type * as z from "zod";
 import { ToolError } from "../errors.ts";
-import { fromJson } from "../text/from_json.ts";
+import { fromJson, isFields } from "../text/from_json.ts";
 import { nearest } from "../text/nearest.ts";
 import { type FlatSchema, inputSchema } from "./schema.ts";
 import type { ToolInput } from "./tool.ts";
@@ -111,8 +111,7 @@ function adapt(value: unknown, schema: FlatSchema, place: Place): unknown {
     }
     case "object": {
       const parsed = fromJson(value);
-      const isFields = typeof parsed === "object" && parsed !== null && !Array.isArray(parsed);
-      return isFields && schema.properties ? adaptObject(parsed as Fields, schema, place) : parsed;
+      return isFields(parsed) && schema.properties ? adaptObject(parsed, schema, place) : parsed;
     }
   }
 }

@@ -72,7 +72,7 @@ function pageOfChanges(
 }
 
 export function summarize({ id, time, operation, target, steps }: Change, policy: Policy): ChangeSummary {
-  const paths = [...new Set(worthShowing(steps).map((step) => recordOf(step, policy).path))];
+  const paths = [...new Set(worthShowing(steps, policy).map((step) => recordOf(step, policy).path))];
   return {
     backup_id: backupId(id),
     time: timestamp(time),

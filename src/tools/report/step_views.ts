@@ -1,6 +1,7 @@
 // What each step of a change looks like to a model or a person.
 import { Job } from "../../job.ts";
 import { changedPaths, type Content, type Step, type StepOf } from "../../journal/steps.ts";
+import { isInside } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { countLines } from "../../text/diff.ts";
@@ -34,7 +35,7 @@ export interface ViewOptions {
 /** It cannot be cancelled, and a diff that fails is only noted, because it also runs after a change has been applied. */
 export async function viewSteps(steps: readonly Step[], options: ViewOptions): Promise<StepViews> {
   const job = new Job();
-  const shown = worthShowing(steps);
+  const shown = worthShowing(steps, options.policy);
   const diff = new BoundedDiff(options.format, options.diffBytes);
   const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
   for (const step of shown) {
@@ -55,9 +56,8 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
 }
 
 /** Folders made or removed on the way, and .bak copies, are not worth a line. */
-export function worthShowing(steps: readonly Step[]): readonly Step[] {
-  const holds = ({ path }: Step, other?: string): boolean =>
-    other !== undefined && other.startsWith(path) && /^([\\/]|$)/.test(other.slice(path.length));
+export function worthShowing(steps: readonly Step[], { machine }: Policy): readonly Step[] {
+  const holds = ({ path }: Step, other?: string): boolean => other !== undefined && isInside(path, other, machine);
   return steps.filter((step, index) => {
     if (step.op === "mkdir") return !holds(step, steps[index + 1] && changedPaths(steps[index + 1]).at(-1));
     if (step.op === "rmdir") return !holds(step, steps[index - 1]?.path);
