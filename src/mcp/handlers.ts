@@ -23,8 +23,6 @@ export function registerHandlers(server: Server, session: Session): void {
 
 /** Not the SDK's `listRoots`, which loses every root if one is not a file URL. */
 async function clientRoots(server: Server): Promise<string[]> {
-  // A call can arrive in one piece with the handshake, which the SDK reads a moment later.
-  if (!server.getClientCapabilities()) await new Promise((resolve) => setTimeout(resolve));
   if (!server.getClientCapabilities()?.roots) return [];
   const { roots } = await server.request({ method: "roots/list" }, ResultSchema, PATIENT);
   if (!Array.isArray(roots)) throw new Error("its answer has no list of roots");

@@ -22,6 +22,8 @@ const WRONG_PARAMS = {
 export function answerToolCalls(transport: Transport, server: Server, session: Pick<Session, "call">): void {
   const running = new Map<RequestId, AbortController>();
   const { onmessage: passOn, onclose: afterClose } = transport;
+  /** The SDK acts a moment after it gets a message, and a handshake or a change of roots must precede the next call. */
+  let earlierHandled: Promise<unknown> | undefined;
 
   async function answer({ id, params }: JSONRPCRequest): Promise<void> {
     const { name, arguments: args = {}, _meta } = params ?? {};
@@ -29,8 +31,7 @@ export function answerToolCalls(transport: Transport, server: Server, session: P
     const controller = new AbortController();
     const { signal } = controller;
     running.set(id, controller);
-    // The SDK handles a notification one microtask late, and a change of roots that came first must apply first.
-    await undefined;
+    await earlierHandled;
     let response: JSONRPCMessage;
     try {
       const result = await session.call(name, args, callerOf(server, { requestId: id, signal, _meta }));
@@ -47,6 +48,7 @@ export function answerToolCalls(transport: Transport, server: Server, session: P
     if (message.method === "tools/call" && "id" in message) return void answer(message);
     if (message.method === "notifications/cancelled") running.get(message.params?.requestId as RequestId)?.abort();
     passOn?.(message);
+    earlierHandled = new Promise((resolve) => setTimeout(resolve));
   };
   transport.onclose = (): void => {
     for (const controller of running.values()) controller.abort();
