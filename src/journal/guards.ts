@@ -24,8 +24,8 @@ export function requireBudget({ settings, appliedChanges }: CoreSetup): void {
   );
 }
 
-/** Throws OCC_MISMATCH unless the file, as `view` has it, has the hash that the caller expects. */
-export async function requireHash(view: PlanView, path: AllowedPath | undefined, expected: string): Promise<void> {
+/** Throws OCC_MISMATCH unless the file, as `view` has it, has the hash that the caller expects. Gives it whole. */
+export async function requireHash(view: PlanView, path: AllowedPath | undefined, expected: string): Promise<string> {
   if (!path || (view.kind(path) ?? "file") !== "file") {
     throw new ToolError(
       "VALIDATION",
@@ -34,7 +34,7 @@ export async function requireHash(view: PlanView, path: AllowedPath | undefined,
     );
   }
   const hash = view.kind(path) && await view.hash(path);
-  if (hash && [hash, shortHash(hash)].includes(expected.trim().toLowerCase())) return;
+  if (hash && [hash, shortHash(hash)].includes(expected.trim().toLowerCase())) return hash;
   throw new ToolError(
     "OCC_MISMATCH",
     `${path.shown} ${hash ? "has changed since that hash was taken" : "does not exist"}.`,

@@ -74,10 +74,10 @@ async function checkHash(
   if (expected_hash === undefined || named === undefined) return;
   const file = await plan.resolve(named, "read");
   // The plan looks first, so that a save after the check is CONFLICT and is not overwritten.
-  const mismatch = await requireHash(plan, file, expected_hash).catch((error: Error) => error);
-  const disk = journal.view(plan.job);
-  await requireHash(disk, file, expected_hash).then(
-    async () => journal.seen.note(file, await disk.hash(file)),
-    () => mismatch && Promise.reject(mismatch),
+  const inPlan = requireHash(plan, file, expected_hash);
+  await inPlan.catch(() => {});
+  await requireHash(journal.view(plan.job), file, expected_hash).then(
+    (hash) => journal.seen.note(file, hash),
+    () => inPlan,
   );
 }
