@@ -1,7 +1,7 @@
 // Compiles the bundle into one program for each target. See USAGE, and docs/install.md.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { messageOf } from "../src/errors.ts";
+import { sha256 } from "../src/text/hash.ts";
 import { compileBundle, makeBundle, requireBaseRuntime } from "./release/binary.ts";
 import { desktopExtension } from "./release/desktop_extension.ts";
 import { permissionFlags } from "./release/jail.ts";
@@ -38,7 +38,7 @@ async function build({ targets, jail, out }: Options, scratch: string): Promise<
 function writeSums(folder: string): void {
   const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => RELEASE_FILE.test(name));
   const lines = [...names.sort(), LICENCES_FILE].map((name) =>
-    `${createHash("sha256").update(Deno.readFileSync(join(folder, name))).digest("hex")}  ${name}\n`
+    `${sha256(Deno.readFileSync(join(folder, name)))}  ${name}\n`
   );
   Deno.writeTextFileSync(join(folder, SUMS_FILE), lines.join(""));
   console.log(join(folder, SUMS_FILE));

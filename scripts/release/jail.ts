@@ -1,4 +1,5 @@
 import { posix, resolve, win32 } from "node:path";
+import { realOrNothing } from "../../src/broker/real_or_nothing.ts";
 import { currentMachine } from "../../src/fence/machine.ts";
 import { defaultStore } from "../../src/fence/store_location.ts";
 
@@ -30,7 +31,7 @@ function locate(given: Given, targets: string[], base: string): Jail {
   if (!store) throw new Error("Name the store with --backup-dir: its place on the target machine is not known here.");
   if (isLocal) {
     const jail = { folders: given.folders.map((folder) => resolve(base, folder)), store: resolve(base, store) };
-    return { ...jail, realPaths: [...jail.folders, jail.store].flatMap(realPath) };
+    return { ...jail, realPaths: [...jail.folders, jail.store].flatMap((path) => realOrNothing(path) ?? []) };
   }
   for (const target of targets) {
     const stray = [...given.folders, store].find((path) => !isAbsoluteOn(target, path));
@@ -53,12 +54,4 @@ function pathsOf({ folders, store, realPaths }: Jail): string[] {
 
 function isAbsoluteOn(target: string, path: string): boolean {
   return target.includes("windows") ? /^[a-z]:[\\/]/i.test(win32.parse(path).root) : posix.isAbsolute(path);
-}
-
-function realPath(path: string): string[] {
-  try {
-    return [Deno.realPathSync(path)];
-  } catch {
-    return [];
-  }
 }

@@ -1,5 +1,6 @@
 import type { LandlockRules } from "../broker/landlock.ts";
 import type { Launch } from "../broker/launch.ts";
+import { realOrNothing } from "../broker/real_or_nothing.ts";
 import type { CoreSetup, Root } from "../messages.ts";
 import { isGranted } from "../permissions.ts";
 import type { Abilities } from "./abilities.ts";
@@ -52,12 +53,8 @@ export function planLaunch(setup: UnfencedSetup, abilities: Abilities): Launch {
 
 /** The main thread writes the log and shares its Landlock rules with the core, whose Deno permissions leave it out. */
 function logFolders({ settings: { logDir } }: UnfencedSetup): string[] {
-  try {
-    return logDir ? [Deno.realPathSync(logDir)].filter((real) => real === logDir) : [];
-  } catch {
-    // A rule for a folder that is gone would keep the core from starting.
-    return [];
-  }
+  // A rule for a folder that is gone would keep the core from starting.
+  return logDir && realOrNothing(logDir) === logDir ? [logDir] : [];
 }
 
 /** Why this core cannot have Landlock, if there is a reason. */
