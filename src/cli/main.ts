@@ -1,4 +1,8 @@
+import { raiseOpenFileLimit } from "../broker/open_files.ts";
 import { StartError } from "../errors.ts";
+import { currentMachine } from "../fence/machine.ts";
+import { leaveStartingFolder } from "../fence/starting_folder.ts";
+import { locateStore } from "../fence/store_location.ts";
 import { log } from "../log.ts";
 import { serveStdio } from "../mcp/serve.ts";
 import { VERSION } from "../version.ts";
@@ -32,6 +36,11 @@ export async function main(args: readonly string[]): Promise<number> {
 }
 
 async function serve({ settings }: Invocation): Promise<number> {
+  if (Deno.build.standalone) raiseOpenFileLimit();
+  leaveStartingFolder(() => {
+    const store = locateStore(settings, currentMachine());
+    return store.problem ? undefined : store.path;
+  });
   await startAuditLog(settings);
   if (settings.roots.length === 0) {
     const effect = settings.rootsMode === "ignore"

@@ -5,6 +5,7 @@ import { isGranted } from "../permissions.ts";
 import { isInside } from "../policy/paths.ts";
 import { toAbsolute } from "../policy/spelling.ts";
 import type { RootAccess, RootRequest } from "../settings.ts";
+import { startingFolder } from "./starting_folder.ts";
 
 const STRICTNESS: Record<RootAccess, number> = { write: 0, ask: 1, read: 2 };
 
@@ -16,7 +17,7 @@ export interface FoundRoot extends Root {
 /** Looks up roots on disk. */
 export class RootFinder {
   readonly #machine: Machine;
-  readonly #base = Deno.cwd();
+  readonly #base = startingFolder();
   /** Where each root really was, or would have been, when it was first named. */
   readonly #firstPlaces = new Map<string, string>();
   #latest?: { requests: RootRequest[]; all: FoundRoot[]; found: FoundRoot[] };

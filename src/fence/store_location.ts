@@ -5,13 +5,14 @@ import { isGranted, readEnv } from "../permissions.ts";
 import { toAbsolute } from "../policy/spelling.ts";
 import type { Settings } from "../settings.ts";
 import { folderIdOf } from "./roots.ts";
+import { startingFolder } from "./starting_folder.ts";
 
 /** Finds the store's folder and makes it if need be. Never throws: what goes wrong becomes its `problem`. */
 export function locateStore(settings: Settings, machine: Machine): StoreLocation {
   let path = settings.backupDir ?? defaultStore(machine);
   if (path === undefined) return { path: "", problem: "has no default place, since the home folder is unknown" };
   try {
-    path = toAbsolute(path, { machine, base: Deno.cwd() });
+    path = toAbsolute(path, { machine, base: startingFolder() });
     requireFlags(path);
     Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
     path = Deno.realPathSync(path);

@@ -8,6 +8,7 @@ import type { RootRequest } from "../../settings.ts";
 import { currentMachine } from "../machine.ts";
 import { needsEveryPermission } from "../obstacles.ts";
 import { RootFinder } from "../roots.ts";
+import { startingFolder } from "../starting_folder.ts";
 import { requireFlags } from "../store_location.ts";
 
 const ROTATE_AT_BYTES = 10 * 1024 ** 2;
@@ -20,7 +21,7 @@ const OLD_FILES = 3;
 export function prepareLogFolder(given: string, roots: RootRequest[]): string {
   const machine = currentMachine();
   try {
-    const path = toAbsolute(given, { machine, base: Deno.cwd() });
+    const path = toAbsolute(given, { machine, base: startingFolder() });
     requireFlags(path);
     Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
     const real = Deno.realPathSync(path);

@@ -1,0 +1,23 @@
+// Deno asks for the working folder whenever it starts a Worker, and fails if that folder has been deleted.
+import { parse } from "node:path";
+import { isGranted } from "../permissions.ts";
+
+let left: string | undefined;
+
+/** The folder that the process was started in. Relative paths in flags start from it. */
+export function startingFolder(): string {
+  return left ?? Deno.cwd();
+}
+
+/**
+ * Moves the process to a folder that will stay: the top of the file system.
+ * @param fallback Gives the folder to use where Deno's flags do not cover the top. Without one the process stays.
+ */
+export function leaveStartingFolder(fallback: () => string | undefined): void {
+  const first = startingFolder();
+  const top = parse(first).root;
+  const stable = isGranted({ name: "read", path: top }) ? top : fallback();
+  if (stable === undefined) return;
+  Deno.chdir(stable);
+  left = first;
+}
