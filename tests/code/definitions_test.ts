@@ -6,7 +6,7 @@ import { LARGEST_PARSED, withTree } from "../../src/code/parse.ts";
 import { SAMPLES } from "./definitions_samples.ts";
 
 const scope = { machine: { os: Deno.build.os, home: os.homedir() } };
-const broker = { parserCode: (name) => Promise.try(parserCode, name, scope) };
+const broker = { parserCode: (name) => parserCode(name, scope) };
 const rows = ({ definitions }) => definitions.map((it) => `${it.startLine}-${it.endLine} ${it.kind} ${it.qualified}`);
 
 for (const [name, [source, expected]] of Object.entries(SAMPLES)) {
@@ -59,6 +59,6 @@ Deno.test("a type's name means the type, not its constructor or impl block", asy
   }
 });
 
-Deno.test("the broker gives out only the modules that it knows", () => {
-  for (const name of ["../deno.json", "constructor"]) assert.throws(() => parserCode(name, scope), /no grammar/);
+Deno.test("the broker gives out only the modules that it knows", async () => {
+  for (const name of ["../deno.json", "constructor"]) await assert.rejects(parserCode(name, scope), /no grammar/);
 });

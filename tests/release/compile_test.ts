@@ -5,15 +5,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { fetchPackage, npmCache } from "../../scripts/fetch_package.ts";
-import { permissionFlags, planJail } from "../../scripts/release/jail.ts";
 import { MODULES, packedName } from "../../src/broker/grammars/modules.ts";
 import { BUILDS, PACKAGE_VERSION } from "../../src/broker/ripgrep/builds.ts";
 import { WORKERS } from "../../src/program.ts";
-import { OUTSIDE_TEXT, scenario } from "../support/scenario.ts";
-import { PROJECT, serverCommand } from "../support/server.ts";
-import { CAN_CUT_NETWORK, mustRun, run } from "./support.ts";
+import { scenario } from "../support/scenario.ts";
+import { CAN_CUT_NETWORK, COMPILE, mustRun, run } from "./support.ts";
 
-const COMPILE = [Deno.execPath(), "run", "-A", "--config", `${PROJECT}deno.json`, `${PROJECT}scripts/compile.ts`];
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const options = { start: false, posix: "POSIX paths" };
 
@@ -40,7 +37,14 @@ for (const [target, ripgrep] of BUILDS) {
     const workers = Object.keys(WORKERS).map((name) => `${name}.js`);
     const needed = [...workers, ...chunks, ...Object.keys(MODULES).map(packedName), ripgrep.file];
     assert.deepEqual(needed.filter((file) => !embedded.has(file)), []);
-    for (const flag of ['"allow_ffi":[]', '"prompt":false', '"worker-options"']) assert.ok(binary.includes(flag), flag);
+    const flags = [
+      '"allow_ffi":[]',
+      '"prompt":false',
+      '"worker-options"',
+      '"raw_imports":true',
+      '"code_cache_key":null',
+    ];
+    for (const flag of flags) assert.ok(binary.includes(flag), flag);
 
     for (const part of ["Deno", "ripgrep", "zod", "just-bash", "re2js", "tree-sitter-go", "web-tree-sitter"]) {
       assert.match(t.read(names[2]), new RegExp(`^=+\n${part} `, "m"));
@@ -49,8 +53,11 @@ for (const [target, ripgrep] of BUILDS) {
 
     const extension = unzipSync(fs.readFileSync(t.at(names[1])));
     const { server, user_config } = JSON.parse(strFromU8(extension["manifest.json"]));
-    assert.equal(server.mcp_config.command, `\${__dirname}/server/fencefs${suffix}`);
-    assert.deepEqual(server.mcp_config.args, Object.keys(user_config).map((key) => `\${user_config.${key}}`));
+    const { command, args } = server.mcp_config;
+    assert.deepEqual([command, ...args].slice(suffix ? 0 : 3), [
+      `\${__dirname}/server/fencefs${suffix}`,
+      ...Object.keys(user_config).map((key) => `\${user_config.${key}}`),
+    ]);
     assert.equal(sha256(extension[server.entry_point]), sum(names[0]));
   });
 }
@@ -65,34 +72,6 @@ scenario("--jail bakes in its folders and the store, and nothing else", options,
   const granted = Object.entries(baked).filter(([name, value]) => name.startsWith("allow_") && value);
   const paths = [t.at("a b"), t.at("c"), t.store];
   assert.deepEqual(Object.fromEntries(granted), { allow_read: paths, allow_write: paths, allow_env: [] });
-});
-
-scenario("under a jail's flags the server edits and undoes, and no argument widens it", {
-  ...options,
-  files: { "a.txt": "one\n" },
-}, async (t) => {
-  const bundle = path.join(t.base, "bundle");
-  mustRun([Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`, bundle]);
-  const jail = planJail({ folders: [t.root], store: t.store }, [Deno.build.target], t.base);
-  // A binary can read the files inside it.
-  const flags = [...permissionFlags(jail), `--allow-read=${bundle}`, "--no-prompt", "--unstable-worker-options"];
-  const command = [Deno.execPath(), "run", "--no-config", ...flags, path.join(bundle, "fencefs.js")];
-  await t.start({ command });
-  await t.ok("write_file", { path: "a.txt", content: "two\n" });
-  t.holds("a.txt", "two\n");
-  mustRun([...command, "undo", `--backup-dir=${t.store}`], { cwd: t.root });
-  t.unchanged();
-  const read = (program) =>
-    run([
-      ...program,
-      "call",
-      "read_file",
-      `path=${t.outside}/private.txt`,
-      `--backup-dir=${t.store}`,
-      `--allowed-paths=${t.outside}`,
-    ]);
-  assert.equal(read(serverCommand()).stdout.includes(OUTSIDE_TEXT), true);
-  assert.equal(read(command).stdout.includes(OUTSIDE_TEXT), false);
 });
 
 scenario("without the base runtime compile says how to supply it (needs unshare -n)", {

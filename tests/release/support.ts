@@ -1,5 +1,16 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { PROJECT } from "../support/server.ts";
+
+export const COMPILE = [
+  Deno.execPath(),
+  "run",
+  "-A",
+  "--config",
+  `${PROJECT}deno.json`,
+  `${PROJECT}scripts/compile.ts`,
+];
+export const BUNDLE = [Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`];
 
 /** Runs a program to its end. `env` adds to this process's; other options are `spawnSync`'s. */
 export function run([program, ...args], { env, ...options } = {}) {

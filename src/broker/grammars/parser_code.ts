@@ -5,18 +5,20 @@ import { isGranted } from "../../permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
 import { cachedPlaces } from "../deno_cache.ts";
 import type { Scope } from "../scope.ts";
+import { readShipped } from "../shipped.ts";
 import { isGenuine, MODULES, packedName } from "./modules.ts";
 
 const LARGEST_MODULE = 16 * 1024 ** 2;
 
 /** Reads a module for the core, which cannot read the program's folder. Only bytes with the pinned sum are given. */
-export function parserCode(name: keyof typeof MODULES, { machine }: Scope): Uint8Array {
+export async function parserCode(name: keyof typeof MODULES, { machine }: Scope): Promise<Uint8Array> {
   if (!Object.hasOwn(MODULES, name)) throw new Error(`There is no grammar called ${name}.`);
   const places = RUNS_FROM_SOURCE
     ? cachedPlaces(MODULES[name].source, machine)
     : [fileURLToPath(new URL(packedName(name), PROGRAM_FOLDER))];
   const permitted = places.filter((path) => isGranted({ name: "read", path }));
-  const code = permitted.map(readModule).find((bytes) => bytes && isGenuine(bytes, MODULES[name]));
+  const found = await Promise.all(permitted.map(readModule));
+  const code = found.find((bytes) => bytes && isGenuine(bytes, MODULES[name]));
   if (code) return code;
   const [folder, install] = RUNS_FROM_SOURCE
     ? ["Deno's cache", "run `deno install` in the program's folder"]
@@ -31,12 +33,11 @@ export function parserCode(name: keyof typeof MODULES, { machine }: Scope): Uint
   );
 }
 
-function readModule(path: string): Uint8Array | undefined {
+async function readModule(path: string): Promise<Uint8Array | undefined> {
+  const bytes = await readShipped(path);
+  if (!bytes || RUNS_FROM_SOURCE) return bytes;
   try {
-    const { isFile, size } = Deno.statSync(path);
-    if (!isFile || size > LARGEST_MODULE) return undefined;
-    const bytes = Deno.readFileSync(path);
-    return RUNS_FROM_SOURCE ? bytes : gunzipSync(bytes, { maxOutputLength: LARGEST_MODULE });
+    return gunzipSync(bytes, { maxOutputLength: LARGEST_MODULE });
   } catch {
     return undefined;
   }

@@ -4,15 +4,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isGranted } from "../../permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
+import { sha256 } from "../../text/hash.ts";
 import { cachedPlaces } from "../deno_cache.ts";
 import type { Scope } from "../scope.ts";
+import { readShipped } from "../shipped.ts";
 import { type Build, BUILDS, PACKAGE_VERSION, readVerified } from "./builds.ts";
 
 /** The copy's stamp when its bytes were last checked. */
 let verifiedStamp: string | undefined;
 
 /** The path of a verified ripgrep. Ask just before each run. Throws with the reason if there is none. */
-export function verifiedRipgrep(scope: Scope): string {
+export async function verifiedRipgrep(scope: Scope): Promise<string> {
   const { settings, store } = scope;
   const build = BUILDS.get(Deno.build.target);
   if (settings.ripgrep === "off") throw new Error("--ripgrep=off was given");
@@ -23,7 +25,7 @@ export function verifiedRipgrep(scope: Scope): string {
   const copy = join(store.path, `${build.sha256.slice(0, 12)}-${build.file}`);
   if (verifiedStamp !== undefined && verifiedStamp === stampOf(copy)) return copy;
   if (!isSound(copy, build)) {
-    install(shippedBytes(build, scope), copy);
+    install(await shippedBytes(build, scope), copy);
     if (!isSound(copy, build)) throw new Error(`its copy at ${copy} changed after it was written`);
   }
   return copy;
@@ -46,13 +48,13 @@ function stampOf(path: string): string | undefined {
   }
 }
 
-function shippedBytes(build: Build, scope: Scope): Uint8Array {
+async function shippedBytes(build: Build, scope: Scope): Promise<Uint8Array> {
   const places = RUNS_FROM_SOURCE
     ? cachedPlaces(join(build.npmPackage, PACKAGE_VERSION, "bin", build.file), scope.machine)
     : [fileURLToPath(new URL(build.file, PROGRAM_FOLDER))];
   for (const place of places) {
-    const bytes = readVerified(place, build);
-    if (bytes) return bytes;
+    const bytes = await readShipped(place);
+    if (bytes && sha256(bytes) === build.sha256) return bytes;
   }
   throw new Error(
     RUNS_FROM_SOURCE

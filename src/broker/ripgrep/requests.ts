@@ -33,7 +33,7 @@ export async function candidateFiles(request: Request, scope: Scope): Promise<st
   const search: Search = async (mode, reach, group) => {
     const flags = [...FLAGS, ...isCapped ? [] : SIZE_FLAGS, ignoreCase ? "--ignore-case" : "--case-sensitive", mode];
     const outcome = await run({
-      program: verifiedRipgrep(scope),
+      program: await verifiedRipgrep(scope),
       args: [...flags, ...reach === "folders" ? ["--max-depth=1"] : [], "--", ...group],
       stdin: patternsFor(literals),
       timeLimitMs: deadline - performance.now(),
@@ -61,7 +61,7 @@ export async function candidateFiles(request: Request, scope: Scope): Promise<st
 export async function ripgrepStatus(scope: Scope): ReturnType<BrokerService["ripgrepStatus"]> {
   try {
     const { code, stdout } = await run({
-      program: verifiedRipgrep(scope),
+      program: await verifiedRipgrep(scope),
       args: ["--no-config", "--version"],
       timeLimitMs: TIME_LIMIT_MS,
       outputLimit: OUTPUT_LIMIT,
