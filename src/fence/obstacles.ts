@@ -2,15 +2,18 @@
 import type { Machine } from "../messages.ts";
 import { mountOf } from "../policy/paths.ts";
 
-/** Landlock ties a rule to an inode. These do not keep inodes stable, so it can deny the very folder it allowed. */
-const UNSTABLE_MOUNTS =
-  /^(9p|v9fs|drvfs|wslfs|lxfs|virtiofs|vboxsf|prl_fs|fakeowner|fuse.*|nfs.*|cifs|smb.*|ceph|afs|lustre|gpfs|coda)$/;
+/**
+ * On these Landlock can deny the very folder that it allowed. It ties a rule to an inode, which most of them do not
+ * keep stable. eCryptfs opens its encrypted files in another folder, under the caller's rules.
+ */
+const UNSUPPORTED_MOUNTS =
+  /^(ecryptfs|9p|v9fs|drvfs|wslfs|lxfs|virtiofs|vboxsf|prl_fs|fakeowner|fuse.*|nfs.*|cifs|smb.*|ceph|afs|lustre|gpfs|coda)$/;
 
 /** Why Landlock must not be used with a rule for this real path, if there is a reason. */
 export function mountObstacle(path: string, machine: Machine): string | undefined {
   const mount = mountOf(path, machine);
   if (!mount) return `the mount table does not say what ${path} is on`;
-  return UNSTABLE_MOUNTS.test(mount.type) ? `${path} is on a ${mount.type} mount, where its rules fail` : undefined;
+  return UNSUPPORTED_MOUNTS.test(mount.type) ? `${path} is on a ${mount.type} mount, where its rules fail` : undefined;
 }
 
 /** A Windows share, however it is spelled. Merely looking one up sends the user's credentials to its host. */

@@ -7,6 +7,7 @@ const mounts = parseMountTable(String.raw`60 1 8:32 / / rw,relatime shared:1 - e
 82 81 0:53 / /mnt/c/fast rw - tmpfs tmpfs rw
 83 60 0:54 / /home/u/my\040drive rw master:2 shared:3 - fuse.sshfs host:/ rw
 84 60 0:55 / /srv rw - nfs4 host:/srv rw
+85 60 0:56 / /home/v rw - ecryptfs /home/.ecryptfs/v/.Private rw
 `);
 const linux = { os: "linux", mounts };
 
@@ -20,6 +21,7 @@ Deno.test("Landlock is ruled out by the innermost mount, or by not knowing it", 
   assert.match(mountObstacle("/mnt/c/Users", linux), /9p/);
   assert.match(mountObstacle("/home/u/my drive", linux), /fuse/);
   assert.match(mountObstacle("/srv/x", linux), /nfs4/);
+  assert.match(mountObstacle("/home/v/shop", linux), /ecryptfs/);
   assert.match(mountObstacle("/home/u", { os: "linux", mounts: [] }), /mount table/);
 });
 
