@@ -8,6 +8,7 @@ import { judgeProbe } from "../../src/cli/doctor/fences.ts";
 import { currentMachine } from "../../src/fence/machine.ts";
 import { NO_TERMINAL, runOnTerminal, runProgram } from "../support/program.ts";
 import { scenario } from "../support/scenario.ts";
+import { serverBinary } from "../support/server.ts";
 import { writeTree } from "../support/tree.ts";
 
 const options = { start: false, files: { "a.txt": "a\n" } };
@@ -31,6 +32,24 @@ scenario("doctor proves the fences, and leaves nothing in the roots or the tempo
   assert.match(report.network, /^ok: /);
   t.unchanged();
 });
+
+scenario("doctor names the form of the program, its runtime and its engine", options, (t) => {
+  const { runtime } = doctor(t);
+  if (serverBinary()) assert.match(runtime, /^ok: a compiled binary, on Deno \d\S+ with (V8 \d\S+|QuickJS)$/);
+  else {assert.equal(
+      runtime.replace(/^ok: the (source|bundle)/, ""),
+      `, on Deno ${Deno.version.deno} with V8 ${Deno.version.v8}`,
+    );}
+});
+
+scenario(
+  "doctor proves the fences when TMPDIR is under /dev",
+  { ...options, ignore: Deno.build.os !== "linux" },
+  (t) => {
+    const report = doctor(t, [], { TMPDIR: "/dev/shm" });
+    assert.ok(report.ok, JSON.stringify(report));
+  },
+);
 
 scenario("doctor does not make the default store inside a root", options, (t) => {
   const home = { HOME: t.root, XDG_STATE_HOME: t.root, LOCALAPPDATA: t.root };

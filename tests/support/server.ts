@@ -14,6 +14,12 @@ export function serverCommand() {
   return [Deno.execPath(), "run", "-A", "--config", `${PROJECT}deno.json`, `${PROJECT}main.ts`];
 }
 
+/** The path of the compiled binary under test. Undefined for the source or a bundle. */
+export function serverBinary() {
+  const program = serverCommand().at(-1);
+  return /\.[jt]s$/.test(program) ? undefined : program;
+}
+
 export class Server {
   stderr = "";
 

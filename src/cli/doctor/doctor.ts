@@ -14,6 +14,7 @@ import type { Check } from "./check.ts";
 import { checkFences } from "./fences.ts";
 import { makeScratchFolder } from "./probe_core.ts";
 import { checkProgram, checkRipgrep } from "./programs.ts";
+import { checkRuntime } from "./runtime.ts";
 import { checkStore, findStore } from "./store.ts";
 
 const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
@@ -48,6 +49,7 @@ async function examine(setup: UnfencedSetup): Promise<Check[]> {
     ]);
     const rootChecks = planLaunch(setup, abilities).setup.roots.map((root) => checkRoot(root, settings.readonly));
     return [
+      checkRuntime(),
       ...rootChecks,
       ...fences,
       checkStore(setup),

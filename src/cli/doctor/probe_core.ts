@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { BrokerControl } from "../../broker/worker.ts";
 import { type Abilities, brokerPermissions } from "../../fence/abilities.ts";
+import { needsEveryPermission } from "../../fence/obstacles.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { realPathForCore } from "../../fence/real_path.ts";
 import { runInWorker, runOnMainThread } from "../../fence/running_core.ts";
@@ -14,11 +15,14 @@ import { isInRoots } from "./check.ts";
 /** A new real folder outside every root, if there is a place for one. The caller removes it. */
 export function makeScratchFolder(setup: UnfencedSetup): string | undefined {
   const usual = setup.machine.os === "windows" ? [] : ["/tmp", "/var/tmp"];
-  for (const path of [readEnv("TMPDIR"), readEnv("TEMP"), ...usual, setup.machine.home]) {
+  // A jailed binary can write nowhere else outside its roots.
+  const store = setup.store.problem ? undefined : setup.store.path;
+  for (const path of [readEnv("TMPDIR"), readEnv("TEMP"), ...usual, setup.machine.home, store]) {
     if (!path || !isGranted({ name: "read", path }) || !isGranted({ name: "write", path })) continue;
     try {
       const dir = Deno.realPathSync(path);
-      if (!isInRoots(dir, setup)) return Deno.makeTempDirSync({ dir, prefix: "fencefs-doctor-" });
+      if (isInRoots(dir, setup) || needsEveryPermission(dir, setup.machine)) continue;
+      return Deno.makeTempDirSync({ dir, prefix: "fencefs-doctor-" });
     } catch {
       // The next place may do.
     }
