@@ -6,12 +6,16 @@ import type { Jail } from "./jail.ts";
 import { LICENCES_FILE } from "./licences.ts";
 
 const MADE_ON_UNIX = 3;
+/** Claude Desktop unpacks every file as 0600. The paths are the script's arguments, so the shell never parses them. */
+const MAKE_RUNNABLE_AND_RUN = '[ -x "$0" ] || command -p chmod u+x "$0" && exec "$0" "$@"';
 
 export function desktopExtension(
   { target, binary, licences, jail }: { target: string; binary: string; licences: string; jail?: Jail },
 ): Uint8Array {
   const platform = target.includes("windows") ? "win32" : target.includes("darwin") ? "darwin" : "linux";
   const entry = platform === "win32" ? "server/fencefs.exe" : "server/fencefs";
+  const program = `\${__dirname}/${entry}`;
+  const [command, ...launchArgs] = platform === "win32" ? [program] : ["/bin/sh", "-c", MAKE_RUNNABLE_AND_RUN, program];
   const manifest = {
     manifest_version: "0.3",
     name: npmPackage.name,
@@ -23,8 +27,8 @@ export function desktopExtension(
       type: "binary",
       entry_point: entry,
       mcp_config: {
-        command: `\${__dirname}/${entry}`,
-        args: [...jail ? [`--backup-dir=${jail.store}`] : [], "${user_config.folders}"],
+        command,
+        args: [...launchArgs, ...jail ? [`--backup-dir=${jail.store}`] : [], "${user_config.folders}"],
       },
     },
     tools_generated: true,
