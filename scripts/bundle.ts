@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
-import { mended, UNUSED_PACKAGES } from "./bundle_chunks.ts";
+import { mendChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 import { writeLicences } from "./release/licences.ts";
@@ -59,10 +59,7 @@ const flags = [
 const { code } = await new Deno.Command(Deno.execPath(), { args: ["bundle", ...flags, ...entries] }).spawn().status;
 Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
-for (const { name } of Deno.readDirSync(outDir)) {
-  const chunk = join(outDir, name);
-  if (name.endsWith(".js")) Deno.writeTextFileSync(chunk, mended(Deno.readTextFileSync(chunk)));
-}
+mendChunks(outDir);
 
 await packGrammars(outDir);
 await writeLicences(outDir, build);

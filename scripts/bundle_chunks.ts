@@ -1,4 +1,5 @@
 // What is mended in the bundler's output.
+import { join } from "node:path";
 
 /** The SDK imports these for a validator that mcp/server.ts replaces. Merely loading them would slow every start. */
 export const UNUSED_PACKAGES: readonly string[] = ["ajv", "ajv-formats"];
@@ -14,6 +15,18 @@ const MENDS: readonly (readonly [RegExp, string])[] = [
   [/^(\/\/ |\s*")(?:\.\.\/|\/|[A-Z]:\/)[^"\n]*?\/npm\/[^/"\n]+\//gm, "$1npm/"],
 ];
 
-export function mended(chunk: string): string {
-  return MENDS.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), chunk);
+/** Rewrites the scripts in `folder`. Throws if a pattern matches nowhere, as it may after an upgrade of the bundler. */
+export function mendChunks(folder: string): void {
+  const unused = new Set(MENDS);
+  for (const { name } of Deno.readDirSync(folder)) {
+    if (!name.endsWith(".js")) continue;
+    let text = Deno.readTextFileSync(join(folder, name));
+    for (const mend of MENDS) {
+      const mended = text.replace(...mend);
+      if (mended !== text) unused.delete(mend);
+      text = mended;
+    }
+    Deno.writeTextFileSync(join(folder, name), text);
+  }
+  for (const [pattern] of unused) throw new Error(`Nothing in the bundle matches ${pattern}.`);
 }
