@@ -29,7 +29,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: denoland/setup-deno@v2
@@ -41,20 +41,41 @@ jobs:
         env:
           FENCEFS_COMMAND: ${{ github.workspace }}/release/fencefs-${{ matrix.target }}${{ matrix.suffix }}
         run: deno task ${{ runner.os == 'Windows' && 'test:windows' || 'test' }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: release/fencefs-*
           if-no-files-found: error
 
+  # A jail's folders are baked in, so its test compiles a binary of its own. That one is not released.
+  jailed:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - run: deno install --frozen
+      - name: Compile a jailed binary and test it
+        env:
+          FENCEFS_TEST_JAILED_BINARY: "1"
+        run: deno task test tests/release/jail_test.ts
+
   release:
     if: github.ref_type == 'tag'
-    needs: binary
+    needs: [binary, jailed]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Check that the tag is the program's version
@@ -62,7 +83,7 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: release
           merge-multiple: true

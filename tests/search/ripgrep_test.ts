@@ -2,17 +2,19 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { fetchRipgrep } from "../../scripts/fetch_ripgrep.ts";
 import { BUILDS, readVerified } from "../../src/broker/ripgrep/builds.ts";
 import { FILES_WITHOUT_RIPGREP } from "../../src/search/shortlist.ts";
 import { scenario } from "../support/scenario.ts";
-import { serverCommand } from "../support/server.ts";
+import { serverBinary, serverCommand } from "../support/server.ts";
 
 const build = BUILDS.get(Deno.build.target);
 const bundle = serverCommand().find((word) => word.endsWith("fencefs.js"));
+const binary = serverBinary();
 const hay = Array.from({ length: FILES_WITHOUT_RIPGREP + 1 }, (_, index) => [`hay/${index}.txt`, "hay\n"]);
 const files = { ...Object.fromEntries(hay), "z/hit.txt": "a needle\n" };
-// These look into a bundle's folder, and stand a shell script in for ripgrep.
-const bundled = { files, start: false, ignore: !bundle || Deno.build.os === "windows" };
+// The source ships no ripgrep, and these stand a shell script in for it.
+const shipped = { files, start: false, ignore: !(bundle || binary) || Deno.build.os === "windows" };
 
 const copies = ({ store }) =>
   fs.readdirSync(store).filter((name) => name.endsWith(`-${build.file}`)).map((name) => path.join(store, name));
@@ -24,19 +26,28 @@ async function findsTheNeedle(scene) {
   assert.deepEqual(data.matches.map((match) => match.path), ["z/hit.txt"]);
 }
 
-/** Starts a copy of the bundle that lies in a writable root, after `alter` has had its ripgrep. */
+/** Starts a copy of the program that lies in a writable root, after `alter` has had the file that holds its ripgrep. */
 async function startAltered(scene, alter) {
   const folder = path.join(scene.base, "program");
-  fs.cpSync(path.dirname(bundle), folder, { recursive: true });
-  alter(path.join(folder, build.file));
-  const command = serverCommand().map((word) => word === bundle ? path.join(folder, "fencefs.js") : word);
+  const copy = path.join(folder, path.basename(bundle ?? binary));
+  if (bundle) fs.cpSync(path.dirname(bundle), folder, { recursive: true });
+  else fs.cpSync(binary, copy);
+  await alter(bundle ? path.join(folder, build.file) : copy);
+  const command = serverCommand().map((word) => word === (bundle ?? binary) ? copy : word);
   await scene.start({ command, roots: [scene.root, folder] });
 }
 
+/** Writes `text` over the start of the ripgrep that `file` is, or has embedded. */
+async function overwriteRipgrep(file, text) {
+  const bytes = fs.readFileSync(file);
+  bytes.write(text, bytes.indexOf(await fetchRipgrep(build)));
+  fs.writeFileSync(file, bytes);
+}
+
 // Only Linux counts the page faults of the children that a process has waited for.
-scenario("the bundle runs ripgrep, at the first large search and not before", {
-  ...bundled,
-  ignore: bundled.ignore || Deno.build.os !== "linux",
+scenario("the program runs ripgrep, at the first large search and not before", {
+  ...shipped,
+  ignore: shipped.ignore || Deno.build.os !== "linux",
 }, async (scene) => {
   const { transport } = await scene.start();
   const childFaults = () => Number(fs.readFileSync(`/proc/${transport.pid}/stat`, "utf8").split(") ")[1].split(" ")[8]);
@@ -47,19 +58,24 @@ scenario("the bundle runs ripgrep, at the first large search and not before", {
   assert.ok(childFaults() > before);
 });
 
-scenario("a ripgrep that lost its executable bit is still used", bundled, async (scene) => {
-  await startAltered(scene, (file) => fs.chmodSync(file, 0o644));
+scenario("a ripgrep with no executable bit is still used", shipped, async (scene) => {
+  // An embedded file never has one.
+  await (binary ? scene.start() : startAltered(scene, (file) => fs.chmodSync(file, 0o644)));
   await findsTheNeedle(scene);
   assert.equal(fs.statSync(copies(scene)[0]).mode & 0o777, 0o700);
 });
 
-scenario("a tampered ripgrep is not run, and search still works", bundled, async (scene) => {
-  await startAltered(scene, (file) => fs.writeFileSync(file, impostor(scene)));
+// macOS does not start a binary whose signature no longer fits.
+scenario("a tampered ripgrep is not run, and search still works", {
+  ...shipped,
+  ignore: shipped.ignore || (binary !== undefined && Deno.build.os === "darwin"),
+}, async (scene) => {
+  await startAltered(scene, (file) => overwriteRipgrep(file, impostor(scene)));
   await findsTheNeedle(scene);
   assert.deepEqual(copies(scene), []);
 });
 
-scenario("a copy that changes in the store is replaced before the next run", bundled, async (scene) => {
+scenario("a copy that changes in the store is replaced before the next run", shipped, async (scene) => {
   await scene.start();
   await findsTheNeedle(scene);
   const [copy] = copies(scene);
