@@ -13,12 +13,21 @@ export interface Mount {
   subfolder?: string;
 }
 
+/** A part of the disk that treats letter case in one way: a mount, or a folder that differs from its parent. */
+export interface Volume {
+  top: string;
+  /** Undefined until a probe has told. */
+  ignoresCase?: boolean;
+}
+
 /** The platform as a value, so that the path logic of every OS runs on any machine. */
 export interface Machine {
   os: "linux" | "darwin" | "windows";
   home?: string;
   /** Empty where there is no mount table. */
   mounts: Mount[];
+  /** Outermost first. Absent until the roots are known. */
+  volumes?: Volume[];
   /** Set inside WSL. */
   wslDistro?: string;
 }

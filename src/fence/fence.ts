@@ -9,6 +9,7 @@ import type {
   ListedTool,
   StoreLocation,
 } from "../messages.ts";
+import { withVolumes } from "../policy/volumes.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
 import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
@@ -207,11 +208,10 @@ export class Fence {
   }
 
   #setupFor(roots: FoundRoot[]): UnfencedSetup {
+    const places = { settings: this.#settings, roots, store: this.#store() };
     return {
-      settings: this.#settings,
-      machine: currentMachine(),
-      roots,
-      store: this.#store(),
+      ...places,
+      machine: withVolumes({ ...places, machine: currentMachine() }),
       serverId: this.#serverId,
       appliedChanges: this.#appliedChanges,
     };

@@ -13,9 +13,15 @@ export function currentMachine(): Machine {
   const home = readEnv(os === "windows" ? "USERPROFILE" : "HOME");
   if (os !== "linux") return { os, home, mounts: [] };
   const mounts = parseMountTable(readMountTable());
-  // Services and sudo lose the variable, but every WSL distro has this mount.
-  const inWsl = mounts.some(({ point }) => point === "/usr/lib/wsl/drivers");
+  // MCP clients, services and sudo strip the variable.
+  const inWsl = mounts.some(isWslMount);
   return { os, home, mounts, wslDistro: readEnv("WSL_DISTRO_NAME") ?? (inWsl ? UNNAMED_DISTRO : undefined) };
+}
+
+/** A mount that only WSL makes: WSL2's drivers, WSL1's own disk, or a Windows drive. */
+export function isWslMount({ point, type, source, options }: Mount): boolean {
+  return point === "/usr/lib/wsl/drivers" || ["wslfs", "lxfs", "drvfs"].includes(type) ||
+    (type === "9p" && options.includes("aname=drvfs")) || (type === "virtiofs" && source.startsWith("drvfs"));
 }
 
 /** Whether Deno was started with -A and nothing was revoked since. */

@@ -5,7 +5,7 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import { FileReader, type Kind, list, readBytes, readLink, stat } from "../disk/reading.ts";
 import type { Job } from "../job.ts";
 import type { PlannedView } from "../policy/locate.ts";
-import { below, foldCase, isInside, isOnWindowsVolume, pathsOf } from "../policy/paths.ts";
+import { below, foldCase, isInside, pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -90,7 +90,7 @@ export class Overlay implements PlannedView {
 
   /** `real` is any path on the folder's volume, which decides whether letter case counts. */
   adopt(folder: Node, real: string, entry: Node): void {
-    folder.children.set(this.#key(real, entry.name), entry);
+    folder.children.set(this.#key(folder, real, entry.name), entry);
   }
 
   plannedAt(real: string): { linkTarget?: string } | undefined {
@@ -126,7 +126,7 @@ export class Overlay implements PlannedView {
 
   #child(folder: Node, real: string, name: string): Node {
     if (folder.kind !== "dir") return newNode({ name });
-    const key = this.#key(real, name);
+    const key = this.#key(folder, real, name);
     let node = folder.children.get(key);
     if (!node) {
       node = folder.origin ? nodeOnDisk(this.policy.child(folder.origin, name, false), name) : newNode({ name });
@@ -135,7 +135,7 @@ export class Overlay implements PlannedView {
     return node;
   }
 
-  #key(real: string, name: string): string {
-    return isOnWindowsVolume(real, this.policy.machine) ? foldCase(name) : name;
+  #key(folder: Node, real: string, name: string): string {
+    return this.policy.volumes.ignoresCase(folder.origin?.real ?? real) ? foldCase(name) : name;
   }
 }

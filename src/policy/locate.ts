@@ -1,15 +1,12 @@
 // Finds where a path really leads, whether or not it exists.
-import type * as diskProbes from "../disk/probe.ts";
 import { ToolError } from "../errors.ts";
 import type { Machine, Root } from "../messages.ts";
 import { checkWindowsName } from "./names.ts";
-import { below, foldCase, hasWindowsNames, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+import { below, foldCase, foldWidely, hasWindowsNames, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import { normalWindowsPath } from "./spelling.ts";
+import type { Probes, Volumes } from "./volumes.ts";
 
 const MAX_LINKS = 40;
-
-/** The looks at the disk that finding a path takes. */
-export type Probes = typeof diskProbes;
 
 /** The tree as a plan will leave it, where that differs from the disk. */
 export interface PlannedView {
@@ -28,6 +25,7 @@ export class Locator {
     private readonly machine: Machine,
     private readonly roots: readonly Root[],
     private readonly probes: Probes,
+    private readonly volumes: Volumes,
     private readonly realPathOutside: (path: string) => Promise<string | undefined>,
   ) {}
 
@@ -103,24 +101,27 @@ export class Locator {
   #nameOnDisk(folder: string, name: string): string {
     const paths = pathsOf(this.machine);
     const path = paths.join(folder, name);
-    const caseless = this.machine.os === "darwin" || isOnWindowsVolume(folder, this.machine);
+    const caseless = this.volumes.ignoresCase(folder) ?? true;
     if (!caseless && /^[ -~]*$/.test(name)) return name;
     const kind = this.probes.kindAt(path);
     if (kind === undefined) return onlyTwin(name, this.probes.namesIn(folder), (text) => text.normalize()) ?? name;
     if (!caseless) return name;
-    // Linux's realpath repeats the letter case that it was given, so under WSL only a listing tells.
+    // Linux's realpath repeats the letter case that it was given, so there only a listing tells.
     const resolved = kind === "link" || this.machine.os === "linux" ? undefined : this.probes.realPath(path);
     if (resolved !== undefined) return paths.basename(resolved);
-    return onlyTwin(name, this.probes.namesIn(folder), (text) => foldCase(text.normalize())) ??
+    const listed = this.probes.namesIn(folder);
+    return onlyTwin(name, listed, (text) => foldCase(text.normalize())) ??
+      onlyTwin(name, listed, (text) => foldCase(foldWidely(text))) ??
       this.#unaliased(folder, name);
   }
 
-  /** A name that exists but is in no listing is an 8.3 alias, which could hide what the rules look for. */
+  /** A name that exists but is in no listing may be an alias, which could hide what the rules look for. */
   #unaliased(folder: string, name: string): string {
-    if (!/~\d/.test(name)) return name;
+    // An 8.3 name, or one with the trailing dot or space that FAT drops.
+    if (!/~\d|[. ]$/.test(name)) return name;
     throw new ToolError(
       "NOT_ALLOWED",
-      `${name} is a short name that cannot be expanded here.`,
+      `${name} is a short name or another alias that cannot be expanded here.`,
       `Copy the full name from a listing of ${folder}.`,
     );
   }

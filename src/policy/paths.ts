@@ -1,6 +1,6 @@
 // Comparing absolute, normal paths, for any platform.
 import { posix, win32 } from "node:path";
-import type { Machine, Mount } from "../messages.ts";
+import type { Machine, Mount, Volume } from "../messages.ts";
 
 /** A distro's files as Windows spells them. The groups are the distro and the path in it. */
 export const WSL_SHARE = /^\\\\wsl(?:\.localhost|\$)\\([^\\]+)(.*)$/is;
@@ -43,7 +43,12 @@ function subfolderOf({ type, subfolder = "" }: Mount): string {
   return type === "virtiofs" ? subfolder.replace(/^\/\{?[0-9a-f-]{32,36}\}?(?=\/|$)/i, "") : subfolder;
 }
 
-/** Whether letter case does not count at `path`. A distro's own files are Linux files from either side. */
+/** The innermost volume that holds `path`. */
+export function volumeOf(path: string, machine: Machine): Volume | undefined {
+  return machine.volumes?.findLast(({ top }) => startsWithFolder(path, top, pathsOf(machine).sep));
+}
+
+/** Whether Windows keeps the files at `path`. A distro's own files are Linux files from either side. */
 export function isOnWindowsVolume(path: string, machine: Machine): boolean {
   if (machine.os === "windows") return !WSL_SHARE.test(path);
   const mount = machine.wslDistro === undefined ? undefined : mountOf(path, machine);
@@ -59,12 +64,19 @@ export function hasWindowsNames(path: string, machine: Machine): boolean {
 export function isInside(folder: string, path: string, machine: Machine): boolean {
   const { sep } = pathsOf(machine);
   if (startsWithFolder(path, folder, sep)) return true;
-  if (machine.os !== "windows" && machine.wslDistro === undefined) return false;
+  if (machine.os !== "windows" && machine.wslDistro === undefined && !machine.volumes?.some(isCaseless)) return false;
   if (!startsWithFolder(foldCase(path), foldCase(folder), sep)) return false;
-  if (isOnWindowsVolume(folder, machine)) return true;
-  // The case of a distro's name does not count, though the case of all that is in it does.
-  const inDistro = WSL_SHARE.exec(folder)?.[2];
-  return inDistro !== undefined && path.startsWith(inDistro, folder.length - inDistro.length);
+  // Each name that differs in case must lie in a folder that is known to ignore it.
+  const pathNames = path.split(sep);
+  return folder.split(sep).every((name, depth, names) => {
+    if (name === "" || name === pathNames[depth]) return true;
+    const parent = names.slice(0, depth).join(sep) || sep;
+    return isOnWindowsVolume(parent, machine) || isCaseless(volumeOf(parent, machine));
+  });
+}
+
+function isCaseless(volume: Volume | undefined): boolean {
+  return volume?.ignoresCase === true;
 }
 
 /** The part of `path` below `folder`, which must hold it. Empty for the folder itself. */
@@ -75,6 +87,16 @@ export function below(folder: string, path: string, machine: Machine): string {
 /** Upper case as NTFS applies it: one unit for one, so that ß does not become SS. */
 export function foldCase(text: string): string {
   return text.replace(/[a-z]+|[^ -~]/g, (run) => run.toUpperCase().length === run.length ? run.toUpperCase() : run);
+}
+
+/**
+ * Folds the letters outside ASCII as widely as any disk does, for a comparison that ignores case. To APFS and to ext4's
+ * casefold, ß is ss and ſ is s, and some disks skip invisible characters.
+ */
+export function foldWidely(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  const visible = text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize();
+  return visible.replace(/[^ -~]/gu, (letter) => letter.toLowerCase().toUpperCase()).normalize();
 }
 
 function startsWithFolder(path: string, folder: string, sep: string): boolean {

@@ -5,12 +5,13 @@ import { ToolError } from "../errors.ts";
 import type { CoreSetup, HostService, Machine, Root } from "../messages.ts";
 import { RULE_LEVELS, type RuleLevel } from "../settings.ts";
 import { nearest } from "../text/nearest.ts";
-import { Locator, type PlannedView, type Probes } from "./locate.ts";
+import { Locator, type PlannedView } from "./locate.ts";
 import { checkWindowsName } from "./names.ts";
 import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import * as refusals from "./refusals.ts";
 import { Rules, stricter } from "./rules.ts";
 import { toAbsolute } from "./spelling.ts";
+import { type Probes, Volumes } from "./volumes.ts";
 
 /**
  * What a caller wants to do with a path. "list" sees that it exists; "read" sees its content or entries. "append" adds
@@ -44,6 +45,7 @@ export interface Entry {
 export class Policy {
   readonly roots: readonly Root[];
   readonly machine: Machine;
+  readonly volumes: Volumes;
   readonly #aliases: Readonly<Record<string, string>>;
   readonly #rules: Rules;
   readonly #probes: Probes;
@@ -61,10 +63,11 @@ export class Policy {
     this.machine = setup.machine;
     this.#aliases = setup.settings.aliases;
     this.#sep = pathsOf(this.machine).sep;
-    this.#rules = new Rules(setup);
+    this.volumes = new Volumes(this.machine, probes);
+    this.#rules = new Rules(setup, this.volumes);
     this.#innermostFirst = this.roots.toSorted((a, b) => b.real.length - a.real.length);
     const usable = this.#innermostFirst.filter((root) => !root.problem);
-    this.#locator = new Locator(this.machine, usable, probes, (path) => host.realPath(path));
+    this.#locator = new Locator(this.machine, usable, probes, this.volumes, (path) => host.realPath(path));
   }
 
   get hasOwnerRules(): boolean {

@@ -3,7 +3,8 @@ import ignore, { type Ignore } from "ignore";
 import type { Restriction } from "../disk/allowed_path.ts";
 import type { CoreSetup, Machine, Root } from "../messages.ts";
 import { RULE_LEVELS } from "../settings.ts";
-import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
+import { below, foldWidely, isInside, pathsOf } from "./paths.ts";
+import type { Volumes } from "./volumes.ts";
 
 /** Names of temporary files that a change has in flight. */
 export const TEMP_PREFIX = ".fencefs~";
@@ -15,7 +16,7 @@ const GIT = /(^|\/)\.git(\/|$)/i;
 // Submodules and linked worktrees keep their own config and objects deeper inside .git.
 const GIT_PRIVATE = /(^|\/)\.git\/((modules|worktrees)\/.+\/)?(config(\.[^/]*)?|objects)(\/|$)/i;
 /** A cheap test that lets nearly every path skip the three above. */
-const MAY_BE_BUILT_IN = /(^|\/)([._]|id_)|\.(pem|key|p12|pfx)/i;
+const MAY_BE_BUILT_IN = /(^|\/)([._]|id_)|\.(pem|key|p12|pfx)|[^ -~]/i;
 
 export function stricter(a: Restriction | undefined, b: Restriction | undefined): Restriction | undefined {
   if (!a || !b) return a ?? b;
@@ -26,18 +27,27 @@ export function stricter(a: Restriction | undefined, b: Restriction | undefined)
 /** Gitignore-style patterns under one root. A match on a folder covers all that is in it. */
 class Patterns {
   static readonly #TESTS_PER_CACHE = 50_000;
-  #matcher?: Ignore;
+  #matchers?: { exact: Ignore; caseless: Ignore };
   #tests = 0;
 
-  constructor(private readonly patterns: string[], private readonly ignoreCase: boolean) {}
+  /** `ignoresCaseAt` may look at the disk, so it is asked only about a path that matches in another case. */
+  constructor(private readonly patterns: string[], private readonly ignoresCaseAt: (relative: string) => boolean) {}
 
   cover(relative: string): boolean {
     if (this.patterns.length === 0 || relative === "") return false;
     // The library remembers every path that it is asked about.
-    if (!this.#matcher || ++this.#tests % Patterns.#TESTS_PER_CACHE === 0) {
-      this.#matcher = ignore({ ignoreCase: this.ignoreCase, allowRelativePaths: true }).add(this.patterns);
+    if (!this.#matchers || ++this.#tests % Patterns.#TESTS_PER_CACHE === 0) {
+      // Folding can change a name's length, which `?` counts, so the unfolded forms are tried as well.
+      const bothForms = new Set([...this.patterns, ...this.patterns.map(foldWidely)]);
+      this.#matchers = {
+        exact: ignore({ ignoreCase: false, allowRelativePaths: true }).add(this.patterns),
+        caseless: ignore({ ignoreCase: true, allowRelativePaths: true }).add([...bothForms]),
+      };
     }
-    return this.#matcher.ignores(relative.normalize());
+    const { exact, caseless } = this.#matchers;
+    const path = relative.normalize();
+    if (exact.ignores(path)) return true;
+    return (caseless.ignores(path) || caseless.ignores(foldWidely(path) || path)) && this.ignoresCaseAt(relative);
   }
 }
 
@@ -60,30 +70,32 @@ export class Rules {
   readonly #secretsAllowed: boolean;
   readonly #byRoot: RootRules[];
 
-  constructor({ settings, machine, roots, store }: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">) {
+  constructor(
+    { settings, machine, roots, store }: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">,
+    volumes: Volumes,
+  ) {
     this.#machine = machine;
     this.#secretsAllowed = settings.allowAllSecrets;
     this.hasOwnerRules = settings.rules.some((rule) => rule.level !== "normal");
     this.dependOnPlace = this.hasOwnerRules || settings.allowedSecrets.length > 0;
     this.serverFiles = [store.path, settings.rulesFile ?? "", settings.logDir ?? ""].filter((path) => path !== "");
     this.#byRoot = roots.map((root) => {
-      // A WSL root such as /mnt reaches Windows volumes too.
-      const places = [
-        root.real,
-        ...machine.mounts.map(({ point }) => point).filter((point) => isInside(root.real, point, machine)),
-      ];
-      const ignoreCase = machine.os === "darwin" || places.some((place) => isOnWindowsVolume(place, machine));
-      const compile = (patterns: string[]): Patterns =>
-        new Patterns(patterns.flatMap((pattern) => patternsUnder(root, pattern, machine)), ignoreCase);
+      const real = (relative: string): string => pathsOf(machine).join(root.real, relative);
+      // In doubt a rule that closes ignores case, and one that opens does not. On macOS the first always does.
+      const mayIgnoreCase = (relative: string): boolean =>
+        machine.os === "darwin" || volumes.mayIgnoreCaseOnWay(root.real, real(relative));
+      const ignoresCase = (relative: string): boolean => volumes.ignoresCase(real(relative)) === true;
+      const compile = (patterns: string[], ignoresCaseAt: (relative: string) => boolean): Patterns =>
+        new Patterns(patterns.flatMap((pattern) => patternsUnder(root, pattern, machine)), ignoresCaseAt);
       const owner = RULE_LEVELS.slice(1).reverse().map((level): [Restriction, Patterns] => [
         { level, source: "owner" },
-        compile(settings.rules.filter((rule) => rule.level === level).map((rule) => rule.pattern)),
+        compile(settings.rules.filter((rule) => rule.level === level).map((rule) => rule.pattern), mayIgnoreCase),
       ]);
       const prefix = `${withSlashes(root.real, machine)}/`;
       return {
         root,
         owner: this.hasOwnerRules ? owner : [],
-        allowedSecrets: compile(settings.allowedSecrets),
+        allowedSecrets: compile(settings.allowedSecrets, ignoresCase),
         coveredPrefix: GIT.test(prefix) || SECRET.test(prefix) ? prefix : "",
       };
     });
@@ -122,7 +134,7 @@ export class Rules {
   }
 
   #builtIn(relative: string, rules: RootRules): Restriction | undefined {
-    const path = rules.coveredPrefix + relative;
+    const path = rules.coveredPrefix + foldWidely(relative);
     if (GIT_PRIVATE.test(path)) return { level: "protected", source: "git" };
     if (!this.#secretsAllowed && relative !== "" && SECRET.test(path) && !rules.allowedSecrets.cover(relative)) {
       return { level: "protected", source: "secret" };

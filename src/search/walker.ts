@@ -3,7 +3,7 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import { list, readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
-import { isOnWindowsVolume, pathsOf } from "../policy/paths.ts";
+import { pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Globs } from "./glob.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
@@ -123,7 +123,7 @@ export class Walker {
     const { policy } = this;
     const lineage = [path];
     for (let above = policy.parent(path); above; above = policy.parent(above)) lineage.unshift(above);
-    const none = IgnoreRules.none(policy.machine.os === "darwin" || isOnWindowsVolume(path.real, policy.machine));
+    const none = IgnoreRules.none(policy.volumes.ignoresCase(path.real) ?? false);
     const defaults = this.options.ignoring === "obey" ? none.with(DEFAULT_IGNORES, 0) : none;
     const names: string[] = [];
     let rules = defaults;

@@ -2,6 +2,7 @@
 import { parseMountTable } from "../../src/fence/machine.ts";
 import { pathsOf } from "../../src/policy/paths.ts";
 import { Policy } from "../../src/policy/policy.ts";
+import { withVolumes } from "../../src/policy/volumes.ts";
 import { DEFAULT_SETTINGS } from "../../src/settings.ts";
 
 export const r = String.raw;
@@ -39,6 +40,8 @@ function fakeDisk(machine, entries) {
   const children = (folder) => [...all.keys()].filter((path) => path !== folder && paths.dirname(path) === folder);
   const form = (folder, name) => {
     if (machine.os === "darwin") return name.normalize().toLowerCase();
+    // As ext4 treats a folder with the casefold attribute, and the folders in it.
+    if (folder.includes("/casefold")) return name.normalize().toUpperCase();
     return /^([A-Z]:|\\\\server|\/mnt\/c|\/c\b)/.test(folder) ? name.toLowerCase() : name;
   };
   const find = (path, follow, depth = 0) => {
@@ -64,7 +67,9 @@ export function resolverOn(machine, given, entries = {}, settings = {}) {
   const roots = given.map((path) => ({ given: path, real: disk.realPath(path) ?? path, access: "write" }));
   const store = { path: machine.os === "windows" ? r`S:\store` : "/store" };
   const setup = { machine, roots, store, settings: { ...DEFAULT_SETTINGS, ...settings } };
-  const policy = new Policy(setup, { realPath: (path) => Promise.resolve(disk.realPath(path)) }, disk);
+  const policy = new Policy({ ...setup, machine: withVolumes(setup, disk) }, {
+    realPath: (path) => Promise.resolve(disk.realPath(path)),
+  }, disk);
   return (input, access = "write") =>
     policy.resolve(input, access).then(({ real }) => real, (error) => error.code ?? Promise.reject(error));
 }

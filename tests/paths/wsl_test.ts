@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { isWslMount, parseMountTable } from "../../src/fence/machine.ts";
 import { DRIVE_LINES, r, resolverOn, UBUNTU, WSL, wslWith } from "./machines.ts";
 import { all, NOT_WINDOWS_NAMES, table } from "./table.ts";
 
@@ -32,7 +34,7 @@ for (const [kind, line] of Object.entries(DRIVE_LINES)) {
   }
 }
 
-table("WSL: the distro's own files follow Linux's rules", resolverOn(WSL, ["/home/u"], {}, { rules }), [
+table("WSL: the distro's own files follow Linux's rules", resolverOn(WSL, ["/home/u"], { "/home/u": {} }, { rules }), [
   ...all(
     ["~/x", r`${UBUNTU}\home\u\x`, r`\\wsl$\ubuntu\home\u\x`, "file://wsl.localhost/Ubuntu/home/u/x"],
     "/home/u/x",
@@ -73,3 +75,12 @@ table("WSL: rules ignore letter case on a drive that a wider root holds", resolv
   ["c/Work/PRIVATE/x", "NOT_ALLOWED"],
   ["c/Work/open", "/mnt/c/Work/open"],
 ]);
+
+Deno.test("WSL is recognised by its mounts, with no variable", () => {
+  const isWsl = (line) => parseMountTable(line).some(isWslMount);
+  const { "WSL2 virtiofs with an opaque tag": opaque, ...telling } = DRIVE_LINES;
+  for (const line of Object.values(telling)) assert.ok(isWsl(line("/mnt/c")), line("/mnt/c"));
+  assert.ok(isWsl("2 0 0:2 / / rw,noatime - wslfs rootfs rw"));
+  assert.ok(isWsl("70 60 0:33 / /usr/lib/wsl/drivers ro - 9p drivers ro,aname=drivers"));
+  for (const line of [opaque("/mnt/c"), "90 60 0:50 / /host rw - 9p share rw,trans=virtio"]) assert.ok(!isWsl(line));
+});

@@ -5,7 +5,7 @@ import { ToolError } from "../../errors.ts";
 import type { Plan } from "../../journal/plan.ts";
 import { MAX_EDITED_BYTES } from "../../journal/plan_view.ts";
 import { checkNewName, checkWindowsName } from "../../policy/names.ts";
-import { foldCase, hasWindowsNames, isOnWindowsVolume, pathsOf } from "../../policy/paths.ts";
+import { foldCase, hasWindowsNames, pathsOf } from "../../policy/paths.ts";
 import type { Entry } from "../../policy/policy.ts";
 import type { Globs } from "../../search/glob.ts";
 
@@ -39,8 +39,8 @@ export class Mirror {
   }
 
   async #reconcileFolders(a: AllowedPath, b: AllowedPath, relative: string): Promise<void> {
-    const { plan, plan: { policy, policy: { machine } } } = this;
-    const caseless = machine.os === "darwin" || [a, b].some((folder) => isOnWindowsVolume(folder.real, machine));
+    const { plan, plan: { policy } } = this;
+    const caseless = [a, b].some((folder) => policy.volumes.ignoresCase(folder.real) ?? true);
     const [inA, inB] = [a, b].map((folder) =>
       Map.groupBy(
         plan.kind(folder) ? plan.entries(folder) : [],

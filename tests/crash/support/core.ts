@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { createCore } from "../../../src/core/core.ts";
 import { currentMachine } from "../../../src/fence/machine.ts";
+import { withVolumes } from "../../../src/policy/volumes.ts";
 import { DEFAULT_SETTINGS } from "../../../src/settings.ts";
 
 const machine = currentMachine();
@@ -21,7 +22,7 @@ export function openCore({ roots, store, settings }, moreOfBroker = {}) {
     serverId: "crash-test",
     appliedChanges: new Int32Array(new SharedArrayBuffer(4)),
   };
-  const core = createCore(setup, host, { ...broker, ...moreOfBroker });
+  const core = createCore({ ...setup, machine: withVolumes(setup) }, host, { ...broker, ...moreOfBroker });
   const call = async (tool, args) => {
     const reply = await core.call({ id: 1, tool, args, wantsProgress: false });
     return reply.isError ? JSON.parse(reply.content[0].text) : { data: reply.structuredContent };

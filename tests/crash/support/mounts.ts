@@ -17,6 +17,15 @@ export function tmpfs(point, size = "64m") {
 
 export const bind = (source, point) => mount(point, ["--bind", source]);
 
+/** An NTFS disk that ignores letter case and lists every name in lower case. Its image is the file `image`. */
+export function caselessDisk(point, image) {
+  fs.mkdirSync(point, { recursive: true });
+  fs.writeFileSync(image, "");
+  fs.truncateSync(image, 8 * 1024 * 1024);
+  execFileSync("/sbin/mkntfs", ["--force", "--quick", "--quiet", image], { stdio: "pipe" });
+  return mount(point, ["-t", "lowntfs-3g", "-o", "ignore_case", image]);
+}
+
 /** Why `attempt` cannot be done on a tmpfs here, if it cannot. */
 export function obstacle(reason, attempt = () => {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fencefs-mount-"));
