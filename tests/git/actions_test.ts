@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { obstacle, titled } from "../crash/support/mounts.ts";
 import { link, numberedLines } from "../support/tree.ts";
-import { gitScenario } from "./repository.ts";
+import { gitScenario, NO_GIT } from "./repository.ts";
 
 const ODD = "dé jà/[a] *.txt";
 
@@ -23,7 +24,7 @@ gitScenario("an empty repository is looked at, filled and committed", {
 
 gitScenario("init starts a repository once", { files: { "sub/a": "" } }, async (t) => {
   assert.equal((await t.tool("init", { path: "sub" })).repository, "sub");
-  assert.ok(t.exists("sub/.git/HEAD"));
+  assert.equal(t.git("-C", "sub", "rev-parse", "--is-bare-repository", "--git-dir"), "false\n.git\n");
   await t.toolRefused("init", { path: "sub" }, "EXISTS");
 });
 
@@ -43,6 +44,40 @@ gitScenario("diff, show and log take revisions and paths, and come in pages", {}
   for (const rev of ["HEAD:a.txt", "HEAD^{tree}", "-p", "absent", "HEAD..--all"]) {
     await t.toolRefused("diff", { rev }, "VALIDATION");
   }
+});
+
+gitScenario("looking writes nothing in .git, even where only a file's time has changed", {
+  files: { "a.txt": "1\n", "same.txt": "same\n", "same.bin": "\0\x01" },
+}, async (t) => {
+  t.git("config", "core.splitIndex", "true");
+  t.git("update-index", "--split-index");
+  t.write({ "a.txt": "2\n" });
+  for (const name of ["same.txt", "same.bin"]) fs.utimesSync(t.at(name), 1e9, 1e9);
+  const before = t.snapshot();
+  await t.tool("restore", { paths: ["."], dry_run: true });
+  await t.restart({ flags: ["--readonly"] });
+  await t.tool("status");
+  for (const more of [{}, { rev: "HEAD" }]) {
+    assert.equal((await t.tool("diff", { output: "name-only", ...more })).output.trim(), "a.txt");
+  }
+  assert.deepEqual(t.snapshot(), before);
+  assert.deepEqual(fs.readdirSync(t.store).filter((name) => name.startsWith("git-index")), []);
+});
+
+gitScenario("a branch that another worktree uses is a conflict", {}, async (t) => {
+  t.git("worktree", "add", "-b", "busy", `${t.base}/linked`);
+  await t.toolRefused("branch", { name: "busy", checkout: true }, "CONFLICT");
+  await t.toolRefused("branch", { name: "busy", delete: true }, "CONFLICT");
+});
+
+const NOT_ROOT = obstacle("needs root", (folder) => fs.chownSync(folder, 12345, 12345));
+gitScenario(titled("under sudo, git accepts the repository of the user who ran sudo", NOT_ROOT), {
+  ignore: NO_GIT || Boolean(NOT_ROOT),
+}, async (t) => {
+  for (const folder of [".", ".git"]) fs.chownSync(t.at(folder), 12345, 12345);
+  assert.match((await t.toolRefused("status", {}, "IO")).message, /dubious ownership/);
+  await t.restart({ env: { SUDO_UID: "12345" } });
+  assert.match((await t.tool("status")).output, /main/);
 });
 
 gitScenario("dry runs leave the repository as it is", {}, async (t) => {

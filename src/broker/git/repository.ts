@@ -6,6 +6,7 @@ import { realOrNothing } from "../real_or_nothing.ts";
 import type { Outcome } from "../run.ts";
 import { isReadable, type Scope } from "../scope.ts";
 import { isUnderDotGit, type Setting, trustedConfig } from "./config.ts";
+import { copyIndex } from "./index_copy.ts";
 import { gitFailure, type GitOptions, runGit } from "./run_git.ts";
 
 export interface Remote {
@@ -21,6 +22,7 @@ export class Repository {
 
   private constructor(
     readonly top: string,
+    readonly gitDir: string,
     readonly commonDir: string,
     readonly config: Setting[],
     readonly scope: Scope,
@@ -64,16 +66,17 @@ export class Repository {
         "For a linked worktree or a submodule, ask the user to add the main repository as a root.",
       );
     }
-    return new Repository(top, gitDirs[1], await trustedConfig(scope, options), scope);
+    return new Repository(top, gitDirs[0], gitDirs[1], await trustedConfig(scope, options), scope);
   }
 
-  attempt(args: string[], options: Partial<GitOptions> = {}): Promise<Outcome> {
-    const env = { GIT_CEILING_DIRECTORIES: dirname(this.top) };
-    return runGit(args, this.scope, {
+  async attempt(args: string[], options: Partial<GitOptions> = {}): Promise<Outcome> {
+    const diffsWorkTree = args[0] === "diff" && args[1] !== "--cached";
+    using index = diffsWorkTree ? copyIndex(this.gitDir, this.scope) : undefined;
+    return await runGit(args, this.scope, {
       ...options,
       cwd: this.top,
-      env,
-      config: { ...this.#overrides, ...options.config },
+      env: { GIT_CEILING_DIRECTORIES: dirname(this.top), ...index?.env },
+      config: { ...this.#overrides, ...index?.config, ...options.config },
     });
   }
 

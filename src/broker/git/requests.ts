@@ -53,11 +53,11 @@ export async function git(request: GitRequest, scope: Scope): Promise<GitAnswer>
 async function init({ folder, dryRun }: GitRequest, scope: Scope): Promise<GitAnswer> {
   const top = realOrNothing(folder) ?? "";
   requireWritable(isReadable(top, scope) && agentCanWrite(top, scope), folder);
-  const gitDir = join(top, ".git");
-  if (realOrNothing(gitDir)) {
+  if (realOrNothing(join(top, ".git"))) {
     throw new ToolError("EXISTS", `${top} is a repository already.`, 'Look at it with action: "status".');
   }
-  const options = { cwd: top, env: { GIT_DIR: gitDir } };
+  // Relative, because git makes a bare repository unless GIT_DIR is .git or ends in /.git, as no Windows path does.
+  const options = { cwd: top, env: { GIT_DIR: ".git" } };
   await trustedConfig(scope, options);
   if (dryRun) return { repository: top, output: `start a repository in ${top}` };
   // A template would bring hooks and config from a folder that is not checked.

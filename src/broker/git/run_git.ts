@@ -9,7 +9,10 @@ import type { Scope } from "../scope.ts";
 const TIME_LIMIT_MS = 50_000;
 const OUTPUT_LIMIT = 64 * 1024 ** 2;
 const GIT_VARIABLES =
-  /^(EMAIL|GNUPGHOME|SSH_AUTH_SOCK|GIT_(AUTHOR|COMMITTER)_\w+|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_SSL_\w+|GIT_SSH(_COMMAND|_VARIANT)?)$/;
+  /^(EMAIL|GNUPGHOME|SSH_AUTH_SOCK|SUDO_UID|GIT_(AUTHOR|COMMITTER)_\w+|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_SSL_\w+|GIT_SSH(_COMMAND|_VARIANT)?)$/;
+/** Git 2.43 changed "checked out at" to "used by worktree at". */
+const CONFLICT =
+  /rejected|would be overwritten|not fully merged|unmerged|resolve your current index|while merging|(checked out|used by worktree) at/i;
 
 /** Settings that would run a program, enter a submodule with its own config, or change the output's form. */
 const FIXED: Readonly<Record<string, string>> = {
@@ -88,8 +91,7 @@ export function gitFailure(command: string, { stdout, stderr }: Outcome): ToolEr
     ? "LOCKED"
     : /already exists/.test(said)
     ? "EXISTS"
-    : /rejected|would be overwritten|not fully merged|unmerged|resolve your current index|while merging|checked out at/i
-        .test(said)
+    : CONFLICT.test(said)
     ? "CONFLICT"
     : "IO";
   return new ToolError(
