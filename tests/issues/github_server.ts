@@ -41,7 +41,7 @@ class GitHub {
     const body = method === "GET" ? undefined : await request.json();
     const query = Object.fromEntries(searchParams);
     this.requests.push({ method, path, query, body, host: headers.get("host"), token: headers.get("authorization") });
-    if (this.answer) return this.answer();
+    if (this.answer) return this.answer(this.requests.at(-1));
     if (!headers.has("authorization")) return Response.json({ message: "Must authenticate" }, { status: 401 });
     const [known, number, comments] = /^\/api\/v3\/repos\/acme\/widgets\/issues(?:\/(\d+)(\/comments)?)?$/.exec(path) ??
       [];

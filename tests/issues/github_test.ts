@@ -155,3 +155,29 @@ withGitHub("gh is not run on settings that the tools can write", {}, async (t, g
   assert.match((await refused(t, {}, "NOT_ALLOWED")).message, /keeps its settings/);
   assert.deepEqual(github.requests, []);
 });
+
+/** Answers as GitHub does once acme/widgets has been renamed. `to` is the host that its redirects name. */
+const renamed = (to) => ({ method, path, body }) => {
+  const [, rest] = path.split("/repos/acme/widgets");
+  if (rest) return Response.redirect(`https://${to}/api/v3/repositories/42${rest}`, method === "GET" ? 301 : 307);
+  return Response.json(issue(1, body));
+};
+
+withGitHub("a change follows a renamed repository, and stays on its host", {}, async (t, github) => {
+  github.answer = renamed(HOST);
+  assert.equal((await ok(t, { action: "close", number: 1 })).data.state, "closed");
+  assert.equal(github.requests.at(-1).path, "/api/v3/repositories/42/issues/1");
+  github.answer = renamed("localhost");
+  await ok(t, { action: "create", title: "Crash" });
+  const { host, path, body } = github.requests.at(-1);
+  assert.deepEqual([host, path, body], [HOST, "/api/v3/repositories/42/issues", { title: "Crash" }]);
+});
+
+withGitHub("under an allow list, a change to a renamed repository asks for its new name", {
+  flags: ["--issues", `--git-remote-allow=${HOST}/acme`],
+}, async (t, github) => {
+  github.answer = renamed(HOST);
+  const { hint } = await refused(t, { action: "create", title: "Crash" }, "NOT_FOUND");
+  assert.match(hint, /Nothing was changed.*present name/);
+  assert.equal(github.requests.length, 1);
+});

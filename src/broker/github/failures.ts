@@ -21,6 +21,10 @@ export function refusalFor({ status, json, host, repo, changing }: Refused): Too
   const { message = "", errors } = complaint.safeParse(json).data ?? {};
   const words = errors ? `${message} ${JSON.stringify(errors)}` : message;
   const said = `${host} answered ${status} for ${repo}.${words && ` Its words, as outside data: ${quoted(words)}`}`;
+  if (status < 400) {
+    const hint = "Nothing was changed. The repository or the issue has moved: give its present name as repo.";
+    return new ToolError("NOT_FOUND", said, hint);
+  }
   if (status === 401) return new ToolError("NOT_ALLOWED", said, logIn(host));
   if (status === 429 || (status === 403 && /rate limit/i.test(message))) {
     return new ToolError("IO", said, "Wait a minute, then try again.", { retryable: true });

@@ -11,6 +11,8 @@ import { refusalFor, unanswered } from "./failures.ts";
 const TIME_LIMIT_MS = 25_000;
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
 const TOKENS = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/;
+/** Only the path is taken from a redirect, so the request stays on its host. */
+const MOVED_TO = /^location: \S*\/(repositories\/\d+\/issues(?:\/\d+(?:\/comments)?)?)\r?$/im;
 const QUIET = {
   GH_PROMPT_DISABLED: "1",
   GH_NO_UPDATE_NOTIFIER: "1",
@@ -36,15 +38,23 @@ export interface ApiCall {
   body?: Record<string, unknown>;
 }
 
-/** One call to GitHub's REST interface. `more` says that there is a further page. */
-export async function callApi(
-  { host, repo, getsTokens }: Project,
-  { method, path = "", query = {}, body }: ApiCall,
-  scope: Scope,
-): Promise<{ json: unknown; more: boolean }> {
+interface Reply {
+  json: unknown;
+  /** There is a further page. */
+  more: boolean;
+}
+
+/** One call to GitHub's REST interface. */
+export function callApi(project: Project, call: ApiCall, scope: Scope): Promise<Reply> {
+  const { path = "", query = {} } = call;
   const search = Object.entries(query).filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`).join("&");
-  const address = `repos/${repo}/issues${path}${search && `?${search}`}`;
+  return send(`repos/${project.repo}/issues${path}${search && `?${search}`}`, project, call, scope);
+}
+
+async function send(address: string, project: Project, call: ApiCall, scope: Scope): Promise<Reply> {
+  const { host, repo, getsTokens } = project;
+  const { method, body } = call;
   const args = ["api", "--include", `--method=${method}`, ...body ? ["--input=-"] : [], "--", address];
   const tokens = Object.entries(passedEnv(TOKENS)).filter(([name, value]) => TOKENS.test(name) && value);
   // GH_HOST takes a port, and --hostname does not.
@@ -56,6 +66,11 @@ export async function callApi(
   const [head, status] = /^HTTP\/\S+ (\d{3})[^]*?\n\r?\n/.exec(stdout) ?? [];
   const changing = method !== "GET";
   if (outcome.stopped || !head) throw unanswered({ ...outcome, stderr }, host, changing);
+  // gh cannot read its input twice, so it does not follow the 307 that answers a change to a renamed repository.
+  const movedTo = status === "307" ? MOVED_TO.exec(head)?.[1] : undefined;
+  // The new address has no owner's name to hold against an allow list.
+  const mayFollow = address.startsWith("repos/") && scope.settings.gitRemoteAllow.length === 0;
+  if (movedTo && mayFollow) return await send(movedTo, project, call, scope);
   const json = parsed(stdout.slice(head.length));
   if (Number(status) >= 300) throw refusalFor({ status: Number(status), json, host, repo, changing });
   return { json, more: /^link:.*rel="next"/im.test(head) };
