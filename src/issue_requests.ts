@@ -55,6 +55,8 @@ export interface IssueComment {
   /** ISO 8601. */
   created: string;
   body: string;
+  /** On GitLab, a note that only the project's members can see. */
+  internal?: boolean;
 }
 
 export interface IssueAnswer {

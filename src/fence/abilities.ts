@@ -54,6 +54,8 @@ export function brokerPermissions(
     run: runsPrograms,
     env: "inherit",
     net: network,
+    // To read the system's certificates.
+    sys: network && "inherit",
   };
 }
 

@@ -12,12 +12,13 @@ export class GitLab {
   #server;
   #closing = Promise.withResolvers();
 
-  /** `prefix` is the path that GitLab is installed under. */
-  constructor({ project = "team/app", prefix = "", count = 3, isPublic = false } = {}) {
+  /** `prefix` is the path that GitLab is installed under. With `tls`, which is `{ cert, key }`, it serves https. */
+  constructor({ project = "team/app", prefix = "", count = 3, isPublic = false, tls } = {}) {
     Object.assign(this, { project, prefix, isPublic });
-    this.#server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => this.#serve(request));
+    const options = { hostname: "127.0.0.1", port: 0, onListen() {}, ...tls };
+    this.#server = Deno.serve(options, (request) => this.#serve(request));
     this.host = `127.0.0.1:${this.#server.addr.port}`;
-    this.url = `http://${this.host}${prefix}`;
+    this.url = `${tls ? "https" : "http"}://${this.host}${prefix}`;
     for (let iid = 1; iid <= count; iid++) {
       this.issues.push({
         id: 9000 + iid,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { scenario } from "../support/scenario.ts";
@@ -190,4 +190,71 @@ withGitLab("a public project is read without a token", { isPublic: true }, async
   await start({ GITLAB_TOKEN: "" });
   assert.deepEqual(numbers(await t.ok(TOOL, LIST)), [3, 2, 1]);
   assert.match((await t.refused(TOOL, COMMENT, "NOT_ALLOWED")).message, /needs a token/);
+});
+
+/** Sets a credential helper, and gives the function that sets its password. */
+function credentialHelper(t) {
+  const file = path.join(t.base, "password");
+  const helper = `!f() { read -r secret < ${file}; echo username=oauth2; echo password=$secret; }; f`;
+  execFileSync("git", ["config", "--file", path.join(t.base, ".gitconfig"), "credential.helper", helper]);
+  return (secret) => fs.writeFileSync(file, `${secret}\n`);
+}
+
+withGitLab("a helper's token that has expired is replaced", { posix: "a shell" }, async (t, lab, start) => {
+  const setPassword = credentialHelper(t);
+  setPassword("expired");
+  await start({ GITLAB_TOKEN: "" });
+  assert.match((await t.refused(TOOL, LIST, "NOT_ALLOWED")).message, /did not accept the token/);
+  setPassword(TOKEN);
+  await t.ok(TOOL, COMMENT);
+  assert.deepEqual(lab.requests.map(({ token }) => token), ["expired", undefined, "expired", TOKEN]);
+  assert.equal(lab.issues[0].notes.length, 1);
+});
+
+const PUBLIC = { posix: "a shell", isPublic: true };
+withGitLab(
+  "a helper's token without the API scope still lets a public project be read",
+  PUBLIC,
+  async (t, lab, start) => {
+    credentialHelper(t)("for-git-only");
+    lab.intercept = ({ token }) => token && Response.json({ error: "insufficient_scope" }, { status: 403 });
+    await start({ GITLAB_TOKEN: "" });
+    assert.deepEqual(numbers(await t.ok(TOOL, LIST)), [3, 2, 1]);
+    assert.match((await t.refused(TOOL, COMMENT, "NOT_ALLOWED")).message, /insufficient_scope/);
+    assert.equal(lab.requests.filter(({ method }) => method === "POST").length, 1);
+  },
+);
+
+withGitLab("a change to a moved project asks for its present address", {}, async (t, lab, start) => {
+  await start();
+  lab.intercept = () => Response.json({ message: "405 Method Not Allowed" }, { status: 405 });
+  assert.match((await t.refused(TOOL, COMMENT, "NOT_ALLOWED")).hint, /present address/);
+});
+
+withGitLab("internal notes are marked", {}, async (t, lab, start) => {
+  await start();
+  lab.addNote(1, "For all.").internal = false;
+  lab.addNote(1, "For members.").internal = true;
+  lab.addNote(1, "From an older GitLab.").confidential = true;
+  const { text, data } = await t.ok(TOOL, { action: "view", repo, number: 1 });
+  assert.deepEqual(data.comments.map(({ internal }) => internal), [undefined, true, true]);
+  assert.match(text, /^Comment by .*\n> For all.\nInternal note .*\n> For members./m);
+});
+
+const NO_OPENSSL = spawnSync("openssl", ["version"]).status !== 0;
+scenario("a certificate that the system trusts is accepted, and no other", {
+  start: false,
+  ignore: NO_OPENSSL,
+  posix: "openssl",
+}, async (t) => {
+  const [cert, key] = ["cert.pem", "key.pem"].map((name) => path.join(t.base, name));
+  const extensions = ["subjectAltName=IP:127.0.0.1", "basicConstraints=CA:FALSE"].flatMap((it) => ["-addext", it]);
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=gitlab".split(" ");
+  execFileSync("openssl", [...request, ...extensions, "-out", cert, "-keyout", key], { stdio: "pipe" });
+  await using lab = new GitLab({ tls: { cert: fs.readFileSync(cert, "utf8"), key: fs.readFileSync(key, "utf8") } });
+  const env = { NO_PROXY: "127.0.0.1", GITLAB_HOST: lab.url, GITLAB_TOKEN: TOKEN };
+  await t.start({ flags: ["--issues"], env });
+  assert.match((await t.refused(TOOL, LIST, "IO")).message, /certificate/);
+  await t.start({ flags: ["--issues"], env: { ...env, SSL_CERT_FILE: cert } });
+  assert.deepEqual(numbers(await t.ok(TOOL, LIST)), [3, 2, 1]);
 });

@@ -21,10 +21,12 @@ export function issueFrom(json: unknown): Required<Issue> {
 /** Leaves out the notes that GitLab writes itself, such as "changed the description". */
 export function commentsFrom(json: unknown): IssueComment[] {
   return listFrom(json).map(fieldsOf).filter(({ system }) => !system)
-    .map(({ author, created_at, body }) => ({
+    .map(({ author, created_at, body, internal, confidential }) => ({
       author: userName(author),
       created: textOf(created_at),
       body: textOf(body),
+      // Older versions call it confidential.
+      ...(internal ?? confidential) === true && { internal: true },
     }));
 }
 

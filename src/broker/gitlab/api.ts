@@ -1,5 +1,6 @@
 // The one place that sends the token. Every text that comes back has the token taken out.
 import { Buffer } from "node:buffer";
+import { getCACertificates } from "node:tls";
 import { messageOf, ToolError } from "../../errors.ts";
 import { failureOf } from "./failures.ts";
 import type { Project } from "./project.ts";
@@ -8,6 +9,8 @@ import type { Token } from "./token.ts";
 const TIME_LIMIT_SECONDS = 20;
 const SIZE_LIMIT_MB = 16;
 const MAY_HAVE_ARRIVED = "The change may have been made: view the issue before you try again.";
+
+let client: Deno.HttpClient | undefined;
 
 export interface Reply {
   json: unknown;
@@ -40,7 +43,8 @@ export class IssuesApi {
     }
     try {
       const headers = this.#headers();
-      const response = await fetch(url, { method, headers, body, redirect: "manual", signal: this.#signal });
+      client ??= Deno.createHttpClient({ caCerts: systemCertificates() });
+      const response = await fetch(url, { client, method, headers, body, redirect: "manual", signal: this.#signal });
       const json = this.#parse(await boundedText(response));
       if (!response.ok) throw failureOf(response, json, this.#token !== undefined);
       const { headers: got } = response;
@@ -81,6 +85,16 @@ export class IssuesApi {
     }
     const reason = this.#masked(messageOf(error instanceof Error && error.cause || error));
     return new ToolError("IO", `${origin} could not be reached: ${reason}`, "Check the address and the network.");
+  }
+}
+
+/** Deno alone trusts only Mozilla's authorities, and so no company's own. */
+function systemCertificates(): string[] {
+  try {
+    return getCACertificates("system");
+  } catch {
+    // SSL_CERT_FILE names a missing file, or Deno's permissions do not allow the look.
+    return [];
   }
 }
 

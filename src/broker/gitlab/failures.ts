@@ -3,15 +3,13 @@ import { clipChars } from "../../text/clip.ts";
 
 const GET_TOKEN = "Ask the owner to set GITLAB_TOKEN to an access token with the api scope (read_api to read only), " +
   "and restart the server.";
+const IF_MOVED = "If the project or GitLab has moved, give its present address as repo and base_url.";
 
 /** The error for an answer that is no success. `json` is its body, with the token masked. */
 export function failureOf({ status, headers }: Response, json: unknown, sentToken: boolean): ToolError {
   const fail = (code: ErrorCode, what: string, hint: string, details = {}): ToolError =>
     new ToolError(code, `${what} (HTTP ${status}).${quoted(json)}`, hint, { http_status: status, ...details });
-  if (status < 400) {
-    const hint = "If the project or GitLab has moved, give its present address as repo and base_url.";
-    return fail("NOT_ALLOWED", "GitLab answered with a redirect, which is never followed", hint);
-  }
+  if (status < 400) return fail("NOT_ALLOWED", "GitLab answered with a redirect, which is never followed", IF_MOVED);
   switch (status) {
     case 401:
       return fail("NOT_ALLOWED", sentToken ? "GitLab did not accept the token" : "GitLab needs a token", GET_TOKEN);
@@ -22,6 +20,8 @@ export function failureOf({ status, headers }: Response, json: unknown, sentToke
         (sentToken ? "The token's account must be able to see the project." : "A private project needs GITLAB_TOKEN.");
       return fail("NOT_FOUND", "GitLab has no such project or issue", hint);
     }
+    case 405:
+      return fail("NOT_ALLOWED", "GitLab takes no change at this address, as when a project has moved", IF_MOVED);
     case 400:
     case 422:
       return fail("VALIDATION", "GitLab rejected the request", "Correct what it names, and try again.");

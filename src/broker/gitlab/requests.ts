@@ -8,7 +8,7 @@ import { commentsFrom, issueFrom, listFrom, requireNote } from "./answers.ts";
 import { IssuesApi } from "./api.ts";
 import { findProject } from "./project.ts";
 import { withoutQuickActions } from "./quick_actions.ts";
-import { tokenFor } from "./token.ts";
+import { withToken } from "./token.ts";
 import { requireKnownSite } from "./trust.ts";
 
 /** Answers one request of gitlab_issues. No token is looked up until every check has passed. */
@@ -30,7 +30,8 @@ export async function gitlabIssues(request: IssueRequest, scope: Scope): Promise
   }
   const project = `${site.host}/${path}`;
   if (request.action === "locate") return { project };
-  return { project, ...await perform(request, new IssuesApi(found, await tokenFor(site, scope))) };
+  const use = { site, onlyReads: !changesIssues(request) };
+  return { project, ...await withToken(use, scope, (token) => perform(request, new IssuesApi(found, token))) };
 }
 
 async function perform(operation: IssueOperation, api: IssuesApi): Promise<Omit<IssueAnswer, "project">> {

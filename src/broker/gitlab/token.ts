@@ -12,11 +12,44 @@ export interface Token {
 
 const helperAnswers = new Map<string, Promise<Token | undefined>>();
 
-/** The token for a site that has passed `requireKnownSite`. Without one, public projects can still be listed. */
-export async function tokenFor(site: URL, scope: Scope): Promise<Token | undefined> {
+/**
+ * Runs `send` with the token for a site that has passed `requireKnownSite`. Without one, public projects can still be
+ * listed. A credential helper's token may expire within hours, or be good for git only. So if GitLab refuses it, the
+ * helper is asked again, and then a request that only reads is sent with no token.
+ */
+export async function withToken<T>(
+  { site, onlyReads }: { site: URL; onlyReads: boolean },
+  scope: Scope,
+  send: (token?: Token) => Promise<T>,
+): Promise<T> {
   const secret = readEnv("GITLAB_TOKEN")?.trim();
-  if (!secret && !helperAnswers.has(site.origin)) helperAnswers.set(site.origin, askHelper(site, scope));
-  const token = secret ? { secret, oauth: false } : await helperAnswers.get(site.origin);
+  if (secret) return await send(checked({ secret, oauth: false }));
+  const tried: (string | undefined)[] = [];
+  let refusal: unknown;
+  for (let round = 0; round < 2; round++) {
+    if (!helperAnswers.has(site.origin)) helperAnswers.set(site.origin, askHelper(site, scope));
+    const token = await helperAnswers.get(site.origin);
+    if (tried.includes(token?.secret)) break;
+    tried.push(token?.secret);
+    try {
+      return await send(checked(token));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refusal = error;
+      helperAnswers.delete(site.origin);
+    }
+  }
+  if (!onlyReads || tried.includes(undefined)) throw refusal;
+  // To a stranger a private project looks missing, which would hide the cause.
+  return await send().catch(() => Promise.reject(refusal));
+}
+
+/** GitLab answers 401 to an expired token, and 403 to one without the scope. Neither request took effect. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof ToolError && [401, 403].includes(Number(error.details.http_status));
+}
+
+function checked(token: Token | undefined): Token | undefined {
   // fetch quotes a header that it cannot send.
   if (!token || /^[!-~]+$/.test(token.secret)) return token;
   throw new ToolError(

@@ -93,7 +93,8 @@ function word(text: string): string {
 }
 
 function render({ comment, text }: Piece): string {
-  const heading = comment ? `Comment by ${word(comment.author)}, ${word(comment.created)}:\n` : "";
+  const kind = comment?.internal ? "Internal note (members only; do not repeat it in a comment)" : "Comment";
+  const heading = comment ? `${kind} by ${word(comment.author)}, ${word(comment.created)}:\n` : "";
   return `${heading}> ${text.replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, "\n> ")}`;
 }
 
