@@ -6,12 +6,6 @@ const PROGRESS_EVERY_MS = 250;
 
 /** One running call. The core has a single thread, so long work shares it through `breathe`. */
 export class Job {
-  /**
-   * Lets the thread's other work run. Only a timer lets messages in, and it idles for 2 ms, so a thread that can fetch
-   * its messages by itself sets a quicker one.
-   */
-  static pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 0));
-
   #sliceStart = performance.now();
   #lastProgress = performance.now();
 
@@ -25,10 +19,24 @@ export class Job {
   /** Lets other calls run if this one is overdue, and throws if it was cancelled. */
   async breathe(): Promise<void> {
     if (this.overdue) {
-      await Job.pause();
+      // Only a timer lets the thread's messages in.
+      await new Promise((resolve) => setTimeout(resolve, 0));
       this.#sliceStart = performance.now();
     }
     if (this.signal?.aborted) throw cancelled();
+  }
+
+  /** Waits for `work`, but rejects as soon as this call is cancelled. The work itself is not stopped. */
+  async unlessCancelled<T>(work: Promise<T>): Promise<T> {
+    const { promise: aborted, reject } = Promise.withResolvers<never>();
+    const giveUp = (): void => reject(cancelled());
+    if (this.signal?.aborted) giveUp();
+    this.signal?.addEventListener("abort", giveUp);
+    try {
+      return await Promise.race([aborted, work]);
+    } finally {
+      this.signal?.removeEventListener("abort", giveUp);
+    }
   }
 
   /** Tells the client, at most a few times a second. `progress` must grow from one report to the next. */

@@ -147,6 +147,8 @@ export interface CoreService {
   /** Tries to get past each fence, for `doctor`. No tool call leads here. */
   probe(request: ProbeRequest): Promise<ProbeOutcome>;
   cancel(callId: number): Promise<void>;
+  /** Cancels every running call, and resolves once their changes to files have rolled back or finished. */
+  cancelAll(): Promise<void>;
   /** Closes the store. Call it when no call is running. */
   close(): Promise<void>;
 }

@@ -20,7 +20,6 @@ export class Rpc<Remote> {
   readonly #local: object;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #lastId = 0;
-  #serving = 0;
   #broken?: Error;
 
   /** @param local A plain object. The other side can call its own properties and nothing else. */
@@ -32,11 +31,6 @@ export class Rpc<Remote> {
       get: (_, method: string) => method === "then" ? undefined : (...args: unknown[]) => this.#send(method, args),
     }) as Remote;
     endpoint.onmessage = ({ data }: MessageEvent) => "method" in data ? this.#serve(data) : this.#settle(data);
-  }
-
-  /** The calls in either direction that have no answer yet. One that is being sent does not count. */
-  get openCalls(): number {
-    return this.#waiting.size + this.#serving;
   }
 
   /** Rejects every unanswered call, and every later one, because the other side is gone. */
@@ -63,14 +57,12 @@ export class Rpc<Remote> {
 
   async #serve({ id, method, args }: Request): Promise<void> {
     const response: Response = { id };
-    this.#serving++;
     try {
       if (!Object.hasOwn(this.#local, method)) throw new Error(`"${method}" is not served on this port.`);
       response.value = await Reflect.apply(Reflect.get(this.#local, method), this.#local, args);
     } catch (error) {
       response.failure = toFailure(error);
     }
-    this.#serving--;
     try {
       this.#endpoint.postMessage(response);
     } catch (error) {

@@ -1,4 +1,3 @@
-import type { Boxes } from "../mailbox.ts";
 import type { CoreSetup } from "../messages.ts";
 import { startWorker } from "../program.ts";
 import type { LandlockRules } from "./landlock.ts";
@@ -13,18 +12,17 @@ export interface Launch {
 /** Starts a core away from the main thread, whose own Landlock rules can never be widened. */
 export interface Launcher {
   /** Settles only if the core dies or cannot start, and then with the reason. */
-  runCore(launch: Launch, boxes: Boxes, hostPort: MessagePort, brokerPort: MessagePort): Promise<string>;
+  runCore(launch: Launch, hostPort: MessagePort, brokerPort: MessagePort): Promise<string>;
   stopCore(): Promise<void>;
 }
 
 /** Starts the core's Worker. It inherits the Landlock rules of the calling thread. */
 export function startCoreWorker(
   { setup, permissions }: Launch,
-  boxes: Boxes,
   ports: [host: MessagePort, broker: MessagePort],
   onDeath: (reason: string) => void,
 ): Worker {
   const worker = startWorker("core_worker", permissions, onDeath);
-  worker.postMessage([setup, boxes], ports);
+  worker.postMessage(setup, ports);
   return worker;
 }

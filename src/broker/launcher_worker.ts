@@ -8,10 +8,10 @@ let core: Worker | undefined;
 let releaseRules: (() => void) | undefined;
 
 const launcher: Launcher = {
-  runCore: (launch, boxes, hostPort, brokerPort) =>
+  runCore: (launch, hostPort, brokerPort) =>
     new Promise((onDeath) => {
       releaseRules = launch.landlock && restrictThread(launch.landlock);
-      core = startCoreWorker(launch, boxes, [hostPort, brokerPort], onDeath);
+      core = startCoreWorker(launch, [hostPort, brokerPort], onDeath);
     }),
   stopCore() {
     core?.terminate();

@@ -26,12 +26,12 @@ const control: BrokerControl = {
     return Promise.resolve();
   },
   stopPrograms: async () => (await import("./run.ts")).stopPrograms(),
-  runCore(launch, boxes, hostPort, brokerPort) {
+  runCore(launch, hostPort, brokerPort) {
     const permissions = launch.permissions === "inherit" ? "inherit" : LAUNCHER_PERMISSIONS;
     const worker = startWorker("launcher_worker", permissions, (reason) => rpc.abandon(new Error(reason)));
     const rpc: Rpc<Launcher> = new Rpc(worker);
     launcher = { worker, rpc };
-    return rpc.remote.runCore(launch, boxes, hostPort, brokerPort);
+    return rpc.remote.runCore(launch, hostPort, brokerPort);
   },
   async stopCore() {
     const stopping = launcher;

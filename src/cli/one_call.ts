@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { Fence } from "../fence/fence.ts";
+import { CLOSING_MS, onStopSignal } from "../fence/signals.ts";
 import type { Approval, CallReply } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { writeAll } from "../write_all.ts";
@@ -20,9 +21,27 @@ export async function callOnce(settings: Settings, tool: string, args: Record<st
   await startAuditLog(settings);
   const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
   fence.setRoots(settings.roots);
-  const reply = await fence.call({ id: 1, tool, args, wantsProgress: false });
+  return await interruptibly(fence, () => fence.call({ id: 1, tool, args, wantsProgress: false }));
+}
+
+/**
+ * Runs a command's work, then closes the fence. A signal to stop cancels the work and, after its rollback, ends the
+ * process. A change that was already complete is reported as usual.
+ */
+async function interruptibly(fence: Fence, work: () => Promise<CallReply>): Promise<CallReply> {
+  let signalCode: number | undefined;
+  using _listener = onStopSignal(async (exitCode) => {
+    signalCode = exitCode;
+    await fence.interrupt();
+    setTimeout(() => Deno.exit(exitCode), CLOSING_MS);
+  });
+  const reply = await work();
   await fence.close();
-  return reply;
+  const failure = failureOf(reply);
+  if (signalCode === undefined || !failure) return reply;
+  // After a hang-up there is no terminal to write to.
+  await writeAll(Deno.stderr, describeFailure(failure)).catch(() => {});
+  Deno.exit(signalCode);
 }
 
 export function failureOf({ isError, content: [block] }: CallReply): Failure | undefined {

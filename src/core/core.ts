@@ -1,9 +1,11 @@
+import { watchForLinks } from "../disk/symlink_race.ts";
 import { Job } from "../job.ts";
 import { requireWritableServer } from "../journal/guards.ts";
 import { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan.ts";
 import { changedPaths } from "../journal/steps.ts";
 import type {
+  Approval,
   BrokerService,
   CallFacts,
   CallRequest,
@@ -14,6 +16,7 @@ import type {
   Progress,
 } from "../messages.ts";
 import { Policy } from "../policy/policy.ts";
+import { Queue } from "../queue.ts";
 import { readArguments } from "../tools/arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
 import { CoreMemory } from "../tools/server_info/memory.ts";
@@ -22,13 +25,16 @@ import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
 import { collectGarbageAfter } from "./garbage.ts";
 import { listTools } from "./listing.ts";
+import { notingLinks } from "./noting_links.ts";
 import { errorReply, successReply } from "./reply.ts";
+import { Turn } from "./turn.ts";
 
 /** A live server's long change holds the lock too, and must not delay our first answer for long. */
 const RECOVERY_WAIT_MS = 3000;
 
 /** Everything that runs inside the fences. */
-export function createCore(setup: CoreSetup, host: HostService, broker: BrokerService): CoreService {
+export function createCore(setup: CoreSetup, host: HostService, remoteBroker: BrokerService): CoreService {
+  const broker = notingLinks(remoteBroker);
   const { settings, fences } = setup;
   const policy = new Policy(setup, host);
   const journal = new Journal(setup, policy, broker);
@@ -36,6 +42,8 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
   const tools = new Map(enabledTools(settings).map((tool) => [tool.name, tool]));
   const memory = new CoreMemory();
   const running = new Map<number, AbortController>();
+  const changeOrder = new Queue();
+  const commits = new Set<Promise<ToolResult>>();
   const recovered = new Promise<void>((resolve) => {
     const timer = setTimeout(resolve, RECOVERY_WAIT_MS);
     journal.recoverAtStart().then(() => clearTimeout(timer)).then(resolve);
@@ -46,8 +54,15 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     if (!tool) throw unavailableTool(request.tool, catalog);
     if (tool.changes === "always") requireWritableServer(settings);
     const args = readArguments(tool, request.args);
+    // No `await` may come before this line: it fixes the order of the client's changes.
+    using turn = tool.changes === "never" || tool.onlyReads?.(args) ? undefined : new Turn(changeOrder, job);
     await recovered;
-    const ask = (message: string): ReturnType<HostService["approve"]> => host.approve(request.id, message);
+    await turn?.wait();
+    using _watch = watchForLinks();
+    const ask = (message: string): Promise<Approval> => {
+      const answer = job.unlessCancelled(host.approve(request.id, message));
+      return turn?.giveUpDuring(answer) ?? answer;
+    };
     const call = {
       tool: tool.name,
       onlyRehearses: tool.changes === "never",
@@ -56,8 +71,6 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       job,
       ask,
     };
-    let isChanging = false;
-    const changing = <T>(work: Promise<T>): Promise<T> => (isChanging = true, work);
     const noting = (planner: Planner): Planner => (plan) => (plans?.add(plan), planner(plan));
     const context: ToolContext = {
       settings,
@@ -68,10 +81,16 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       job,
       catalog,
       memory,
-      change: (planner, options) => changing(runChange(journal, call, noting(planner), options)),
-      changeWithoutUndo: (intent, work) => changing(runWithoutUndo(journal, call, intent, work)),
+      change: (planner, options) => tracked(runChange(journal, call, noting(planner), options)),
+      changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),
     };
-    return await journal.reshapes.undisturbed(async () => await tool.run(args, context), () => isChanging);
+    return await tool.run(args, context);
+  }
+
+  /** Lets `cancelAll` wait for a commit's rollback. */
+  function tracked(commit: Promise<ToolResult>): Promise<ToolResult> {
+    commits.add(commit);
+    return commit.finally(() => commits.delete(commit));
   }
 
   function factsOf({ data: { status, backup_id } }: ToolResult, plans: Set<Plan>): CallFacts {
@@ -108,6 +127,10 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     listTools: () => Promise.try(listTools, settings),
     probe: async (request) => (await import("./probe_fences.ts")).probeFences(request, policy),
     cancel: (callId: number): Promise<void> => Promise.resolve(running.get(callId)?.abort()),
+    async cancelAll(): Promise<void> {
+      for (const controller of running.values()) controller.abort();
+      await Promise.allSettled(commits);
+    },
     close: (): Promise<void> => journal.close(),
   };
 }

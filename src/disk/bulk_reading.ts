@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import type { AllowedPath } from "./allowed_path.ts";
+import { recheckedPath } from "./symlink_race.ts";
 
 /** V8 gives a larger string pages of its own, which costs more than the copying. */
 const PIECE_BYTES = 64 * 1024;
@@ -18,7 +19,7 @@ let shared: Slicing | undefined;
  */
 export function* latin1Pieces(path: AllowedPath, overlap: number): Generator<string> {
   const buffer = shared ??= Buffer.allocUnsafeSlow(PIECE_BYTES) as Slicing;
-  const file = openSync(path.real, FLAGS);
+  const file = openSync(recheckedPath(path, { follows: true }), FLAGS);
   try {
     for (let carried = "";;) {
       let filled = carried ? buffer.write(carried, "latin1") : 0;

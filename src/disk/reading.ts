@@ -1,6 +1,7 @@
 import { ToolError } from "../errors.ts";
 import type { AllowedPath } from "./allowed_path.ts";
 import { unlessAbsent } from "./failure.ts";
+import { recheckedPath } from "./symlink_race.ts";
 
 /** "other" is a pipe, a socket or a device. */
 export type Kind = "file" | "dir" | "link" | "other";
@@ -25,7 +26,7 @@ export function modeOf(info: Deno.FileInfo): number {
 
 /** Describes the path itself, not what a link points to. Undefined if nothing is there. */
 export function stat(path: AllowedPath): Facts | undefined {
-  const info = unlessAbsent(() => Deno.lstatSync(path.real));
+  const info = unlessAbsent(() => Deno.lstatSync(recheckedPath(path)));
   return info && {
     kind: kindOf(info),
     size: info.size,
@@ -37,13 +38,14 @@ export function stat(path: AllowedPath): Facts | undefined {
 }
 
 export function readLink(path: AllowedPath): string {
-  return Deno.readLinkSync(path.real);
+  return Deno.readLinkSync(recheckedPath(path));
 }
 
 /** Every entry, in the disk's order and with no rule applied. Tools use `Policy.entries`. */
 export function list(folder: AllowedPath): { name: string; kind: Kind }[] {
   const entries = [];
-  for (const entry of Deno.readDirSync(folder.real)) entries.push({ name: entry.name, kind: kindOf(entry) });
+  const real = recheckedPath(folder, { follows: true });
+  for (const entry of Deno.readDirSync(real)) entries.push({ name: entry.name, kind: kindOf(entry) });
   return entries;
 }
 
@@ -61,7 +63,7 @@ export class FileReader implements Disposable {
 
   /** Refuses a pipe or a device before opening it, since opening one can block for ever. */
   static open(path: AllowedPath): FileReader {
-    const info = Deno.lstatSync(path.real);
+    const info = Deno.lstatSync(recheckedPath(path));
     if (!info.isFile) throw notAFile(path, kindOf(info));
     return new FileReader(Deno.openSync(path.real), info.size);
   }

@@ -10,6 +10,7 @@ import type {
   StoreLocation,
 } from "../messages.ts";
 import { withVolumes } from "../policy/volumes.ts";
+import { Queue } from "../queue.ts";
 import type { RootRequest, Settings } from "../settings.ts";
 import { Enclosure } from "./enclosure.ts";
 import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
@@ -28,8 +29,6 @@ interface Current {
   roots: FoundRoot[];
   store: StoreLocation;
   listed: Promise<ListedTool[] | undefined>;
-  /** The tools that change nothing and use no network, once they are listed. */
-  onlyLooking?: Set<string>;
 }
 
 /** An answer that is already on its way when the core must be replaced still counts. */
@@ -43,17 +42,19 @@ export class Fence {
   readonly #finder: RootFinder;
   readonly #serverId = crypto.randomUUID();
   readonly #appliedChanges = new Int32Array(new SharedArrayBuffer(4));
-  readonly #raised = Promise.withResolvers<void>();
   /** Calls that no core has yet, by id. */
   readonly #waiting = new Set<number>();
   readonly #running = new Set<Promise<unknown>>();
   /** Handing a call to the core, replacing the core and closing take turns. */
-  #turn: Promise<unknown> = this.#raised.promise;
+  readonly #queue = new Queue();
+  /** Held until the fences are up. */
+  readonly #raising = this.#queue.reserve();
   /** Aborted when a core that is to be replaced may wait no longer for approvals. */
   #retiring = new AbortController();
   #requests: RootRequest[] = [];
   #enclosure?: Enclosure;
   #current?: Current;
+  #interrupted = false;
   #closed = false;
 
   constructor(settings: Settings, client: Client) {
@@ -74,13 +75,13 @@ export class Fence {
     this.#requests = requests;
     if (this.#enclosure) {
       // A core that fails to start now is tried again by the next call, which reports it.
-      this.#inTurn(() => this.#fittingCore()).catch(() => {});
+      this.#queue.run(() => this.#fittingCore()).catch(() => {});
       return;
     }
     const roots = this.#finder.find(requests);
     this.#enclosure = new Enclosure(this.#setupFor(roots));
     // Not in turn: the core loads on its own thread while this one goes on to the handshake.
-    this.#startCore(this.#enclosure, roots).catch(() => {}).finally(this.#raised.resolve);
+    this.#startCore(this.#enclosure, roots).catch(() => {}).finally(this.#raising.leave);
   }
 
   /** Never rejects: a failure is a reply with `isError`. */
@@ -99,8 +100,8 @@ export class Fence {
     if (refusal) return refusal;
     this.#waiting.add(request.id);
     try {
-      const { reply } = await this.#inTurn(async () => ({
-        reply: this.#sendAhead(request) ?? this.#send(await this.#fittingCore(), request),
+      const { reply } = await this.#queue.run(async () => ({
+        reply: this.#send(await this.#fittingCore(), request),
       }));
       return await reply;
     } catch (error) {
@@ -118,30 +119,21 @@ export class Fence {
     if (!this.#waiting.delete(callId)) this.#current?.core.service.cancel(callId).catch(() => {});
   }
 
+  /** Cancels every call, and all that come later. Resolves once no change is left half made. */
+  async interrupt(): Promise<void> {
+    this.#interrupted = true;
+    // A core that has died is past cancelling, and the next start recovers its change.
+    await this.#current?.core.service.cancelAll().catch(() => {});
+  }
+
   /** Lets the calls that were already made finish, then ends every thread. */
   async close(): Promise<void> {
-    this.#raised.resolve();
-    await this.#inTurn(async () => {
+    this.#raising.leave();
+    await this.#queue.run(async () => {
       this.#closed = true;
       await this.#stopCore();
       this.#enclosure?.close();
     });
-  }
-
-  #inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(step);
-    this.#turn = result.catch(() => {});
-    return result;
-  }
-
-  /** A call that only looks starts while the roots are checked. If they have changed, its answer is never used. */
-  #sendAhead(request: CallRequest): Promise<CallReply> | undefined {
-    const current = this.#current;
-    if (!current?.onlyLooking?.has(request.tool) || !this.#waiting.has(request.id)) return undefined;
-    const reply = this.#send(current.core, request);
-    if (this.#fits(current)) return reply;
-    this.cancel(request.id);
-    this.#waiting.add(request.id);
   }
 
   #fits({ core, roots, store }: Current): boolean {
@@ -149,7 +141,7 @@ export class Fence {
   }
 
   #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
-    if (!this.#waiting.delete(request.id)) return Promise.resolve(replyOf(cancelled()));
+    if (!this.#waiting.delete(request.id) || this.#interrupted) return Promise.resolve(replyOf(cancelled()));
     const reply = core.service.call(request).catch(coreDied).finally(() => this.#running.delete(reply));
     this.#running.add(reply);
     return reply;
@@ -172,17 +164,7 @@ export class Fence {
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),
     });
-    const current: Current = {
-      core,
-      roots,
-      store: setup.store,
-      listed: core.service.listTools().catch(() => undefined),
-    };
-    current.listed.then((tools = []) => {
-      const looking = tools.filter(({ annotations }) => annotations.readOnlyHint && !annotations.openWorldHint);
-      current.onlyLooking = new Set(looking.map(({ name }) => name));
-    });
-    this.#current = current;
+    this.#current = { core, roots, store: setup.store, listed: core.service.listTools().catch(() => undefined) };
     return core;
   }
 

@@ -2,14 +2,8 @@
 import { type Launch, startCoreWorker } from "../broker/launch.ts";
 import type { BrokerControl } from "../broker/worker.ts";
 import { messageOf } from "../errors.ts";
-import { createBoxes, Mailbox } from "../mailbox.ts";
 import type { CoreService, HostService } from "../messages.ts";
 import { Rpc } from "../rpc.ts";
-
-/** Long enough for a small edit, and too short for a client to notice that its next message waited. */
-const QUICK_ANSWER_MS = 8;
-/** Long enough for a small read. With one processor, staying awake would only keep the core from running. */
-const AWAKE_MS = navigator.hardwareConcurrency > 1 ? 0.6 : 0;
 
 export interface RunningCore {
   /** Its calls reject if the core dies. */
@@ -28,23 +22,15 @@ export function runInWorker(
 ): RunningCore {
   const toHost = new MessageChannel();
   const toBroker = new MessageChannel();
-  const [ours, cores] = createBoxes();
-  const mailbox = new Mailbox(toHost.port1, [ours, cores], {
-    // A library must not hold up its host's thread.
-    patienceMs: () => rpc.openCalls === 0 && !launch.setup.settings.embedded ? QUICK_ANSWER_MS : 0,
-    awakeMs: AWAKE_MS,
-  });
-  const rpc: Rpc<CoreService> = new Rpc(mailbox, host);
+  const rpc = new Rpc<CoreService>(toHost.port1, host);
   const onDeath = (reason: unknown): void => {
     core.alive = false;
     rpc.abandon(new Error(messageOf(reason)));
   };
 
   broker.serveCore(launch.setup, toBroker.port1).catch(onDeath);
-  const worker = parent === "main"
-    ? startCoreWorker(launch, [cores, ours], [toHost.port2, toBroker.port2], onDeath)
-    : undefined;
-  if (!worker) broker.runCore(launch, [cores, ours], toHost.port2, toBroker.port2).then(onDeath, onDeath);
+  const worker = parent === "main" ? startCoreWorker(launch, [toHost.port2, toBroker.port2], onDeath) : undefined;
+  if (!worker) broker.runCore(launch, toHost.port2, toBroker.port2).then(onDeath, onDeath);
 
   const core: RunningCore = {
     service: rpc.remote,

@@ -98,7 +98,7 @@ async function apply(journal: Journal, store: Store, plan: Plan, operation: stri
     throw error;
   });
   const transaction = new Transaction(store, { policy, paths, broker, job, bytesOf }, { change, token, steps, server });
-  await journal.reshapes.during(steps, () => transaction.apply());
+  await transaction.apply();
   Atomics.add(setup.appliedChanges, 0, 1);
   journal.seen.follow(steps, pathsOf(policy.machine).sep);
   // The change stands whatever happens here, and the next one prunes again.

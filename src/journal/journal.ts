@@ -3,10 +3,10 @@ import { Job } from "../job.ts";
 import type { BrokerService, CoreSetup } from "../messages.ts";
 import { JournalPaths } from "../policy/journal_paths.ts";
 import type { Policy } from "../policy/policy.ts";
+import { Queue } from "../queue.ts";
 import { overlap } from "./changes.ts";
 import { History } from "./history.ts";
 import { PlanView } from "./plan_view.ts";
-import { Reshapes } from "./reshapes.ts";
 import { Retention } from "./retention.ts";
 import { Seen } from "./seen.ts";
 import { StageMarker } from "./stage_marker.ts";
@@ -17,11 +17,10 @@ import { Transaction } from "./transaction.ts";
 /** A server's way into the store: it opens it on first use, takes the lock, and recovers from crashes. */
 export class Journal {
   readonly seen: Seen = new Seen();
-  readonly reshapes: Reshapes = new Reshapes();
   readonly paths: JournalPaths;
   readonly retention: Retention;
   #store?: Promise<Store>;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #swept = false;
 
   constructor(readonly setup: CoreSetup, readonly policy: Policy, readonly broker: BrokerService) {
@@ -41,9 +40,7 @@ export class Journal {
 
   /** Runs `work` after this server's earlier changes, without touching the store. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue.run(work);
   }
 
   /** Runs `work` while no other change runs in any server on the store, after finishing what a dead one left. */

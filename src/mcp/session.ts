@@ -1,6 +1,7 @@
 import { Fence } from "../fence/fence.ts";
 import { log } from "../log.ts";
 import type { Approval, CallReply, ListedTool, Progress } from "../messages.ts";
+import { Queue } from "../queue.ts";
 import type { Settings } from "../settings.ts";
 import { Roots } from "./roots.ts";
 
@@ -17,6 +18,8 @@ export class Session {
   readonly roots: Roots;
   readonly #fence: Fence;
   readonly #callers = new Map<number, Caller>();
+  /** Keeps a call from overtaking one that still waits for an earlier answer about the roots. */
+  readonly #arrivals = new Queue();
   #lastCallId = 0;
 
   /** @throws {StartError} If the roots are already known and the fences cannot be raised around them. */
@@ -29,7 +32,7 @@ export class Session {
   }
 
   async call(tool: string, args: Record<string, unknown>, caller: Caller): Promise<CallReply> {
-    await this.roots.settled();
+    await this.#arrivals.run(() => this.roots.settled());
     caller.signal.throwIfAborted();
     const id = ++this.#lastCallId;
     const start = performance.now();
@@ -46,6 +49,11 @@ export class Session {
 
   listTools(): Promise<ListedTool[]> {
     return this.#fence.listTools();
+  }
+
+  /** Cancels every call, and resolves once no change is left half made. */
+  interrupt(): Promise<void> {
+    return this.#fence.interrupt();
   }
 
   close(): Promise<void> {

@@ -3,6 +3,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 import { ErrorCode, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../errors.ts";
 import { log } from "../log.ts";
+import { Queue } from "../queue.ts";
 import { writeAll, type Writer } from "../write_all.ts";
 import { MESSAGE_LIMIT, readIncoming } from "./incoming.ts";
 import { type Line, LineSplitter } from "./line_splitter.ts";
@@ -24,7 +25,7 @@ export class LineTransport implements Transport {
   /** The requests that still need a response: the client's, and ours. */
   readonly #owed = new Set<RequestId>();
   readonly #awaited = new Set<RequestId>();
-  #written = Promise.resolve();
+  readonly #writes = new Queue();
   #inputEnded = false;
   #closed = false;
 
@@ -77,7 +78,7 @@ export class LineTransport implements Transport {
   /** Asynchronous, so that a client that is slow to read never stops us from reading. */
   #write(message: object): Promise<void> {
     const line = `${JSON.stringify(message)}\n`;
-    return this.#written = this.#written.then(() => writeAll(this.output, line)).catch(() => this.close());
+    return this.#writes.run(() => writeAll(this.output, line)).catch(() => this.close());
   }
 
   #windDown(): void {
@@ -85,7 +86,7 @@ export class LineTransport implements Transport {
     for (const id of this.#awaited) {
       this.#deliver({ jsonrpc: "2.0", id, error: { code: ErrorCode.ConnectionClosed, message: "stdin is closed" } });
     }
-    if (this.#owed.size === 0) this.#written.then(() => this.close());
+    if (this.#owed.size === 0) this.#writes.run(() => this.close());
   }
 }
 

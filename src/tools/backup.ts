@@ -32,6 +32,7 @@ lines if they apply cleanly. Otherwise, and for restore and rollback, it is CONF
     operation: "string",
   },
   changes: "sometimes",
+  onlyReads: ({ action }) => ["list", "info", "compare", "undo_chain", "changes", "list_trash"].includes(action),
   destructive: true,
   examples: [
     { purpose: "See the last day's changes under src.", args: { filter_path: "src", newer_than_hours: 24 } },

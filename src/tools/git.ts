@@ -1,3 +1,4 @@
+import { changesRepository } from "../git_requests.ts";
 import { gitInput } from "./git/input.ts";
 import { CHANGE_FIELDS } from "./parameters.ts";
 import { defineTool } from "./tool.ts";
@@ -20,6 +21,7 @@ export const git = defineTool({
     url: "string",
   },
   changes: "sometimes",
+  onlyReads: (args) => !changesRepository(args),
   destructive: true,
   openWorld: true,
   examples: [

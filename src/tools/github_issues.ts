@@ -22,6 +22,7 @@ export const githubIssues = defineTool({
   }),
   returns: ISSUE_FIELDS,
   changes: "sometimes",
+  onlyReads: ({ action }) => action === "list" || action === "view",
   destructive: true,
   openWorld: true,
   examples: [

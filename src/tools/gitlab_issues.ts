@@ -20,6 +20,7 @@ export const gitlabIssues = defineTool({
   }),
   returns: ISSUE_FIELDS,
   changes: "sometimes",
+  onlyReads: ({ action }) => action === "list" || action === "view",
   openWorld: true,
   examples: [
     { purpose: "List the open bugs of the workspace's project.", args: { action: "list", labels: ["bug"] } },

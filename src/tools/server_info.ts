@@ -24,6 +24,7 @@ export const serverInfo = defineTool({
     bytes_written: "integer",
   },
   changes: "sometimes",
+  onlyReads: ({ action }) => action !== "artifact",
   destructive: true,
   idempotent: true,
   examples: [

@@ -85,6 +85,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   returns: Readonly<Record<string, FieldType>>;
   /** "always" tools are not listed under --readonly. */
   changes: "never" | "sometimes" | "always";
+  /**
+   * For a "sometimes" tool: true if this call can change nothing, so it need not wait for earlier changes. Without it,
+   * every call waits.
+   */
+  onlyReads?(args: z.output<Input>): boolean;
   /** It can overwrite or remove what exists. */
   destructive?: boolean;
   /** Repeating a call changes nothing more. Implied by `changes: "never"`. */

@@ -24,6 +24,7 @@ export const wsl = defineTool({
     skipped: "integer",
   },
   changes: "sometimes",
+  onlyReads: ({ action }) => action !== "sync",
   destructive: true,
   idempotent: true,
   examples: [

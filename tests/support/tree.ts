@@ -51,3 +51,20 @@ export function snapshot(base) {
   visit("");
   return entries;
 }
+
+/** A description of `count` files with the same content, from `${prefix}0000.txt` on. */
+export const manyFiles = (count, content, prefix = "") =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`${prefix}${String(n).padStart(4, "0")}.txt`, content]));
+
+/** Resolves once `holds` is true, looking whenever an entry of `folder` changes. */
+export function whenFolder(folder, holds) {
+  return new Promise((resolve) => {
+    const look = () => {
+      if (!holds()) return;
+      watcher.close();
+      resolve();
+    };
+    const watcher = fs.watch(folder, look);
+    look();
+  });
+}

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
 import { FileReader, modeOf } from "../reading.ts";
+import { notePossibleLink } from "../symlink_race.ts";
 
 const ON_WINDOWS = Deno.build.os === "windows";
 const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
@@ -118,7 +119,10 @@ export async function append(path: AllowedPath, bytes: Uint8Array): Promise<void
 }
 
 export function rename(from: AllowedPath, to: AllowedPath): Promise<void> {
-  return patiently(() => Deno.renameSync(from.real, to.real));
+  return patiently(() => {
+    notePossibleLink(to.real);
+    Deno.renameSync(from.real, to.real);
+  });
 }
 
 export function createEmptyFile(path: AllowedPath): void {

@@ -32,6 +32,7 @@ export function createCore(setup, host, broker) {
     },
     listTools: () => Promise.resolve([]),
     cancel: () => Promise.resolve(),
+    cancelAll: () => Promise.resolve(),
     close: () => Promise.resolve(),
   };
 }

@@ -1,0 +1,16 @@
+import { notePossibleLink } from "../disk/symlink_race.ts";
+import type { BrokerService } from "../messages.ts";
+
+/** The same broker, but running calls learn of each link that it makes. */
+export function notingLinks(broker: BrokerService): BrokerService {
+  const symlink: BrokerService["symlink"] = async (request) => {
+    notePossibleLink(request.path);
+    try {
+      await broker.symlink(request);
+    } finally {
+      // Again, for the calls that began while the broker's thread was at work.
+      notePossibleLink(request.path);
+    }
+  };
+  return Object.create(broker, { symlink: { value: symlink } });
+}
