@@ -7,6 +7,7 @@ import { isRefusal } from "../failure.ts";
 import { modeOf } from "../reading.ts";
 import { giveMode, giveOwner, writeAll } from "./files.ts";
 import { syncFolderAt } from "./folders.ts";
+import { ignoreIfUnsupported } from "./sync.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -34,7 +35,9 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
   };
 
   const copyFile = async (source: string, target: string, info: Deno.FileInfo): Promise<void> => {
-    const inode = asMove && (info.nlink ?? 1) > 1 ? `${info.dev}:${info.ino}` : undefined;
+    // Deno rounds a large inode number, as on overlayfs and NTFS, and then different files share one.
+    const isKnownLink = (info.nlink ?? 1) > 1 && Number.isSafeInteger(info.ino);
+    const inode = asMove && isKnownLink ? `${info.dev}:${info.ino}` : undefined;
     if (inode && copiedInodes.has(inode)) return Deno.linkSync(copiedInodes.get(inode)!, target);
     if (inode) copiedInodes.set(inode, target);
     using input = Deno.openSync(source);
@@ -45,7 +48,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
     }
     if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
     keepFacts(target, info);
-    await output.sync();
+    await output.sync().catch(ignoreIfUnsupported);
   };
 
   const copy = async (source: string, target: string, relative: string): Promise<void> => {

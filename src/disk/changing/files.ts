@@ -4,6 +4,7 @@ import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
 import { FileReader, modeOf } from "../reading.ts";
 import { notePossibleLink } from "../symlink_race.ts";
+import { syncFile } from "./sync.ts";
 
 const ON_WINDOWS = Deno.build.os === "windows";
 const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
@@ -86,7 +87,7 @@ function writeTemp(temp: AllowedPath, bytes: Uint8Array, like: { mode?: number; 
     // After the owner, whose change clears the set-user-id bit.
     giveMode(temp.real, made, like.mode);
   }
-  file.syncSync();
+  syncFile(file);
 }
 
 export function giveOwner(path: string, now: Deno.FileInfo, wanted: Deno.FileInfo): void {
@@ -108,14 +109,14 @@ export async function writeAt(path: AllowedPath, start: number, bytes: Uint8Arra
   file.seekSync(start, Deno.SeekMode.Start);
   writeAll(file, bytes);
   file.truncateSync(start + bytes.length);
-  file.syncSync();
+  syncFile(file);
 }
 
 /** Never overwrites what another program appends at the same moment. */
 export async function append(path: AllowedPath, bytes: Uint8Array): Promise<void> {
   using file = await patiently(() => Deno.openSync(path.real, { append: true }));
   writeAll(file, bytes);
-  file.syncSync();
+  syncFile(file);
 }
 
 export function rename(from: AllowedPath, to: AllowedPath): Promise<void> {

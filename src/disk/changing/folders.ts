@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { ToolError } from "../../errors.ts";
 import type { Job } from "../../job.ts";
 import type { AllowedPath } from "../allowed_path.ts";
-import { errnoOf, isAbsence, isRefusal, unlessAbsent } from "../failure.ts";
+import { isAbsence, isRefusal, unlessAbsent } from "../failure.ts";
 import { modeOf } from "../reading.ts";
 import { patiently } from "./files.ts";
+import { syncFile } from "./sync.ts";
 
 /** Synced folders, such as OneDrive's, can answer "exists" for the folder that they have just made. */
 export function makeFolder(path: AllowedPath, mode?: number): void {
@@ -71,9 +72,8 @@ export function syncFolderAt(folder: string): void {
   if (Deno.build.os === "windows") return;
   try {
     using handle = Deno.openSync(folder);
-    handle.syncSync();
+    syncFile(handle);
   } catch (error) {
-    const notOffered = isRefusal(error) || ["EINVAL", "ENOTSUP", "EOPNOTSUPP"].includes(errnoOf(error) ?? "");
-    if (!notOffered && !isAbsence(error)) throw error;
+    if (!isRefusal(error) && !isAbsence(error)) throw error;
   }
 }

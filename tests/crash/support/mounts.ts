@@ -17,6 +17,13 @@ export function tmpfs(point, size = "64m") {
 
 export const bind = (source, point) => mount(point, ["--bind", source]);
 
+/** `upper` is on another device than `lower`, so the lower files get inode numbers above 2^63. */
+export function overlay(point, lower, upper) {
+  for (const folder of [point, `${upper}/files`, `${upper}/work`]) fs.mkdirSync(folder, { recursive: true });
+  const options = `lowerdir=${lower},upperdir=${upper}/files,workdir=${upper}/work,xino=on,redirect_dir=on`;
+  return mount(point, ["-t", "overlay", "-o", options, "overlay"]);
+}
+
 /** An NTFS disk that ignores letter case and lists every name in lower case. Its image is the file `image`. */
 export function caselessDisk(point, image) {
   fs.mkdirSync(point, { recursive: true });
