@@ -1,4 +1,5 @@
 // Logs go to stderr, because stdout carries the protocol. Each thread has its own level.
+import { messageOf } from "./errors.ts";
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts";
 
 type LogLevel = Settings["logLevel"];
@@ -10,6 +11,16 @@ let threshold = DEFAULT_SETTINGS.logLevel;
 
 export function setLogLevel(level: LogLevel): void {
   threshold = level;
+}
+
+/** Runs work that may fail without harm, and logs why it did. */
+export async function bestEffort<T>(what: string, work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    log("warn", `Could not ${what}: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 /** Writes one line, whatever `message` holds. */

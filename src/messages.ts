@@ -76,6 +76,8 @@ export interface CallRequest {
   tool: string;
   args: Record<string, unknown>;
   wantsProgress: boolean;
+  /** The name that the client gave. */
+  client?: string;
 }
 
 export type ContentBlock =

@@ -21,7 +21,7 @@ export async function callOnce(settings: Settings, tool: string, args: Record<st
   await startAuditLog(settings);
   const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
   fence.setRoots(settings.roots);
-  return await interruptibly(fence, () => fence.call({ id: 1, tool, args, wantsProgress: false }));
+  return await interruptibly(fence, () => fence.call({ id: 1, tool, args, wantsProgress: false, client: "terminal" }));
 }
 
 /**

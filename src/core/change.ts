@@ -4,12 +4,14 @@ import { commit } from "../journal/commit.ts";
 import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Approval } from "../messages.ts";
-import { approvalMessage, changeResult } from "../tools/report/change_result.ts";
+import { approvalMessage, changeResult, lineTotals, viewForResult } from "../tools/report/change_result.ts";
 import { DIFF_FORMATS } from "../tools/report/bounded_diff.ts";
+import type { StepViews } from "../tools/report/step_views.ts";
 import type { ChangeOptions, Intent, Planner, ToolResult } from "../tools/tool.ts";
 
 export interface ChangingCall {
   tool: string;
+  client?: string;
   /** The tool is listed as read-only, so all that it plans is a dry run, which --readonly allows. */
   onlyRehearses: boolean;
   /** As the tool's schema read them. */
@@ -40,15 +42,23 @@ export async function runChange(
   }
   const operation = typeof action === "string" ? `${call.tool} ${action}` : call.tool;
   const dryRun = dry_run === true || options.dryRun === true || call.onlyRehearses;
+  const resultOptions = { policy, settings, broker: journal.broker, format, dryRun };
+  let views: StepViews | undefined;
   const outcome = await commit(journal, {
     operation,
+    client: call.client,
     dryRun,
     expectedHash: typeof expected_hash === "string" ? expected_hash : undefined,
     job: call.job,
     planner: async (plan) => await planner(plan) ?? {},
+    measure: async (plan) => {
+      views = await viewForResult(plan, resultOptions);
+      const { lines_added, lines_removed } = lineTotals(views);
+      return { linesAdded: lines_added, linesRemoved: lines_removed };
+    },
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
-  return await changeResult(outcome, { policy, settings, broker: journal.broker, format, dryRun });
+  return await changeResult(outcome, resultOptions, views);
 }
 
 /** What `ToolContext.changeWithoutUndo` does. */

@@ -65,6 +65,7 @@ export function createCore(setup: CoreSetup, host: HostService, remoteBroker: Br
     };
     const call = {
       tool: tool.name,
+      client: request.client,
       onlyRehearses: tool.changes === "never",
       args,
       diffFormat: request.args.diff_format,

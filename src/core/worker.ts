@@ -1,5 +1,6 @@
 // The entry of the core's Worker.
 import process from "node:process";
+import { setLogLevel } from "../log.ts";
 import type { BrokerService, CoreService, CoreSetup, HostService } from "../messages.ts";
 import { parentEndpoint, Rpc } from "../rpc.ts";
 
@@ -7,6 +8,7 @@ import { parentEndpoint, Rpc } from "../rpc.ts";
 Object.defineProperty(process, "env", { value: {} });
 
 parentEndpoint().onmessage = ({ data: setup, ports: [hostPort, brokerPort] }: MessageEvent<CoreSetup>) => {
+  setLogLevel(setup.settings.logLevel);
   const broker = new Rpc<BrokerService>(brokerPort);
   const core = import("./core.ts").then(({ createCore }) => createCore(setup, host.remote, broker.remote));
   // Each waits for the same promise, so requests reach the core in the order in which they came.

@@ -31,6 +31,11 @@ export function isRefusal(error: unknown): boolean {
   return error instanceof Deno.errors.PermissionDenied;
 }
 
+/** SQLite says "disk I/O error" when it has no room for the index of its log. */
+export function isDiskFull(error: unknown): boolean {
+  return /no space|not enough space|disk is full|quota|disk I\/O error/i.test(messageOf(error));
+}
+
 /** Runs a look at the disk, and gives undefined if the path is not there. */
 export function unlessAbsent<T>(look: () => T): T | undefined {
   try {
@@ -68,7 +73,7 @@ export function toToolError(error: unknown): ToolError {
       "The operating system refused. Check the owner and mode of the path and its folder.",
     );
   }
-  if (/no space|not enough space|disk is full|quota/i.test(message)) {
+  if (isDiskFull(error)) {
     return new ToolError("IO", message, "Free some space on the disk of the file or of the store, then try again.");
   }
   return new ToolError("IO", message, "Check the path with get_file_info, then try again.");

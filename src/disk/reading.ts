@@ -11,6 +11,8 @@ export interface Facts {
   size: number;
   /** Permission bits. On Windows they say only whether the file is read-only. */
   mode: number;
+  /** The number of hard links. */
+  links: number;
   modified?: Date;
   accessed?: Date;
   created?: Date;
@@ -31,10 +33,17 @@ export function stat(path: AllowedPath): Facts | undefined {
     kind: kindOf(info),
     size: info.size,
     mode: modeOf(info),
+    links: info.nlink ?? 1,
     modified: info.mtime ?? undefined,
     accessed: info.atime ?? undefined,
     created: info.birthtime ?? undefined,
   };
+}
+
+/** Tells a file from one that takes its name later. Undefined if nothing is there. */
+export function identityOf(path: AllowedPath): string | undefined {
+  const info = unlessAbsent(() => Deno.lstatSync(path.real));
+  return info && `${info.dev}:${info.ino}:${info.birthtime?.getTime()}`;
 }
 
 export function readLink(path: AllowedPath): string {

@@ -6,14 +6,28 @@ import { isCrossDevice } from "../disk/failure.ts";
 import { type Kind, list, readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import { sha256 } from "../text/hash.ts";
-import { changedMeanwhile, digestOnDisk, endsWithTail, type StepContext, type StepPaths } from "./step_context.ts";
+import {
+  changedMeanwhile,
+  cutTail,
+  digestOnDisk,
+  endsWithTail,
+  replaceIfUnchanged,
+  staysFree,
+  type StepContext,
+  type StepPaths,
+  type StepRun,
+} from "./step_context.ts";
 import type { Step } from "./steps.ts";
 
 const TRASH_ACROSS_DEVICES = { files: 10_000, bytes: 1024 ** 3 };
 
 /** Throws if the disk is not as the plan found it. It changes nothing, so a step that fails here needs no reverting. */
-export async function checkStep(step: Step, { source, target }: StepPaths, context: StepContext): Promise<void> {
-  const { bytesOf, paths, job } = context;
+export async function checkStep(
+  step: Step,
+  { source, target }: StepPaths,
+  { bytesOf, paths, job }: StepContext,
+  { mayHaveGrown }: { mayHaveGrown: boolean },
+): Promise<void> {
   const require = (path: AllowedPath, holds: boolean): void => {
     if (!holds) throw changedMeanwhile(path);
   };
@@ -33,7 +47,7 @@ export async function checkStep(step: Step, { source, target }: StepPaths, conte
     case "truncate":
       require(target, is(target, "file"));
       await files.requireWritable(target);
-      if (step.op === "append") return require(target, stat(target)?.size === step.length);
+      if (step.op === "append") return require(target, mayHaveGrown || stat(target)?.size === step.length);
       return require(target, endsWithTail(target, step));
     case "mkdir":
       return require(target, is(target, undefined) || is(target, "dir"));
@@ -50,8 +64,8 @@ export async function checkStep(step: Step, { source, target }: StepPaths, conte
   }
 }
 
-/** Does one step and reads it back. Resolves to true if it left something parked. */
-export async function applyStep(step: Step, at: StepPaths, context: StepContext): Promise<boolean> {
+/** Does one step and reads it back. Resolves to true if it left something parked. An append's `length` is corrected. */
+export async function applyStep(step: Step, at: StepPaths, context: StepRun): Promise<boolean> {
   const { source, target, temp, parked } = at;
   const verify = (holds: boolean): false => {
     if (holds) return false;
@@ -61,14 +75,15 @@ export async function applyStep(step: Step, at: StepPaths, context: StepContext)
   switch (step.op) {
     case "write": {
       const bytes = context.bytesOf(step.after);
-      await (step.before ? files.replaceFile(target, temp, bytes) : files.createFile(target, temp, bytes, step.mode));
+      if (step.before) await replaceIfUnchanged(at, bytes, [context.bytesOf(step.before), bytes], context);
+      else await files.createFile(target, temp, bytes, { mode: step.mode, recheck: staysFree(target) });
       return verify(files.holds(target, bytes));
     }
     case "append":
-      await files.append(target, context.bytesOf(step.tail));
+      step.length = await files.append(target, context.bytesOf(step.tail));
       return verify(sha256(readBytes(target, step.length, step.tail.size)) === step.tail.hash);
     case "truncate":
-      await files.writeAt(target, step.length, new Uint8Array());
+      await cutTail(target, step.length, step.tail.size);
       return verify(stat(target)?.size === step.length);
     case "mkdir":
       makeFolder(target);
@@ -77,7 +92,7 @@ export async function applyStep(step: Step, at: StepPaths, context: StepContext)
     case "copy":
       await copyTree(context.paths.ofStep(step.from), temp, { ...context, skip: new Set(step.skip) });
       if (await digestOnDisk(temp, context) !== step.digest) throw changedMeanwhile(context.paths.ofStep(step.from));
-      await files.rename(temp, target);
+      await files.rename(temp, target, staysFree(target));
       return false;
     case "symlink":
       await context.broker.symlink({ path: target.real, target: step.target, toFolder: false });
@@ -112,7 +127,7 @@ async function move(step: Step, { source, target, temp, parked }: StepPaths, con
   await copyTree(source, temp, { ...context, asMove: true });
   if (await digestOnDisk(temp, context) !== await digestOnDisk(source, context)) throw changedMeanwhile(source);
   await files.rename(source, parked);
-  await files.rename(temp, target);
+  await files.rename(temp, target, staysFree(target));
   return true;
 }
 

@@ -1,6 +1,7 @@
 import type { Database } from "../disk/changing/database.ts";
 import type { Machine } from "../messages.ts";
-import { type ChangeHeader, overlap } from "./changes.ts";
+import type { ChangeHeader } from "./changes.ts";
+import { overlap } from "./scope.ts";
 
 export interface Checkpoint {
   name: string;
@@ -16,10 +17,11 @@ export class Checkpoints {
   constructor(private readonly database: Database, private readonly machine: Machine) {}
 
   /** Call it under the lock. The first of `roots` is the workspace. A name that is in use moves to now. */
-  mark(roots: string[], name: string): void {
+  async mark(roots: string[], name: string): Promise<void> {
     const last = this.database.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'changes'") ?? 0;
     const values = [roots[0], name, Date.now(), last, JSON.stringify(roots)];
-    this.database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, 0)", ...values);
+    const insert = "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, 0)";
+    await this.database.transaction(() => this.database.run(insert, ...values));
   }
 
   /** Newest first. */

@@ -1,22 +1,32 @@
 // The one way that files change: lock, recover, plan, check, record the intent, write, verify, mark done, unlock.
+import { touch } from "../disk/changing/files.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
+import { bestEffort } from "../log.ts";
 import type { Approval } from "../messages.ts";
 import { pathsOf } from "../policy/paths.ts";
+import type { ChangeHeader } from "./changes.ts";
 import * as guards from "./guards.ts";
+import { Intent } from "./intent.ts";
 import type { Journal } from "./journal.ts";
 import { Plan } from "./plan.ts";
-import { requireRoomFor } from "./retention.ts";
+import type { Recovery } from "./recoveries.ts";
+import { withReserve } from "./reserve.ts";
+import { FORMAT_VERSION } from "./schema.ts";
+import { requireRoomFor } from "./size_limit.ts";
 import { changedPaths, type Content, isDestructive } from "./steps.ts";
 import type { Store } from "./store.ts";
-import { Transaction } from "./transaction.ts";
+import { applyIntent } from "./transaction.ts";
 
 export interface ChangeRequest<Notes> {
   operation: string;
+  client?: string;
   dryRun: boolean;
   expectedHash?: string;
   job: Job;
   planner(plan: Plan): Promise<Notes>;
+  /** Counts the lines that the plan changes, for the history. */
+  measure(plan: Plan): Promise<Pick<ChangeHeader, "linesAdded" | "linesRemoved">>;
   /** Shows a person what the plan would do. No lock is held meanwhile. */
   ask(plan: Plan): Promise<Approval>;
 }
@@ -27,6 +37,8 @@ export interface ChangeOutcome<Notes> {
   /** Absent for a dry run, and when there was nothing to do. */
   id?: number;
   externalChange: boolean;
+  /** Interrupted changes that were rolled back, and that no result has mentioned yet. */
+  recoveries?: Recovery[];
 }
 
 export async function commit<Notes>(journal: Journal, request: ChangeRequest<Notes>): Promise<ChangeOutcome<Notes>> {
@@ -35,20 +47,28 @@ export async function commit<Notes>(journal: Journal, request: ChangeRequest<Not
   if (request.dryRun) return await journal.inTurn(() => prepare(journal, request, token));
   guards.requireWritableServer(setup.settings);
 
-  const attempt = (approved?: Plan): Promise<ChangeOutcome<Notes> & { mustAsk?: boolean }> =>
-    journal.locked(async (store) => {
-      guards.requireBudget(setup);
-      const outcome = await prepare(journal, request, token).catch((error) => {
-        throw approved && error instanceof ToolError ? changedWhileAsking() : error;
-      });
-      const { list, reverses } = outcome.plan;
-      if (approved && approved.list.fingerprint() !== list.fingerprint()) throw changedWhileAsking();
-      if (list.steps.length === 0 && !reverses) return outcome;
-      journal.requireSettled(store, list.steps);
-      const reach = { paths: list.steps.flatMap(changedPaths), destructive: list.steps.some(isDestructive) };
-      if (!approved && guards.needsApproval(reach, policy, setup.settings)) return { ...outcome, mustAsk: true };
-      return { ...outcome, id: await apply(journal, store, outcome.plan, request.operation, token) };
+  type Attempt = ChangeOutcome<Notes> & { mustAsk?: boolean };
+  const planAndApply = async (store: Store, approved?: Plan): Promise<Attempt> => {
+    guards.requireBudget(setup);
+    const outcome = await prepare(journal, request, token).catch((error) => {
+      throw approved && error instanceof ToolError && !request.job.signal?.aborted ? changedWhileAsking() : error;
     });
+    const { plan, plan: { list, reverses } } = outcome;
+    if (approved && approved.list.fingerprint() !== list.fingerprint()) throw changedWhileAsking();
+    if (list.steps.length === 0 && !reverses) return outcome;
+    journal.requireSettled(store, list.steps);
+    const reach = { paths: list.steps.flatMap(changedPaths), destructive: list.steps.some(isDestructive) };
+    if (!approved && guards.needsApproval(reach, policy, setup.settings)) return { ...outcome, mustAsk: true };
+    const run = (): Promise<number> => apply(journal, store, plan, request, token);
+    return { ...outcome, id: await (isReversal(plan) ? withReserve(journal.paths, run) : run()) };
+  };
+  const attempt = (approved?: Plan): Promise<Attempt> =>
+    journal.locked(async (store) => {
+      const outcome = await planAndApply(store, approved);
+      if (outcome.mustAsk) return outcome;
+      const untold = (): Promise<Recovery[]> => store.recoveries.takeUntold(journal.writableRoots);
+      return { ...outcome, recoveries: await bestEffort("read the reports of recoveries", untold) };
+    }, request.job);
 
   const first = await attempt();
   if (!first.mustAsk) return first;
@@ -81,29 +101,46 @@ async function prepare<Notes>(
   return { plan, notes, externalChange: outside.length > 0 };
 }
 
-async function apply(journal: Journal, store: Store, plan: Plan, operation: string, token: string): Promise<number> {
+async function apply<Notes>(
+  journal: Journal,
+  store: Store,
+  plan: Plan,
+  request: ChangeRequest<Notes>,
+  token: string,
+): Promise<number> {
   const { policy, paths, broker, setup } = journal;
   const { list: { steps }, reverses, job } = plan;
-  const server = setup.serverId;
   const bytesOf = (content: Content): Uint8Array => plan.list.bytesOf(content);
-  const intent = {
-    server,
-    operation,
+  const record = {
+    server: setup.serverId,
+    client: request.client,
+    operation: request.operation,
     kind: reverses?.kind ?? "ordinary" as const,
     target: reverses?.change ?? null,
     steps,
+    takesBack: plan.takesBack,
+    roots: policy.roots.map((root) => root.real),
+    expires: store.clock.expiryAfter(setup.settings.backupMaxAge),
+    ...await request.measure(plan),
   };
-  const change = await store.changes.record(intent, bytesOf, token).catch(async (error) => {
-    await store.contents.removeStrayFiles();
+  const change = await store.changes.record(record, bytesOf, token).catch(async (error) => {
+    await bestEffort("remove unused contents", () => store.contents.sweep());
     throw error;
   });
-  const transaction = new Transaction(store, { policy, paths, broker, job, bytesOf }, { change, token, steps, server });
-  await transaction.apply();
+  const context = { policy, paths, broker, job, bytesOf };
+  const intent = new Intent(store, context, { change, token, steps, time: Date.now(), format: FORMAT_VERSION });
+  const options = { appendsMayMove: !request.expectedHash && !plan.checksItsOwnHashes, isReversal: isReversal(plan) };
+  await applyIntent(intent, options);
   Atomics.add(setup.appliedChanges, 0, 1);
   journal.seen.follow(steps, pathsOf(policy.machine).sep);
-  // The change stands whatever happens here, and the next one prunes again.
-  await journal.retention.afterChange(store, change, steps).catch(() => {});
+  // The change stands whatever happens from here.
+  for (const path of plan.touched) await bestEffort("renew a modification time", () => touch(paths.ofStep(path.real)));
+  await bestEffort("prune the history", () => journal.retention.afterChange(store, change, steps));
   return change;
+}
+
+function isReversal({ reverses, takesBack }: Plan): boolean {
+  return reverses !== undefined || takesBack.length > 0;
 }
 
 function changedWhileAsking(): ToolError {

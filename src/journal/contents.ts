@@ -2,11 +2,14 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Database } from "../disk/changing/database.ts";
 import { createFile } from "../disk/changing/files.ts";
 import { removeTree, syncFolder } from "../disk/changing/folders.ts";
+import { tryLock } from "../disk/changing/lock.ts";
 import { unlessAbsent } from "../disk/failure.ts";
 import { list, readBytes } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
+import { Job } from "../job.ts";
 import type { JournalPaths } from "../policy/journal_paths.ts";
 import { sha256 } from "../text/hash.ts";
+import { waitForLock } from "./locks.ts";
 import type { Content } from "./steps.ts";
 
 /** A larger content would be written twice, to the log and then to the database. */
@@ -14,23 +17,33 @@ const LARGEST_IN_DATABASE = 256 * 1024;
 
 /** File contents, kept once each by hash: small ones in the database, large ones as files beside it. */
 export class Contents {
+  /** Whether `contents/` may hold a file that no row names. A process that died may have left one. */
+  #mayHaveStrays = true;
+
   constructor(private readonly database: Database, private readonly paths: JournalPaths) {}
 
-  /** Writes the large ones. Do it before `insert`, so that no row names a file that is not there. */
-  async writeFiles(contents: Content[], bytesOf: (content: Content) => Uint8Array): Promise<void> {
-    const large = contents.filter((content) => content.size > LARGEST_IN_DATABASE && !this.#has(content.hash));
-    for (const content of large) {
-      const temp = this.#file(`${content.hash}.part`);
-      await removeTree(temp);
-      await createFile(this.#file(content.hash), temp, bytesOf(content), 0o600);
+  /**
+   * Writes the large ones. Do it before `insert`, so that no row names a file that is not there. Hold the result until
+   * then: it keeps other processes from sweeping the files away.
+   */
+  async writeFiles(contents: Content[], bytesOf: (content: Content) => Uint8Array): Promise<Disposable> {
+    using pin = new DisposableStack();
+    const large = contents.filter((content) => content.size > LARGEST_IN_DATABASE);
+    if (large.length > 0) pin.use(await waitForLock(this.#sweepLock, "shared", new Job()));
+    const missing = large.filter((content) => !this.has(content.hash));
+    for (const content of missing) {
+      this.#mayHaveStrays = true;
+      const temp = this.#file(`${crypto.randomUUID()}.part`);
+      await createFile(this.#file(content.hash), temp, bytesOf(content), { mode: 0o600 });
     }
-    if (large.length > 0) syncFolder(this.paths.inStore("contents"));
+    if (missing.length > 0) syncFolder(this.paths.inStore("contents"));
+    return pin.move();
   }
 
   /** Call it inside the transaction that records the change. */
   insert(change: number, contents: Content[], bytesOf: (content: Content) => Uint8Array): void {
     for (const content of contents) {
-      if (!this.#has(content.hash)) {
+      if (!this.has(content.hash)) {
         const bytes = content.size > LARGEST_IN_DATABASE ? null : bytesOf(content);
         // An empty array can bind as NULL, which would mean "in a file".
         const value = content.size === 0 ? "coalesce(?, x'')" : "?";
@@ -57,24 +70,33 @@ export class Contents {
     return this.database.value<number>("SELECT sum(size) FROM contents WHERE bytes IS NULL") ?? 0;
   }
 
-  /** Drops those of `hashes` that no change uses. True if that leaves a file for `removeStrayFiles`. */
-  dropUnused(hashes: string[]): boolean {
+  /** Drops the rows of those `hashes` that no change uses. */
+  dropUnused(hashes: string[]): void {
     const drop = `DELETE FROM contents WHERE hash = ?1 AND NOT EXISTS (SELECT 1 FROM content_uses WHERE hash = ?1)
       RETURNING size`;
-    return hashes.map((hash) => this.database.value<number>(drop, hash) ?? 0).some((size) =>
-      size > LARGEST_IN_DATABASE
-    );
-  }
-
-  /** Call it under the lock. */
-  async removeStrayFiles(): Promise<void> {
-    for (const { name } of list(this.paths.inStore("contents"))) {
-      if (!this.#has(name)) await removeTree(this.#file(name));
+    for (const hash of hashes) {
+      if ((this.database.value<number>(drop, hash) ?? 0) > LARGEST_IN_DATABASE) this.#mayHaveStrays = true;
     }
   }
 
-  #has(hash: string): boolean {
+  /** Removes the files that no row names. It is put off while another process is adding some. */
+  async sweep(): Promise<void> {
+    using lock = this.#mayHaveStrays ? tryLock(this.#sweepLock, "exclusive") : undefined;
+    if (!lock) return;
+    const inFiles = this.database.all<{ hash: string }>("SELECT hash FROM contents WHERE bytes IS NULL");
+    const named = new Set(inFiles.map((row) => row.hash));
+    for (const { name } of list(this.paths.inStore("contents"))) {
+      if (!named.has(name)) await removeTree(this.#file(name));
+    }
+    this.#mayHaveStrays = false;
+  }
+
+  has(hash: string): boolean {
     return this.database.value("SELECT 1 FROM contents WHERE hash = ?", hash) !== undefined;
+  }
+
+  get #sweepLock(): AllowedPath {
+    return this.paths.inStore("locks", "contents");
   }
 
   #file(name: string): AllowedPath {

@@ -2,7 +2,8 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Policy } from "../policy/policy.ts";
-import { type Change, type ChangeHeader, overlap } from "./changes.ts";
+import type { Change, ChangeHeader } from "./changes.ts";
+import { overlap } from "./scope.ts";
 import { changedPaths, type Content } from "./steps.ts";
 import type { Store } from "./store.ts";
 import type { TrashEntry } from "./trash.ts";
@@ -29,8 +30,7 @@ export class History {
   /** With `file`, only the changes to it, to something in it, or to a folder that holds it. */
   *newestFirst(file?: AllowedPath): Generator<Change> {
     const places = file ? [file.real] : this.policy.roots.map((root) => root.real);
-    for (const header of this.store.changes.newestFirst()) {
-      if (!places.some((place) => overlap(header.scope, place, this.policy.machine))) continue;
+    for (const header of this.store.changes.newestFirst(places)) {
       const change = this.ifVisible(header);
       if (change && (!file || this.#touches(change, file))) yield change;
     }
@@ -106,7 +106,7 @@ export class History {
 
   /** Whether a change after `start` touched our roots and is not ours to see. */
   hasUnseenSince(start: number): boolean {
-    for (const header of this.store.changes.newestFirst()) {
+    for (const header of this.store.changes.newestFirst(this.policy.roots.map((root) => root.real))) {
       if (header.id <= start) break;
       const paths = this.ifVisible(header) ? [] : this.store.changes.steps(header.id).flatMap(changedPaths);
       if (paths.some((path) => this.policy.rootOf(path))) return true;
@@ -126,7 +126,7 @@ export class History {
   }
 
   #hasOwnChanges(): boolean {
-    for (const header of this.store.changes.newestFirst()) {
+    for (const header of this.store.changes.newestFirst(this.policy.roots.map((root) => root.real))) {
       if (header.server === this.serverId && header.kind === "ordinary") return true;
     }
     return false;

@@ -1,36 +1,50 @@
 import { ToolError } from "../errors.ts";
 import { Job } from "../job.ts";
+import { bestEffort, log } from "../log.ts";
 import type { BrokerService, CoreSetup } from "../messages.ts";
 import { JournalPaths } from "../policy/journal_paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Queue } from "../queue.ts";
-import { overlap } from "./changes.ts";
+import type { Unfinished } from "./changes.ts";
+import { Connection } from "./connection.ts";
 import { History } from "./history.ts";
+import { Intent } from "./intent.ts";
+import { RootLocks } from "./locks.ts";
+import { Markers } from "./markers.ts";
+import { PathSet } from "./path_set.ts";
 import { PlanView } from "./plan_view.ts";
+import { withReserve } from "./reserve.ts";
 import { Retention } from "./retention.ts";
+import { rollBack } from "./roll_back.ts";
+import { overlap } from "./scope.ts";
 import { Seen } from "./seen.ts";
-import { StageMarker } from "./stage_marker.ts";
 import { changedPaths, type Step } from "./steps.ts";
 import { Store } from "./store.ts";
-import { Transaction } from "./transaction.ts";
 
-/** A server's way into the store: it opens it on first use, takes the lock, and recovers from crashes. */
+type Interrupted = Unfinished & { steps: Step[]; isOurs: boolean };
+
+/** A server's way into the store: it opens it on first use, locks the roots, and recovers from crashes. */
 export class Journal {
   readonly seen: Seen = new Seen();
   readonly paths: JournalPaths;
   readonly retention: Retention;
-  #store?: Promise<Store>;
+  /** The real paths of the roots that can be changed. */
+  readonly writableRoots: string[];
+  readonly #connection: Connection;
+  #locks?: RootLocks;
   readonly #queue = new Queue();
   #swept = false;
 
   constructor(readonly setup: CoreSetup, readonly policy: Policy, readonly broker: BrokerService) {
     this.paths = new JournalPaths(policy, setup.store);
-    this.retention = new Retention(setup.settings);
+    this.writableRoots = policy.roots.filter(({ access }) => access !== "read").map((root) => root.real);
+    this.retention = new Retention(setup.settings, this.writableRoots, policy.machine);
+    this.#connection = new Connection(setup, this.paths);
   }
 
-  /** The changes that this server may see. */
+  /** The changes that this server may see. It takes no lock, and makes, migrates and recovers nothing. */
   async history(): Promise<History> {
-    return new History(await this.#open(), this.policy, this.setup.serverId);
+    return new History(await this.#connection.forReading(), this.policy, this.setup.serverId);
   }
 
   /** The disk as it is, read the way a plan reads it. */
@@ -43,73 +57,86 @@ export class Journal {
     return this.#queue.run(work);
   }
 
-  /** Runs `work` while no other change runs in any server on the store, after finishing what a dead one left. */
-  locked<T>(work: (store: Store) => Promise<T>): Promise<T> {
+  /** Runs `work` while no server changes anything in our roots, after finishing what a dead one left there. */
+  locked<T>(work: (store: Store) => Promise<T>, job: Job): Promise<T> {
     return this.inTurn(async () => {
-      if (this.#store && !Store.exists(this.setup, this.paths)) await this.#forgetStore();
-      const store = await this.#open();
-      using _lock = await store.lock();
+      const store = await this.#connection.forWriting(job);
+      this.#locks ??= new RootLocks(this.writableRoots, this.paths, this.policy.machine);
+      using _locks = await this.#locks.take(job);
+      // Another process may have moved the store to a newer format while we had no lock.
+      store.version();
       await this.#recover(store);
       return await work(store);
     });
   }
 
+  /** `locked`, for work that frees room and so must run on a full disk too. */
+  discarding<T>(work: (store: Store) => Promise<T>, job: Job): Promise<T> {
+    return withReserve(this.paths, () => this.locked(work, job));
+  }
+
   /** Rolls back what a crash left in our roots. A store that does not open is reported by the first change. */
   async recoverAtStart(): Promise<void> {
-    try {
-      if (this.setup.settings.readonly || !Store.exists(this.setup, this.paths)) return;
-      if ((await this.#open()).changes.unfinished().length > 0) await this.locked(() => Promise.resolve());
-    } catch { /* Reads must still work. */ }
-  }
-
-  /** Refuses to build on an interrupted change that could not be rolled back from here. */
-  requireSettled(store: Store, steps: readonly Step[]): void {
-    const { machine } = this.policy;
-    for (const { change, phase } of store.changes.unfinished()) {
-      const theirs = phase === "applying" ? store.changes.steps(change).flatMap(changedPaths) : [];
-      const shared = steps.flatMap(changedPaths).find((ours) => theirs.some((path) => overlap(ours, path, machine)));
-      if (shared === undefined) continue;
-      throw new ToolError(
-        "CONFLICT",
-        `${this.policy.show(shared)} is part of an interrupted change that this server could not roll back.`,
-        "Ask the user to check its permissions and free space, or to restart the server that had all of its roots.",
-      );
-    }
-  }
-
-  async close(): Promise<void> {
-    await this.inTurn(() => this.#forgetStore());
-  }
-
-  /** Also for a store that someone has emptied: what went to the deleted database would be lost at exit. */
-  async #forgetStore(): Promise<void> {
-    const open = this.#store;
-    this.#store = undefined;
-    (await open?.catch(() => undefined))?.close();
-  }
-
-  #open(): Promise<Store> {
-    return this.#store ??= Store.open(this.setup, this.paths).catch((error) => {
-      this.#store = undefined;
-      throw error;
+    if (this.setup.settings.readonly) return;
+    await bestEffort("look for an interrupted change", async () => {
+      if (!Store.exists(this.setup, this.paths)) return;
+      const store = await this.#connection.forReading();
+      if (this.#interrupted(store).some(({ isOurs }) => isOurs)) await this.locked(() => Promise.resolve(), new Job());
     });
   }
 
-  /** Under the lock, no live process has an unfinished change. */
+  /** Refuses to build on an interrupted change that reaches outside our roots, since we cannot roll that back. */
+  requireSettled(store: Store, steps: readonly Step[]): void {
+    const unsettled = new PathSet(this.policy.machine);
+    for (const { phase, isOurs, steps } of this.#interrupted(store)) {
+      if (phase === "applying" && !isOurs) unsettled.add(steps.flatMap(changedPaths));
+    }
+    const shared = steps.flatMap(changedPaths).find((path) => unsettled.overlaps([path]));
+    if (shared === undefined) return;
+    throw new ToolError(
+      "CONFLICT",
+      `${this.policy.show(shared)} is part of an interrupted change that reaches outside this server's roots.`,
+      "Ask the user to restart the server that had all of its roots, which rolls it back.",
+    );
+  }
+
+  async close(): Promise<void> {
+    await this.inTurn(() => this.#connection.close());
+  }
+
+  /** The unfinished changes around our roots. Under our locks, the process of one that is `isOurs` is dead. */
+  #interrupted({ changes }: Store): Interrupted[] {
+    return changes.unfinished()
+      .filter(({ scope }) => this.writableRoots.some((root) => overlap(root, scope, this.policy.machine)))
+      .map((unfinished) => {
+        const steps = changes.steps(unfinished.change);
+        return {
+          ...unfinished,
+          steps,
+          isOurs: steps.flatMap(changedPaths).every((path) => this.paths.isWritable(path)),
+        };
+      });
+  }
+
   async #recover(store: Store): Promise<void> {
-    const { policy, paths, broker } = this;
-    const unfinished = store.changes.unfinished();
-    for (const { change, token, phase } of unfinished) {
-      const steps = store.changes.steps(change);
-      if (!steps.flatMap(changedPaths).every((path) => paths.isWritable(path))) continue;
-      const context = { policy, paths, broker, job: new Job(), bytesOf: store.contents.read.bind(store.contents) };
-      const transaction = new Transaction(store, context, { change, token, steps, server: this.setup.serverId });
-      // If it fails, the record stays and `requireSettled` guards its paths. Other work goes on.
-      await transaction.recover(phase).catch(() => {});
+    for (const interrupted of this.#interrupted(store).filter(({ isOurs }) => isOurs)) {
+      await bestEffort(`recover the interrupted ${interrupted.operation}`, () => this.#finish(store, interrupted));
     }
     if (this.#swept) return;
-    await store.contents.removeStrayFiles();
-    await StageMarker.removeStrays(paths, store.changes.unfinished());
+    await store.contents.sweep();
+    await Markers.removeStrays(this.paths, () => store.changes.unfinished());
     this.#swept = true;
+  }
+
+  async #finish(store: Store, interrupted: Interrupted): Promise<void> {
+    const { policy, paths, broker } = this;
+    const context = { policy, paths, broker, job: new Job(), bytesOf: store.contents.read.bind(store.contents) };
+    const intent = new Intent(store, context, interrupted);
+    intent.markers.load();
+    if (interrupted.phase === "cleaning") return await intent.clean();
+    const { putBack, left, failed } = await rollBack(intent, { interrupted });
+    const counts =
+      `${putBack.length} put back, ${left.length} left as someone changed them, ${failed.length} to try again`;
+    log(failed.length > 0 ? "warn" : "info", `Rolled back an interrupted ${interrupted.operation}. Paths: ${counts}.`);
   }
 }

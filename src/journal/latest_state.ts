@@ -1,7 +1,7 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { isInside } from "../policy/paths.ts";
 import { sha256 } from "../text/hash.ts";
-import { overlap } from "./changes.ts";
+import { overlap } from "./scope.ts";
 import type { PlanView } from "./plan_view.ts";
 import { changedPaths } from "./steps.ts";
 import type { Store } from "./store.ts";
@@ -12,7 +12,7 @@ export async function isAsHistoryLeftIt(store: Store, disk: PlanView, path: Allo
   const isFile = disk.kind(path) === "file";
   // Where the entry was at the time of the step in hand. It goes back along each move.
   let place = path.real;
-  for (const { id, scope } of store.changes.newestFirst()) {
+  for (const { id, scope } of store.changes.newestFirst(disk.policy.roots.map((root) => root.real))) {
     if (!overlap(scope, place, machine)) continue;
     for (const step of store.changes.steps(id).reverse()) {
       if (!changedPaths(step).some((changed) => isInside(changed, place, machine))) continue;

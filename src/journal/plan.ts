@@ -34,6 +34,10 @@ export class Plan extends PlanView {
   list: StepList = new StepList();
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
+  /** The ids of the changes that the plan takes back. */
+  takesBack: number[] = [];
+  /** Files that get a new modification time once the change stands. */
+  readonly touched: AllowedPath[] = [];
   /** Set by a planner that has compared the files with history or with the caller's hashes, in place of --auto-occ. */
   checksItsOwnHashes = false;
   readonly #options: PlanOptions;
@@ -207,6 +211,11 @@ export class Plan extends PlanView {
     if (node.mode === mode) return;
     this.list.add({ op: "chmod", path: path.real, before: node.mode ?? mode, after: mode });
     node.mode = mode;
+  }
+
+  /** For a file that is renamed into the place of other bytes, so that `make` sees that it changed. */
+  touch(path: AllowedPath): void {
+    this.touched.push(path);
   }
 
   #inTrash(id: string): string {

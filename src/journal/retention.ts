@@ -1,75 +1,121 @@
-// Keeps the store within the owner's limits. Everything here runs under the lock.
+// Keeps the store within the owner's limits.
+import { isDiskFull } from "../disk/failure.ts";
 import { stat } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
+import { log } from "../log.ts";
+import type { Machine } from "../messages.ts";
 import type { Settings } from "../settings.ts";
-import { type ChangeHeader, distinctContents } from "./changes.ts";
+import type { ChangeHeader } from "./changes.ts";
+import { keepReserve } from "./reserve.ts";
+import { overlap } from "./scope.ts";
+import { historyAllowance, logAllowance, reserveAllowance, weightOf } from "./size_limit.ts";
 import type { Step } from "./steps.ts";
-import { logAllowance, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
-/** Pruning goes a little below the limit, so that a full store is not pruned at every change. */
+/** Pruning goes a little below the size limit, so that a full store is not pruned at every change. */
 const PRUNE_TO = 0.9;
-/** The empty tables, and SQLite's shared index of its log. */
-const FIXED_BYTES = 96 * 1024;
-const ROW_BYTES = 256;
 /** The pages that even the smallest change adds to SQLite's log. */
-const PAGES_OF_A_CHANGE = 64 * 1024;
+const PAGES_OF_A_CHANGE = 96 * 1024;
 const BURST_MS = 1000;
-
-/** A change that history could not keep could not be undone, so it is not made. */
-export function requireRoomFor(steps: Step[], { backupMaxSize }: Settings): void {
-  if (weightOf(steps) + FIXED_BYTES <= historyAllowance(backupMaxSize)) return;
-  throw new ToolError(
-    "TOO_LARGE",
-    "The old and new contents of this change do not fit in the history, so it could not be undone.",
-    "Change fewer files at once, or ask the user to raise --backup-max-size.",
-  );
-}
+/** On a full disk, each transaction must fit in the room of the reserve. */
+const SMALL_BATCH = { changes: 20, pages: 50 };
 
 /** Enforces the limits after each change, except in a burst of changes that are too small to reach one. */
 export class Retention {
   #roomLeft = 0;
   #dueAt = 0;
 
-  constructor(private readonly settings: Settings) {}
+  /** `roots` are this server's writable ones. */
+  constructor(
+    private readonly settings: Settings,
+    private readonly roots: string[],
+    private readonly machine: Machine,
+  ) {}
 
+  /** The change `id` itself is never pruned. */
   async afterChange(store: Store, id: number, steps: Step[]): Promise<void> {
     const { backupMaxSize, backupMaxCount, backupMaxAge, trashMaxAge } = this.settings;
     this.#roomLeft -= weightOf(steps) + PAGES_OF_A_CHANGE;
     if (backupMaxCount === undefined && this.#roomLeft > 0 && performance.now() < this.#dueAt) return;
-    await enforceLimits(store, this.settings, id);
+    await this.#limitAge(store, id);
+    await this.#limitCount(store, id);
+    await this.#limitSize(store, id);
     // Only a share, since other servers may be filling the same store.
     this.#roomLeft = Math.min(historyAllowance(backupMaxSize) - bytesUsed(store), logAllowance(backupMaxSize)) / 4;
     this.#dueAt = performance.now() + Math.min(BURST_MS, backupMaxAge / 100, trashMaxAge / 100);
+    keepReserve(store.paths, reserveAllowance(backupMaxSize));
   }
-}
 
-/** Drops the oldest changes, but never the one with id `newest`, and the trash that has expired. */
-async function enforceLimits(store: Store, settings: Settings, newest: number): Promise<void> {
-  const allowance = historyAllowance(settings.backupMaxSize);
-  const oldestKept = Date.now() - settings.backupMaxAge;
-  let surplus = settings.backupMaxCount === undefined ? 0 : store.changes.count() - settings.backupMaxCount;
-  for (let excess = bytesUsed(store) - allowance;; excess = bytesUsed(store) - allowance) {
-    if (excess > 0) excess += allowance * (1 - PRUNE_TO);
-    const doomed: ChangeHeader[] = [];
-    for (const change of store.changes.oldestFirst()) {
-      if (change.id === newest || (excess <= 0 && surplus <= 0 && change.time >= oldestKept)) break;
-      doomed.push(change);
-      surplus--;
-      if (excess > 0) excess -= weightOf(store.changes.steps(change.id));
+  async #limitAge(store: Store, newest: number): Promise<void> {
+    const { backupMaxAge, trashMaxAge } = this.settings;
+    const now = await store.clock.observe();
+    await prune(store, store.changes.expired(now, backupMaxAge).filter(({ id }) => id !== newest), "past their age");
+    await store.recoveries.dropExpired(now);
+    // An unfinished change may still need its trash entries.
+    const unfinished = store.changes.unfinished();
+    for (const { id, path } of store.trash.expired(now, trashMaxAge)) {
+      if (unfinished.some(({ scope }) => overlap(scope, path, this.machine))) continue;
+      await store.trash.purge([id]);
+      log("info", `Purged ${id} from the trash, past its age. It was ${path}.`);
     }
-    if (doomed.length === 0) break;
-    await prune(store, doomed);
   }
-  if ((stat(store.paths.inStore("journal.db-wal"))?.size ?? 0) > logAllowance(settings.backupMaxSize)) emptyLog(store);
-  // An interrupted change may still need its trash entries.
-  if (store.changes.unfinished().length > 0) return;
-  await store.trash.purge(store.trash.olderThan(Date.now() - settings.trashMaxAge).map((entry) => entry.id));
+
+  async #limitCount(store: Store, newest: number): Promise<void> {
+    const { backupMaxCount } = this.settings;
+    const surplus = backupMaxCount === undefined ? 0 : store.changes.count(this.roots) - backupMaxCount;
+    if (surplus <= 0) return;
+    const oldest = store.changes.oldestFirst(this.roots).filter(({ id }) => id !== newest).take(surplus);
+    await prune(store, oldest.toArray(), "past --backup-max-count");
+  }
+
+  /** Takes from this server's roots first, and then from every project. */
+  async #limitSize(store: Store, newest: number): Promise<void> {
+    const { backupMaxSize } = this.settings;
+    const allowance = historyAllowance(backupMaxSize);
+    for (const folders of [this.roots, undefined]) {
+      while (bytesUsed(store) > allowance) {
+        let excess = bytesUsed(store) - allowance * (folders ? PRUNE_TO : 1);
+        const doomed: ChangeHeader[] = [];
+        for (const change of store.changes.oldestFirst(folders).filter(({ id }) => id !== newest)) {
+          doomed.push(change);
+          excess -= weightOf(store.changes.steps(change.id));
+          if (excess <= 0) break;
+        }
+        if (doomed.length === 0) break;
+        await prune(store, doomed, "past --backup-max-size");
+      }
+    }
+    if ((stat(store.paths.inStore("journal.db-wal"))?.size ?? 0) > logAllowance(backupMaxSize)) emptyLog(store);
+  }
 }
 
-export async function prune(store: Store, changes: ChangeHeader[]): Promise<void> {
-  await store.changes.forget(changes.map((change) => change.id), () => store.checkpoints.breakBy(changes));
-  store.database.script("PRAGMA incremental_vacuum");
+/** Removes changes from the history, gives their room back to the disk, and logs it. */
+export async function prune(store: Store, changes: ChangeHeader[], why = "on request"): Promise<void> {
+  if (changes.length === 0) return;
+  const { database } = store;
+  const forget = (batch: ChangeHeader[]): void => {
+    store.changes.forget(batch.map((change) => change.id));
+    store.checkpoints.breakBy(batch);
+  };
+  try {
+    await database.transaction(() => {
+      forget(changes);
+      database.script("PRAGMA incremental_vacuum");
+    });
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    for (let start = 0; start < changes.length; start += SMALL_BATCH.changes) {
+      emptyLog(store);
+      await database.transaction(() => forget(changes.slice(start, start + SMALL_BATCH.changes)));
+    }
+    while (database.value<number>("PRAGMA freelist_count")! > 0) {
+      emptyLog(store);
+      await database.transaction(() => database.script(`PRAGMA incremental_vacuum(${SMALL_BATCH.pages})`));
+    }
+  }
+  await store.contents.sweep();
   emptyLog(store);
+  const ids = changes.map((change) => change.id).sort((a, b) => a - b);
+  log("info", `Purged ${ids.length} of the changes b${ids[0]} to b${ids.at(-1)} from the history, ${why}.`);
 }
 
 /** The size of the history. The trash is apart from it. */
@@ -80,12 +126,4 @@ export function bytesUsed({ database, contents }: Store): number {
 
 function emptyLog(store: Store): void {
   store.database.script("PRAGMA wal_checkpoint(TRUNCATE)");
-}
-
-function historyAllowance(maxSize: number): number {
-  return maxSize - logAllowance(maxSize) - Math.min(FIXED_BYTES / 3, maxSize / 8);
-}
-
-function weightOf(steps: Step[]): number {
-  return distinctContents(steps).reduce((sum, { size }) => sum + size, steps.length * ROW_BYTES);
 }

@@ -1,4 +1,5 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
+import { holds, replaceFile, type ReplaceOptions, writeAt } from "../disk/changing/files.ts";
 import { readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
@@ -19,6 +20,41 @@ export interface StepContext {
   bytesOf(content: Content): Uint8Array;
 }
 
+/** What one step needs beyond that. */
+export interface StepRun extends StepContext, Pick<ReplaceOptions, "inPlace" | "alsoInPlace"> {}
+
+/** Replaces a file's bytes, unless it stops holding one of `expected` first. That is CONFLICT. */
+export function replaceIfUnchanged(
+  { target, temp }: StepPaths,
+  bytes: Uint8Array,
+  expected: Uint8Array[],
+  { inPlace, alsoInPlace }: StepRun,
+): Promise<void> {
+  const recheck = (): void => {
+    const before = stat(target);
+    const holdsExpected = before?.kind === "file" && expected.some((old) => holds(target, old));
+    // Comparing a large file takes long enough for a save to land behind the reader.
+    const after = stat(target);
+    const isSteady = after?.size === before?.size && after?.modified?.getTime() === before?.modified?.getTime();
+    if (!holdsExpected || !isSteady) throw changedMeanwhile(target);
+  };
+  return replaceFile(target, temp, bytes, { recheck, inPlace, alsoInPlace });
+}
+
+/** Cuts `size` bytes off a file, unless it has grown past them. That is CONFLICT. */
+export function cutTail(path: AllowedPath, length: number, size: number): Promise<void> {
+  return writeAt(path, length, new Uint8Array(), () => {
+    if (stat(path)?.size !== length + size) throw changedMeanwhile(path);
+  });
+}
+
+/** A `recheck` for a rename that must replace nothing. */
+export function staysFree(path: AllowedPath): () => void {
+  return () => {
+    if (stat(path)) throw changedMeanwhile(path);
+  };
+}
+
 /** A step's paths, checked just now. Each is set for the kinds of step that `layOut` gives it to. */
 export type StepPaths = Record<"source" | "target" | "temp" | "parked", AllowedPath>;
 
@@ -31,8 +67,8 @@ export function digestOnDisk(path: AllowedPath, { policy, paths, job }: StepCont
   return new Overlay(policy, paths.inStore("trash")).digest(nodeOnDisk(path), path.real, job);
 }
 
-/** Whether a file is as it was before the step cut it. */
-export function endsWithTail(path: AllowedPath, { length, tail }: StepOf<"truncate">): boolean {
+/** Whether a file ends with the tail that the step adds or cuts, in its place. */
+export function endsWithTail(path: AllowedPath, { length, tail }: StepOf<"append" | "truncate">): boolean {
   return stat(path)?.size === length + tail.size && sha256(readBytes(path, length, tail.size)) === tail.hash;
 }
 

@@ -49,13 +49,19 @@ export function changedPaths(step: Step): string[] {
   return "to" in step ? [step.path, step.to] : [step.path];
 }
 
-/** The contents that history keeps for a step. An append keeps none: its bytes are still in the file. */
+/** The contents that history keeps for some steps, each once. */
+export function distinctContents(steps: readonly Step[]): Content[] {
+  return [...new Map(steps.flatMap(keptContents).map((content) => [content.hash, content])).values()];
+}
+
+/** The contents that history keeps for a step. Format 1 kept nothing of an append. */
 export function keptContents(step: Step): Content[] {
   switch (step.op) {
     case "write":
       return step.before ? [step.before, step.after] : [step.after];
     case "unlink":
       return [step.before];
+    case "append":
     case "truncate":
       return [step.tail];
     default:

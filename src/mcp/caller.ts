@@ -17,6 +17,8 @@ import type { Caller } from "./session.ts";
 /** The SDK gives up after a minute by default, and a person may be away for longer. */
 export const PATIENT = { timeout: DAY };
 
+const LONGEST_NAME = 64;
+
 /** The part of the SDK's request context that a call needs. */
 export interface CallContext {
   requestId: RequestId;
@@ -28,6 +30,7 @@ export function callerOf(server: Server, context: CallContext): Caller {
   const { requestId: relatedRequestId, signal } = context;
   const progressToken = context._meta?.progressToken;
   return {
+    client: server.getClientVersion()?.name.slice(0, LONGEST_NAME),
     signal,
     approve: (message) => askApproval(server, context, message),
     progress: progressToken === undefined ? undefined : async (progress: Progress) => {

@@ -7,6 +7,8 @@ import { Roots } from "./roots.ts";
 
 /** The client's end of one call. */
 export interface Caller {
+  /** The name that the client gave. */
+  client?: string;
   signal: AbortSignal;
   approve(message: string): Promise<Approval>;
   /** Absent when the client did not ask for progress. */
@@ -39,7 +41,13 @@ export class Session {
     this.#callers.set(id, caller);
     caller.signal.addEventListener("abort", () => this.#fence.cancel(id));
     try {
-      const reply = await this.#fence.call({ id, tool, args, wantsProgress: caller.progress !== undefined });
+      const reply = await this.#fence.call({
+        id,
+        tool,
+        args,
+        wantsProgress: caller.progress !== undefined,
+        client: caller.client,
+      });
       log("debug", `${tool} ${reply.isError ? "failed" : "answered"} in ${(performance.now() - start).toFixed(1)} ms`);
       return reply;
     } finally {

@@ -37,11 +37,11 @@ scenario(
 scenario("a store from a newer version is refused and left untouched", { files: { a: "0" } }, async (t) => {
   await t.ok("write_file", { path: "a", content: "1" });
   await t.server.close();
-  alterStore(t, "PRAGMA user_version = 2");
+  alterStore(t, "PRAGMA user_version = 3");
   const before = snapshot(t.store);
   await t.start();
   await t.ok("read_file", { path: "a" });
-  assert.match((await t.refused("write_file", { path: "a", content: "2" }, "IO")).message, /format 2/);
+  assert.match((await t.refused("write_file", { path: "a", content: "2" }, "IO")).message, /format 3/);
   await t.refused("backup", {}, "IO");
   await t.server.close();
   assert.deepEqual(snapshot(t.store), before);
@@ -49,7 +49,7 @@ scenario("a store from a newer version is refused and left untouched", { files: 
 
 scenario("a running server stops writing once another has moved the store to a newer format", {}, async (t) => {
   await t.ok("write_file", { path: "a", content: "1" });
-  alterStore(t, "PRAGMA user_version = 2");
+  alterStore(t, "PRAGMA user_version = 3");
   await t.refused("write_file", { path: "a", content: "2" }, "IO");
 });
 

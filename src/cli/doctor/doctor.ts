@@ -52,7 +52,7 @@ async function examine(setup: UnfencedSetup): Promise<Check[]> {
       checkRuntime(),
       ...rootChecks,
       ...fences,
-      checkStore(setup),
+      ...await checkStore(setup),
       ...checkAuditLog(setup),
       ...programs,
       checkWsl(machine, roots),

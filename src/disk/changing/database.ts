@@ -1,38 +1,48 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { messageOf, ToolError } from "../../errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { unlessAbsent } from "../failure.ts";
 import { readBytes } from "../reading.ts";
 
+const MAGIC = "SQLite format 3\0";
 const USER_VERSION_OFFSET = 60;
+const BUSY_RETRY_MS = 10;
+const BUSY_LIMIT_MS = 55_000;
 
-/** An SQLite file, with its statements prepared once. */
+/** An SQLite database, with its statements prepared once. */
 export class Database {
   readonly #statements = new Map<string, StatementSync>();
 
-  private constructor(private readonly sqlite: DatabaseSync) {}
+  private constructor(private readonly sqlite: DatabaseSync, private readonly name: string) {}
 
-  static async open(path: AllowedPath): Promise<Database> {
+  /** Opens or makes the file. Without a path, the database is in memory. */
+  static async open(path?: AllowedPath): Promise<Database> {
     const { DatabaseSync } = await import("node:sqlite");
-    return new Database(new DatabaseSync(path.real));
+    const name = path?.real ?? ":memory:";
+    return new Database(new DatabaseSync(name), name);
   }
 
   /** Reads `user_version` from the header, since even opening a database can write to it. 0 if there is none yet. */
   static peekVersion(path: AllowedPath): number {
-    const bytes = unlessAbsent(() => readBytes(path, USER_VERSION_OFFSET, 4));
-    return bytes?.length === 4 ? new DataView(bytes.buffer, bytes.byteOffset).getInt32(0) : 0;
+    const header = unlessAbsent(() => readBytes(path, 0, USER_VERSION_OFFSET + 4));
+    if (!header?.length) return 0;
+    if (header.length < USER_VERSION_OFFSET + 4 || !new TextDecoder().decode(header).startsWith(MAGIC)) {
+      throw damaged(path.real, "it is not a database");
+    }
+    return new DataView(header.buffer, header.byteOffset).getInt32(USER_VERSION_OFFSET);
   }
 
   script(sql: string): void {
-    this.sqlite.exec(sql);
+    this.#attempt(() => this.sqlite.exec(sql));
   }
 
   /** Returns the id of the row that it inserted, if it did. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
+    return Number(this.#attempt(() => this.#prepared(sql).run(...values)).lastInsertRowid);
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[];
+    return this.#attempt(() => this.#prepared(sql).all(...values)) as Row[];
   }
 
   /** The first column of the first row. */
@@ -41,8 +51,15 @@ export class Database {
     return row && (Object.values(row)[0] ?? undefined);
   }
 
-  transaction<T>(work: () => T): T {
-    this.run("BEGIN IMMEDIATE");
+  /** Runs `work` as one write. It waits for another process's write without blocking the thread. */
+  async transaction<T>(work: () => T): Promise<T> {
+    const deadline = performance.now() + BUSY_LIMIT_MS;
+    while (!this.#begin()) {
+      if (performance.now() > deadline) {
+        throw new ToolError("LOCKED", `Another process keeps ${this.name} locked.`, "Try again shortly.");
+      }
+      await new Promise((resolve) => setTimeout(resolve, BUSY_RETRY_MS));
+    }
     try {
       const result = work();
       this.run("COMMIT");
@@ -54,8 +71,32 @@ export class Database {
     }
   }
 
+  /** Reads every page, and throws if one is damaged. */
+  verify(): void {
+    const verdict = this.value<string>("PRAGMA quick_check(1)");
+    if (verdict !== "ok") throw damaged(this.name, "it fails SQLite's check");
+  }
+
   close(): void {
     this.sqlite.close();
+  }
+
+  #begin(): boolean {
+    try {
+      this.run("BEGIN IMMEDIATE");
+      return true;
+    } catch (error) {
+      if (/database is locked/.test(messageOf(error))) return false;
+      throw error;
+    }
+  }
+
+  #attempt<T>(query: () => T): T {
+    try {
+      return query();
+    } catch (error) {
+      throw /malformed|not a database/.test(messageOf(error)) ? damaged(this.name, messageOf(error)) : error;
+    }
   }
 
   #prepared(sql: string): StatementSync {
@@ -63,4 +104,13 @@ export class Database {
     if (!statement) this.#statements.set(sql, statement = this.sqlite.prepare(sql));
     return statement;
   }
+}
+
+function damaged(file: string, why: string): ToolError {
+  return new ToolError(
+    "IO",
+    `The store is damaged: ${file} cannot be read (${why}).`,
+    "The way out is to move the store's folder aside, which starts a new history. Deleted files are still in its " +
+      "trash folder. Project files are not affected.",
+  );
 }

@@ -1,5 +1,6 @@
 // Changing one file. Each function syncs the file; the caller syncs its folder, once for many files.
 import { Buffer } from "node:buffer";
+import { ToolError } from "../../errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
 import { FileReader, modeOf } from "../reading.ts";
@@ -42,30 +43,56 @@ export async function requireWritable(path: AllowedPath): Promise<void> {
   (await patiently(() => Deno.openSync(path.real, { write: true }))).close();
 }
 
-/** Writes a new file whole, then gives it its name. Without `mode`, the umask decides. */
+export interface CreateOptions {
+  /** Without it, the umask decides. */
+  mode?: number;
+  /** Runs last before the file gets its name, and throws to stop that. */
+  recheck?(): void;
+}
+
+/** Writes a new file whole, then gives it its name. */
 export async function createFile(
   path: AllowedPath,
   temp: AllowedPath,
   bytes: Uint8Array,
-  mode?: number,
+  { mode, recheck }: CreateOptions = {},
 ): Promise<void> {
-  writeTemp(temp, bytes, { mode });
-  await rename(temp, path);
+  await writeTemp(temp, bytes, { mode });
+  await rename(temp, path, recheck);
 }
 
-/** Replaces by rename where that keeps the file's links and owner, and else writes in place. */
-export async function replaceFile(path: AllowedPath, temp: AllowedPath, bytes: Uint8Array): Promise<void> {
+export interface ReplaceOptions {
+  /** Runs last before the old bytes go, and throws to keep them. */
+  recheck(): void;
+  /** Gives the temporary file the old one's ACL and extended attributes. False if it cannot. */
+  keepAccess?(temp: AllowedPath): Promise<boolean>;
+  /** Runs a write in place, which a crash could tear. */
+  inPlace(write: () => Promise<void>): Promise<void>;
+  /** Whether a failure to make the temporary file is one more reason to write in place. */
+  alsoInPlace?(error: unknown): boolean;
+}
+
+/** Replaces by rename where that keeps the file's links, owner and access, and else writes in place. */
+export async function replaceFile(
+  path: AllowedPath,
+  temp: AllowedPath,
+  bytes: Uint8Array,
+  { recheck, keepAccess, inPlace, alsoInPlace }: ReplaceOptions,
+): Promise<void> {
   const old = Deno.lstatSync(path.real);
   if ((old.nlink ?? 1) <= 1) {
+    const discard = (): void => void unlessAbsent(() => Deno.lstatSync(temp.real) && Deno.removeSync(temp.real));
     try {
-      writeTemp(temp, bytes, { mode: modeOf(old), owner: old });
-      return await rename(temp, path);
+      if (await writeTemp(temp, bytes, { mode: modeOf(old), owner: old, keepAccess })) {
+        return await rename(temp, path, recheck);
+      }
+      discard();
     } catch (error) {
-      unlessAbsent(() => Deno.lstatSync(temp.real) && Deno.removeSync(temp.real));
-      if (!renameCannotWork(error)) throw error;
+      discard();
+      if (error instanceof ToolError || !(renameCannotWork(error) || alsoInPlace?.(error))) throw error;
     }
   }
-  await writeAt(path, 0, bytes);
+  await inPlace(() => writeAt(path, 0, bytes, recheck));
 }
 
 /** The owner or the folder is not ours, the file is a bind mount, or Windows has it open. */
@@ -74,7 +101,12 @@ function renameCannotWork(error: unknown): boolean {
     ["EBUSY", "EROFS", "EINVAL"].includes(errnoOf(error) ?? "");
 }
 
-function writeTemp(temp: AllowedPath, bytes: Uint8Array, like: { mode?: number; owner?: Deno.FileInfo }): void {
+/** False if `keepAccess` failed. */
+async function writeTemp(
+  temp: AllowedPath,
+  bytes: Uint8Array,
+  like: { mode?: number; owner?: Deno.FileInfo } & Pick<ReplaceOptions, "keepAccess">,
+): Promise<boolean> {
   using file = Deno.openSync(temp.real, {
     write: true,
     createNew: true,
@@ -84,10 +116,12 @@ function writeTemp(temp: AllowedPath, bytes: Uint8Array, like: { mode?: number; 
   if (like.mode !== undefined) {
     const made = file.statSync();
     if (like.owner) giveOwner(temp.real, made, like.owner);
+    if (like.keepAccess && !await like.keepAccess(temp)) return false;
     // After the owner, whose change clears the set-user-id bit.
-    giveMode(temp.real, made, like.mode);
+    giveMode(temp.real, file.statSync(), like.mode);
   }
   syncFile(file);
+  return true;
 }
 
 export function giveOwner(path: string, now: Deno.FileInfo, wanted: Deno.FileInfo): void {
@@ -104,28 +138,67 @@ export function setMode(path: AllowedPath, mode: number): void {
 }
 
 /** Makes `bytes` the rest of the file from `start` on. It cuts last, so that the old bytes keep their room on disk. */
-export async function writeAt(path: AllowedPath, start: number, bytes: Uint8Array): Promise<void> {
+export async function writeAt(
+  path: AllowedPath,
+  start: number,
+  bytes: Uint8Array,
+  recheck?: () => void,
+): Promise<void> {
   using file = await patiently(() => Deno.openSync(path.real, { write: true }));
+  recheck?.();
   file.seekSync(start, Deno.SeekMode.Start);
   writeAll(file, bytes);
   file.truncateSync(start + bytes.length);
   syncFile(file);
 }
 
-/** Never overwrites what another program appends at the same moment. */
-export async function append(path: AllowedPath, bytes: Uint8Array): Promise<void> {
+/** Never overwrites what another program appends at the same moment. Resolves to the offset where the bytes landed. */
+export async function append(path: AllowedPath, bytes: Uint8Array): Promise<number> {
   using file = await patiently(() => Deno.openSync(path.real, { append: true }));
   writeAll(file, bytes);
+  const end = file.seekSync(0, Deno.SeekMode.Current);
   syncFile(file);
+  return end - bytes.length;
 }
 
-export function rename(from: AllowedPath, to: AllowedPath): Promise<void> {
-  return patiently(() => {
-    notePossibleLink(to.real);
-    Deno.renameSync(from.real, to.real);
-  });
+/** `recheck` runs just before each try, and throws to stop the rename. */
+export async function rename(from: AllowedPath, to: AllowedPath, recheck?: () => void): Promise<void> {
+  try {
+    await patiently(() => {
+      recheck?.();
+      notePossibleLink(to.real);
+      Deno.renameSync(from.real, to.real);
+    });
+  } catch (error) {
+    if (ON_WINDOWS || !isRefusal(error) || !renameReadOnlyFolder(from.real, to.real)) throw error;
+  }
 }
 
-export function createEmptyFile(path: AllowedPath): void {
-  Deno.openSync(path.real, { write: true, create: true, mode: 0o600 }).close();
+/** A folder needs write permission on itself to get a new parent. False if that is not the obstacle. */
+function renameReadOnlyFolder(from: string, to: string): boolean {
+  const info = Deno.lstatSync(from);
+  if (!info.isDirectory || (modeOf(info) & 0o200) !== 0) return false;
+  Deno.chmodSync(from, modeOf(info) | 0o200);
+  let place = from;
+  try {
+    Deno.renameSync(from, to);
+    place = to;
+  } finally {
+    Deno.chmodSync(place, modeOf(info));
+  }
+  return true;
+}
+
+/** For the store's own notes, which a crash may lose. */
+export function writeUnsynced(path: AllowedPath, bytes: Uint8Array = new Uint8Array()): void {
+  using file = Deno.openSync(path.real, { write: true, create: true, truncate: true, mode: 0o600 });
+  writeAll(file, bytes);
+}
+
+/** Sets a file's modification time to now. */
+export function touch(path: AllowedPath): void {
+  const now = new Date();
+  using file = ON_WINDOWS ? Deno.openSync(path.real, { write: true }) : undefined;
+  if (file) file.utimeSync(now, now);
+  else Deno.utimeSync(path.real, now, now);
 }

@@ -1,28 +1,18 @@
-import { ToolError } from "../../errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 
-/** Takes an exclusive lock that other processes honour. Disposing frees it, and so does the death of the process. */
-export async function lockFile(path: AllowedPath, patienceMs: number): Promise<Disposable> {
-  const file = Deno.openSync(path.real, { write: true, create: true, mode: 0o600 });
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  try {
-    if (!file.tryLockSync(true)) {
-      const late = new Promise<never>((_, reject) => timer = setTimeout(() => reject(busy()), patienceMs));
-      await Promise.race([file.lock(true), late]);
-    }
-    return file;
-  } catch (error) {
-    file.close();
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
-}
+export type LockMode = "shared" | "exclusive";
 
-function busy(): ToolError {
-  return new ToolError(
-    "LOCKED",
-    "Another fencefs server on this store is in the middle of a change.",
-    "Try again shortly.",
-  );
+/**
+ * Takes a lock that other processes honour, or gives undefined if one of them holds it. Disposing frees it, and so does
+ * the death of the process.
+ */
+export function tryLock(path: AllowedPath, mode: LockMode): Disposable | undefined {
+  const file = Deno.openSync(path.real, { read: true, write: true, create: true, mode: 0o600 });
+  let isHeld = false;
+  try {
+    isHeld = file.tryLockSync(mode === "exclusive");
+    return isHeld ? file : undefined;
+  } finally {
+    if (!isHeld) file.close();
+  }
 }

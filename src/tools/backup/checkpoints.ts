@@ -12,11 +12,11 @@ export async function checkpoint(
   const { policy, journal, settings } = context;
   requireWritableServer(settings);
   const roots = policy.roots.map((root) => root.real);
-  const wasInUse = await journal.locked(({ checkpoints }) => {
+  const wasInUse = await journal.locked(async ({ checkpoints }) => {
     const isKnown = checkpoints.of(roots[0]).some((known) => known.name === name);
-    if (!dry_run) checkpoints.mark(roots, name);
-    return Promise.resolve(isKnown);
-  });
+    if (!dry_run) await checkpoints.mark(roots, name);
+    return isKnown;
+  }, context.job);
   const note = wasInUse ? "It takes the place of the earlier checkpoint of that name." : undefined;
   const done = dry_run ? "would be marked" : "is marked";
   return {

@@ -84,7 +84,10 @@ async function discard<Item>(
   const listing = [...page.lines, ...truncated ? [`and ${hidden_count} more`] : []].join("\n");
   if (!dry_run) {
     const description = `Remove ${records.length} ${what} for good:\n${listing}`;
-    await context.changeWithoutUndo({ description, paths, destructive: true }, () => context.journal.locked(work));
+    await context.changeWithoutUndo(
+      { description, paths, destructive: true },
+      () => context.journal.discarding(work, context.job),
+    );
   }
   const note = dry_run
     ? `Nothing changed. dry_run: false removes these ${what} for good.`

@@ -1,6 +1,7 @@
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { ToolError } from "../../errors.ts";
-import { type Change, overlap } from "../../journal/changes.ts";
+import type { Change } from "../../journal/changes.ts";
+import { overlap } from "../../journal/scope.ts";
 import { backupId } from "../../journal/history.ts";
 import { isAsHistoryLeftIt } from "../../journal/latest_state.ts";
 import { Reversal } from "../../journal/reversal.ts";

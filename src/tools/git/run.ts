@@ -25,7 +25,7 @@ export async function runGitTool(args: GitArgs, context: ToolContext): Promise<T
   // Under the lock, no tool can change a config file or a link between the broker's check and git's use of it.
   const ask = (dryRun: boolean): Promise<GitAnswer> => {
     const work = (): Promise<GitAnswer> => broker.git({ ...request, dryRun });
-    return settings.readonly || journal.setup.store.problem ? work() : journal.locked(work);
+    return settings.readonly || journal.setup.store.problem ? work() : journal.locked(work, context.job);
   };
   if (!changes) return resultOf(await ask(false), "ok", args, context);
   const preview = await ask(true);

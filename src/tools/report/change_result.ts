@@ -2,6 +2,7 @@
 import type { ChangeOutcome } from "../../journal/commit.ts";
 import { backupId } from "../../journal/history.ts";
 import type { Plan } from "../../journal/plan.ts";
+import { describeRecovery } from "../../journal/recoveries.ts";
 import type { BrokerService } from "../../messages.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
@@ -25,9 +26,13 @@ export interface ResultOptions {
   dryRun: boolean;
 }
 
-/** Never rejects: an error would tell the caller that nothing changed. */
-export function changeResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOptions): Promise<ToolResult> {
-  return fullResult(outcome, options).catch(() => {
+/** Never rejects: an error would tell the caller that nothing changed. `views` are made if not given. */
+export function changeResult(
+  outcome: ChangeOutcome<ChangeNotes>,
+  options: ResultOptions,
+  views?: StepViews,
+): Promise<ToolResult> {
+  return fullResult(outcome, options, views).catch(() => {
     const status = statusOf(outcome.notes, options);
     const backup_id = outcome.id === undefined ? undefined : backupId(outcome.id);
     const note = "The change could not be described. Read the files to see them.";
@@ -42,10 +47,14 @@ function statusOf({ partial }: ChangeNotes, { dryRun }: ResultOptions): Status {
   return dryRun ? "simulated" : partial ? "partial" : "applied";
 }
 
-async function fullResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOptions): Promise<ToolResult> {
-  const { plan, notes, id, externalChange } = outcome;
+async function fullResult(
+  outcome: ChangeOutcome<ChangeNotes>,
+  options: ResultOptions,
+  known?: StepViews,
+): Promise<ToolResult> {
+  const { plan, notes, id, externalChange, recoveries = [] } = outcome;
   const { settings, format, dryRun } = options;
-  const views = await viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
+  const views = known ?? await viewForResult(plan, options);
   const { files } = views;
   const broken = await structureWarning(rewrittenFiles(plan), options);
   const single = files.length === 1
@@ -60,8 +69,9 @@ async function fullResult(outcome: ChangeOutcome<ChangeNotes>, options: ResultOp
     ...externalChange && { external_change: true },
     risk_warning: riskWarning(views),
   });
-  const totals = { lines_added: sum(files, "lines_added"), lines_removed: sum(files, "lines_removed") };
+  const totals = lineTotals(views);
   const remarks = [
+    ...recoveries.map((recovery) => describeRecovery(recovery, plan.policy)),
     ...notes.remarks ?? [],
     ...files.length === 0 && id === undefined ? ["Nothing needed changing."] : [],
   ];
@@ -108,6 +118,14 @@ export async function approvalMessage(operation: string, plan: Plan, settings: S
   const more = files.length > listed.length ? [`and ${files.length - listed.length} more`] : [];
   const question = `Allow ${operation} to make this change? Relative paths are in ${plan.policy.roots[0].real}`;
   return [question, "", ...listed, ...more, "", diff].join("\n").trimEnd();
+}
+
+export function viewForResult(plan: Plan, { settings, format }: ResultOptions): Promise<StepViews> {
+  return viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
+}
+
+export function lineTotals({ files }: StepViews): { lines_added: number; lines_removed: number } {
+  return { lines_added: sum(files, "lines_added"), lines_removed: sum(files, "lines_removed") };
 }
 
 function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes: number): Promise<StepViews> {

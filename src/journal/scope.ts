@@ -1,0 +1,19 @@
+// A scope is the deepest path that holds a set of paths. It is empty if there is none, as across drives.
+import type { Machine } from "../messages.ts";
+import { isInside, pathsOf } from "../policy/paths.ts";
+
+export function scopeOf([first = "", ...others]: readonly string[], machine: Machine): string {
+  let scope = first;
+  for (const path of others) {
+    while (scope !== "" && !isInside(scope, path, machine)) {
+      const above = pathsOf(machine).dirname(scope);
+      scope = above === scope ? "" : above;
+    }
+  }
+  return scope;
+}
+
+/** Whether one of two paths holds the other. An empty scope holds everything. */
+export function overlap(a: string, b: string, machine: Machine): boolean {
+  return a === "" || b === "" || isInside(a, b, machine) || isInside(b, a, machine);
+}
