@@ -182,6 +182,11 @@ export interface BrokerService {
   /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
   symlink(request: { path: string; target: string; toFolder: boolean }): Promise<void>;
   /**
+   * Gives the temporary file or folder `to` exactly the ACLs and extended attributes of `from`. False if some could not
+   * be read or set, as anywhere but on Linux. Both must be inside a writable root or the store.
+   */
+  copyAttributes(request: { from: string; to: string }): Promise<boolean>;
+  /**
    * The real paths, in no order, of the regular files directly in `folders`, or at any depth in `trees`, that may hold
    * one of the ASCII literals in any encoding, or that could not be read. Links are never followed or named.
    * `ignoreCase` folds ASCII only. Undefined if ripgrep cannot say.

@@ -45,6 +45,7 @@ export interface Settings {
   backupMaxCount?: number;
   backupMaxSize: number;
   trashMaxAge: number;
+  keepHistory: boolean;
   bak: boolean;
 
   gitNetwork: boolean;
@@ -85,6 +86,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   backupMaxAge: 14 * DAY,
   backupMaxSize: 2 * 1024 ** 3,
   trashMaxAge: 30 * DAY,
+  keepHistory: false,
   bak: false,
   gitNetwork: false,
   issues: false,

@@ -8,6 +8,7 @@ import type { Scope } from "./scope.ts";
 export function createBrokerService(scope: Scope): BrokerService {
   return {
     symlink: async (request) => (await import("./symlink.ts")).symlink(request, scope),
+    copyAttributes: async (request) => (await import("./attributes.ts")).copyAttributes(request, scope),
     candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
     parserCode: async (name) => (await import("./grammars/parser_code.ts")).parserCode(name, scope),
     git: async (request) => (await import("./git/requests.ts")).git(request, scope),

@@ -1,4 +1,5 @@
 // The entry of the broker's Worker, which is outside both fences.
+import type { StoreLocation } from "../messages.ts";
 import { startWorker } from "../program.ts";
 import { parentEndpoint, Rpc } from "../rpc.ts";
 import type { Launcher } from "./launch.ts";
@@ -9,6 +10,8 @@ import { createBrokerService } from "./service.ts";
 export interface BrokerControl extends Launcher {
   /** Answers a new core on `port`, and stops answering the one before. */
   serveCore(scope: Scope, port: MessagePort): Promise<void>;
+  /** Makes the store's folder again, which the main thread's Landlock rules forbid. */
+  prepareStore(path: string): Promise<StoreLocation>;
   /** Kills the programs that are still running for a core that has ended. */
   stopPrograms(): Promise<void>;
 }
@@ -25,6 +28,7 @@ const control: BrokerControl = {
     new Rpc(port, createBrokerService(scope));
     return Promise.resolve();
   },
+  prepareStore: async (path) => (await import("./store_folder.ts")).prepareStore(path),
   stopPrograms: async () => (await import("./run.ts")).stopPrograms(),
   runCore(launch, hostPort, brokerPort) {
     const permissions = launch.permissions === "inherit" ? "inherit" : LAUNCHER_PERMISSIONS;

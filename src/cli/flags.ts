@@ -127,6 +127,11 @@ const HISTORY: Flag[] = [
     readDuration,
     `How long deleted files are kept, whatever their size. Default: ${DEFAULTS.trashMaxAge / DAY}d.`,
   ),
+  toggle(
+    "keep-history",
+    "keepHistory",
+    "Let no tool erase anything for good: a permanent delete goes to the trash, and cleanup and purge_trash are refused.",
+  ),
   toggle("bak", "bak", "Also leave NAME.bak beside a file that is overwritten or edited."),
 ];
 

@@ -1,7 +1,8 @@
 import { restrictThread } from "../broker/landlock.ts";
+import { prepareStore } from "../broker/store_folder.ts";
 import type { BrokerControl } from "../broker/worker.ts";
 import { messageOf, StartError } from "../errors.ts";
-import type { HostService, Machine, Root } from "../messages.ts";
+import type { HostService, Machine, Root, StoreLocation } from "../messages.ts";
 import { startWorker } from "../program.ts";
 import { Rpc } from "../rpc.ts";
 import { type Abilities, brokerPermissions, findAbilities, revokeSparePermissions } from "./abilities.ts";
@@ -13,7 +14,7 @@ import { runInWorker, type RunningCore, runOnMainThread } from "./running_core.t
 export class Enclosure {
   readonly #abilities: Abilities;
   readonly #broker?: { worker: Worker; rpc: Rpc<BrokerControl> };
-  /** The roots that the main thread's Landlock rules were made for, if it has any. */
+  /** The roots and the store that the main thread's Landlock rules were made for, if it has any. */
   readonly #confinedTo?: string;
 
   /**
@@ -21,7 +22,7 @@ export class Enclosure {
    * @throws StartError if Landlock is required and cannot be had.
    */
   constructor(first: UnfencedSetup) {
-    const { settings, roots } = first;
+    const { settings } = first;
     const abilities = this.#abilities = findAbilities(first);
     const insist = (obstacle: string | undefined): void => {
       if (!obstacle || settings.landlock !== "require") return;
@@ -40,7 +41,7 @@ export class Enclosure {
     try {
       if (landlock) {
         restrictThread(landlock);
-        this.#confinedTo = JSON.stringify(roots);
+        this.#confinedTo = placesOf(first);
       }
     } catch (error) {
       abilities.noLandlock = messageOf(error);
@@ -54,8 +55,12 @@ export class Enclosure {
     const roots = setup.roots.map((root) => ({ ...root, problem: this.#problemOf(root, setup) }));
     const launch = planLaunch({ ...setup, roots }, this.#abilities);
     if (!this.#broker) return runOnMainThread(launch, host);
-    const rulesNeeded = launch.landlock && JSON.stringify(setup.roots);
+    const rulesNeeded = launch.landlock && placesOf(setup);
     return runInWorker(launch, host, this.#broker.rpc.remote, rulesNeeded === this.#confinedTo ? "main" : "broker");
+  }
+
+  async prepareStore(path: string): Promise<StoreLocation> {
+    return this.#broker ? await this.#broker.rpc.remote.prepareStore(path) : prepareStore(path);
   }
 
   close(): void {
@@ -70,6 +75,11 @@ export class Enclosure {
     const obstacle = mountObstacle(root.real, machine);
     return obstacle && `cannot have the Landlock fence that is required: ${obstacle}`;
   }
+}
+
+/** With the ids of their folders, so it changes when one is replaced. */
+function placesOf({ roots, store }: UnfencedSetup): string {
+  return JSON.stringify([roots, store]);
 }
 
 function isOutOfReach({ given, real }: Root, machine: Machine): boolean {

@@ -19,7 +19,9 @@ import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
 import { type FoundRoot, RootFinder } from "./roots.ts";
 import type { RunningCore } from "./running_core.ts";
-import { locateStore, watchStore } from "./store_location.ts";
+import { moveIfStranded } from "./starting_folder.ts";
+import { locateStore } from "./store_location.ts";
+import { WatchedStore } from "./watched_store.ts";
 
 type Client = Pick<HostService, "approve" | "progress">;
 
@@ -38,7 +40,7 @@ const APPROVAL_GRACE_MS = 2000;
 export class Fence {
   readonly #settings: Settings;
   readonly #client: Client;
-  readonly #store: () => StoreLocation;
+  readonly #store: WatchedStore;
   readonly #finder: RootFinder;
   readonly #serverId = crypto.randomUUID();
   readonly #appliedChanges = new Int32Array(new SharedArrayBuffer(4));
@@ -61,7 +63,7 @@ export class Fence {
     const machine = currentMachine();
     this.#settings = settings;
     this.#client = client;
-    this.#store = watchStore(locateStore(settings, machine));
+    this.#store = new WatchedStore(locateStore(settings, machine));
     this.#finder = new RootFinder(machine);
   }
 
@@ -137,7 +139,7 @@ export class Fence {
   }
 
   #fits({ core, roots, store }: Current): boolean {
-    return core.alive && isSame(roots, this.#finder.find(this.#requests)) && isSame(store, this.#store());
+    return core.alive && isSame(roots, this.#finder.find(this.#requests)) && isSame(store, this.#store.found);
   }
 
   #send(core: RunningCore, request: CallRequest): Promise<CallReply> {
@@ -148,12 +150,17 @@ export class Fence {
   }
 
   async #fittingCore(): Promise<RunningCore> {
-    if (this.#closed || !this.#enclosure) throw new Error("the server is closing");
+    const enclosure = this.#enclosure;
+    if (this.#closed || !enclosure) throw new Error("the server is closing");
+    if (this.#store.needsRenewal) {
+      await this.#store.renew((path) => enclosure.prepareStore(path));
+      moveIfStranded(this.#store.found);
+    }
     if (this.#current && this.#fits(this.#current)) return this.#current.core;
     const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
     await this.#stopCore().finally(() => clearTimeout(grace));
     this.#retiring = new AbortController();
-    return this.#startCore(this.#enclosure, this.#finder.find(this.#requests));
+    return this.#startCore(enclosure, this.#finder.find(this.#requests));
   }
 
   async #startCore(enclosure: Enclosure, roots: FoundRoot[]): Promise<RunningCore> {
@@ -190,7 +197,7 @@ export class Fence {
   }
 
   #setupFor(roots: FoundRoot[]): UnfencedSetup {
-    const places = { settings: this.#settings, roots, store: this.#store() };
+    const places = { settings: this.#settings, roots, store: this.#store.found };
     return {
       ...places,
       machine: withVolumes({ ...places, machine: currentMachine() }),

@@ -1,8 +1,10 @@
 // Deno asks for the working folder whenever it starts a Worker, and fails if that folder has been deleted.
 import { parse } from "node:path";
+import type { StoreLocation } from "../messages.ts";
 import { isGranted } from "../permissions.ts";
 
 let left: string | undefined;
+let standsInStore = false;
 
 /** The folder that the process was started in. Relative paths in flags start from it. */
 export function startingFolder(): string {
@@ -20,4 +22,10 @@ export function leaveStartingFolder(fallback: () => string | undefined): void {
   if (stable === undefined) return;
   Deno.chdir(stable);
   left = first;
+  standsInStore = stable !== top;
+}
+
+/** Moves a process that stood in the store's old folder to the new one. */
+export function moveIfStranded({ path, problem }: StoreLocation): void {
+  if (standsInStore && !problem) Deno.chdir(path);
 }

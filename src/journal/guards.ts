@@ -15,6 +15,15 @@ export function requireWritableServer(settings: Settings): void {
   throw new ToolError("READONLY", "This server runs with --readonly.", "Describe the change to the user instead.");
 }
 
+export function requireMayErase(settings: Settings): void {
+  if (!settings.keepHistory) return;
+  throw new ToolError(
+    "NOT_ALLOWED",
+    "This server runs with --keep-history, so it removes no history and no trash.",
+    "Leave them, since both expire by themselves, or ask the user to remove them.",
+  );
+}
+
 export function requireBudget({ settings, appliedChanges }: CoreSetup): void {
   if (Atomics.load(appliedChanges, 0) < (settings.mutationBudget ?? Infinity)) return;
   throw new ToolError(

@@ -24,11 +24,20 @@ scenario("a printed snippet starts a working server from another folder", option
   try {
     await t.ok("write_file", { path: "a.txt", content: "two\n" });
     t.holds("a.txt", "two\n");
+    await t.refused("backup", { action: "purge_trash" }, "NOT_ALLOWED");
     await t.refused("read_file", { path: "b.sql" }, "NOT_ALLOWED");
     await t.refused("write_file", { path: "docs/c.txt", content: "" }, "NOT_ALLOWED");
   } finally {
     await t.server.close();
   }
+});
+
+scenario("a snippet has --keep-history once, unless it is turned off", options, (t) => {
+  const printed = (...given) =>
+    JSON.parse(config(t, "cursor", ...given).stdout).mcpServers.fencefs.args.filter((word) => /keep-h/.test(word));
+  assert.deepEqual(printed(), ["--keep-history"]);
+  assert.deepEqual(printed("--keep-history"), ["--keep-history"]);
+  assert.deepEqual(printed("--keep-history=false"), ["--keep-history=false"]);
 });
 
 scenario("each client gets its own format, place and output", options, (t) => {

@@ -30,17 +30,7 @@ scenario("the source runs when Deno must compile a lazy module inside the fences
   assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "one\n");
 });
 
-// Windows does not let an open store be deleted.
-const posix = { files: options.files, ignore: Deno.build.os === "windows" };
-scenario("once the store is deleted, changes are refused with the reason and reads go on", posix, async (scene) => {
-  await scene.ok("write_file", { path: "a.txt", content: "two\n" });
-  fs.rmSync(scene.store, { recursive: true });
-  const { message } = await scene.refused("write_file", { path: "a.txt", content: "three\n" }, "IO");
-  assert.match(message, /deleted.*restart/);
-  assert.equal((await scene.ok("read_file", { path: "a.txt" })).data.content, "two\n");
-});
-
-scenario("a read that began before its root was found swapped gives nothing from the old fences", {
+scenario("a read in a root that was swapped for a link gives nothing from outside", {
   files: { "inner/private.txt": "ours" },
   posix: "symbolic links",
   start: false,

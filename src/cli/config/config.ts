@@ -30,7 +30,9 @@ function snippet(invocation: Invocation, client: Client): Printout {
   const { words, settings, wsl } = invocation;
   const isHere = words.length + settings.roots.length === 0 && ["auto", "ignore"].includes(settings.rootsMode);
   const folders = (isHere ? ["."] : words).map(absolute);
-  const own = withOutput(client, [...serverFlags(invocation), ...folders]);
+  const flags = serverFlags(invocation);
+  const advised = hasFlag(flags, "keep-history") ? [] : ["--keep-history"];
+  const own = withOutput(client, [...advised, ...flags, ...folders]);
   const [command, ...args] = [...programWords(invocation), ...own];
   const text = client.format === "toml"
     ? `[${client.key}.fencefs]\ncommand = ${inline(command)}\nargs = ${inline(args)}\n`

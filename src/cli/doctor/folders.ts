@@ -1,8 +1,8 @@
 // Looks at a folder that the server would make, without making it.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { requireFlags } from "../../broker/store_folder.ts";
 import { expectedPlace } from "../../fence/roots.ts";
-import { requireFlags } from "../../fence/store_location.ts";
 import type { Machine } from "../../messages.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 

@@ -1,5 +1,6 @@
 // The files of the audit log. Several servers may share them.
 import { join } from "node:path";
+import { requireFlags } from "../../broker/store_folder.ts";
 import { messageOf, StartError } from "../../errors.ts";
 import type { Machine, Root } from "../../messages.ts";
 import { isInside } from "../../policy/paths.ts";
@@ -9,7 +10,6 @@ import { currentMachine } from "../machine.ts";
 import { needsEveryPermission } from "../obstacles.ts";
 import { RootFinder } from "../roots.ts";
 import { startingFolder } from "../starting_folder.ts";
-import { requireFlags } from "../store_location.ts";
 
 const ROTATE_AT_BYTES = 10 * 1024 ** 2;
 const OLD_FILES = 3;

@@ -1,5 +1,5 @@
 // The two actions that give up a way back. Both only show what they would do, unless dry_run is false.
-import { requireWritableServer } from "../../journal/guards.ts";
+import { requireMayErase, requireWritableServer } from "../../journal/guards.ts";
 import { prune } from "../../journal/retention.ts";
 import { changedPaths } from "../../journal/steps.ts";
 import type { Store } from "../../journal/store.ts";
@@ -25,6 +25,7 @@ interface Discarding<Item> {
 
 export async function purgeTrash(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
   requireWritableServer(context.settings);
+  requireMayErase(context.settings);
   const history = await context.journal.history();
   const named = args.sd_id === undefined ? undefined : findTrash(history, args.sd_id);
   if (named) context.policy.require(context.policy.at(named.path, true)!, "write");
@@ -46,6 +47,7 @@ export async function purgeTrash(args: BackupArgs, context: ToolContext): Promis
 
 export async function cleanup(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
   requireWritableServer(context.settings);
+  requireMayErase(context.settings);
   const history = await context.journal.history();
   const changes = history.newestFirst(await namedFile(args, context)).filter(({ time, steps }) =>
     time <= cutoff(args) && steps.flatMap(changedPaths).every((path) => mayChange(path, context))

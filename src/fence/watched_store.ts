@@ -1,0 +1,53 @@
+import type { StoreLocation } from "../messages.ts";
+import { folderIdOf } from "./roots.ts";
+
+/** A store as found on disk. Landlock holds folders, not names, so a new `folderId` needs a new fence. */
+export interface FoundStore extends StoreLocation {
+  folderId?: string;
+}
+
+/** Follows the store's folder when a person deletes or replaces it under a running server. */
+export class WatchedStore {
+  #found: FoundStore;
+  /** A store that was unusable from the start is not tried again. */
+  readonly #wasUsable: boolean;
+
+  constructor(first: StoreLocation) {
+    this.#wasUsable = !first.problem;
+    this.#found = withFolderId(first);
+  }
+
+  get found(): FoundStore {
+    return this.#found;
+  }
+
+  /** Cheap enough to ask before each call. */
+  get needsRenewal(): boolean {
+    const { path, folderId } = this.#found;
+    return this.#wasUsable && (folderId === undefined || folderIdAt(path) !== folderId);
+  }
+
+  /** @param prepare Makes the folder, from a thread that Landlock does not hold. */
+  async renew(prepare: (path: string) => Promise<StoreLocation>): Promise<void> {
+    const { path, problem: earlier } = this.#found;
+    const prepared = await prepare(path);
+    // Whoever can write beside the store could otherwise choose a folder for the core to write in.
+    const redirected = prepared.path === path ? undefined : "became a link; restart the server to follow it";
+    const problem = redirected ?? prepared.problem;
+    // A problem that lasts keeps its first wording, or each call would replace the core.
+    this.#found = problem ? { path, problem: earlier ?? problem } : withFolderId(prepared);
+  }
+}
+
+function withFolderId(store: StoreLocation): FoundStore {
+  return store.problem ? store : { ...store, folderId: folderIdAt(store.path) };
+}
+
+/** Undefined unless a real folder is there. */
+function folderIdAt(path: string): string | undefined {
+  try {
+    return Deno.lstatSync(path).isSymlink ? undefined : folderIdOf(path);
+  } catch {
+    return undefined;
+  }
+}
