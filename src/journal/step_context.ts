@@ -3,6 +3,7 @@ import { holds, replaceFile, type ReplaceOptions, writeAt } from "../disk/changi
 import { readBytes, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Job } from "../job.ts";
+import { bestEffort } from "../log.ts";
 import type { BrokerService } from "../messages.ts";
 import type { JournalPaths } from "../policy/journal_paths.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -15,7 +16,7 @@ import type { Content, StepOf } from "./steps.ts";
 export interface StepContext {
   policy: Policy;
   paths: JournalPaths;
-  broker: Pick<BrokerService, "symlink">;
+  broker: Pick<BrokerService, "symlink" | "copyAttributes">;
   job: Job;
   bytesOf(content: Content): Uint8Array;
 }
@@ -28,7 +29,7 @@ export function replaceIfUnchanged(
   { target, temp }: StepPaths,
   bytes: Uint8Array,
   expected: Uint8Array[],
-  { inPlace, alsoInPlace }: StepRun,
+  { broker, inPlace, alsoInPlace }: StepRun,
 ): Promise<void> {
   const recheck = (): void => {
     const before = stat(target);
@@ -38,7 +39,9 @@ export function replaceIfUnchanged(
     const isSteady = after?.size === before?.size && after?.modified?.getTime() === before?.modified?.getTime();
     if (!holdsExpected || !isSteady) throw changedMeanwhile(target);
   };
-  return replaceFile(target, temp, bytes, { recheck, inPlace, alsoInPlace });
+  const keepAccess = async (): Promise<boolean> =>
+    await bestEffort("copy a file's ACL", () => broker.copyAttributes({ from: target.real, to: temp.real })) ?? false;
+  return replaceFile(target, temp, bytes, { recheck, keepAccess, inPlace, alsoInPlace });
 }
 
 /** Cuts `size` bytes off a file, unless it has grown past them. That is CONFLICT. */

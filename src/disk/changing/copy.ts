@@ -13,10 +13,10 @@ const CHUNK_BYTES = 1024 * 1024;
 
 export interface CopyOptions {
   job: Job;
-  broker: Pick<BrokerService, "symlink">;
+  broker: Pick<BrokerService, "symlink" | "copyAttributes">;
   /** Paths below the source, with slashes, to leave out. */
   skip?: ReadonlySet<string>;
-  /** The copy stands in for a move, so it keeps times, owners and the hard links inside it as well. */
+  /** The copy stands in for a move, so it keeps times, owners, ACLs and the hard links inside it as well. */
   asMove?: boolean;
 }
 
@@ -26,8 +26,10 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
   const buffer = new Uint8Array(CHUNK_BYTES);
   const copiedInodes = new Map<string, string>();
 
-  const keepFacts = (target: string, info: Deno.FileInfo): void => {
+  const keepFacts = async (source: string, target: string, info: Deno.FileInfo): Promise<void> => {
     const ownerKept = asMove && tryOwner(target, info);
+    // As with mv, what the other disk cannot hold does not stop the move.
+    if (asMove) await broker.copyAttributes({ from: source, to: target });
     giveMode(target, Deno.lstatSync(target), modeOf(info) & (ownerKept || info.isDirectory ? 0o7777 : 0o777));
     if (asMove && info.mtime && Deno.build.os !== "windows") {
       Deno.utimeSync(target, info.atime ?? info.mtime, info.mtime);
@@ -47,7 +49,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
       await job.breathe();
     }
     if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
-    keepFacts(target, info);
+    await keepFacts(source, target, info);
     await output.sync().catch(ignoreIfUnsupported);
   };
 
@@ -68,7 +70,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
       if (!skip?.has(inner)) await copy(join(source, name), join(target, name), inner);
     }
     syncFolderAt(target);
-    keepFacts(target, info);
+    await keepFacts(source, target, info);
   };
 
   await copy(from.real, to.real, "");

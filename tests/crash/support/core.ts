@@ -8,6 +8,7 @@ import { DEFAULT_SETTINGS } from "../../../src/settings.ts";
 const machine = currentMachine();
 const host = { realPath: () => Promise.resolve(undefined) };
 const broker = {
+  copyAttributes: () => Promise.resolve(true),
   symlink: ({ path, target, toFolder }) =>
     Promise.resolve(Deno.symlinkSync(target, path, { type: toFolder ? "dir" : "file" })),
 };
