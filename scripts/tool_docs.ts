@@ -22,12 +22,14 @@ export function toolDocs(): string {
 
 const ABOUT_COMMANDS =
   `\`fencefs [flags] [DIR...]\` serves MCP on stdio. If the first argument names a command, that runs instead; for a folder
-of such a name, write \`./log\`. Every command takes the server's flags too. The exit code is 0, 1 for a command that
-failed, or 2 for a wrong command line.
+of such a name, write \`./log\`. When stdin is a pipe, as from a client, a folder named like \`diff\`, \`revert\` or \`redo\`
+is served all the same. Every command takes the server's flags too. The exit code is 0, 1 for a command that failed, or
+2 for a wrong command line.
 
-\`log\`, \`show\`, \`undo\` and \`trash\` call the \`backup\` tool inside the server's fences (see [undo](undo.md)). They see the
-changes that lie wholly under the current folder, or \`--root\`, and name the store that they read: if the server has a
-\`--backup-dir\`, give them the same one. Times are local, or UTC with \`--json\`. Diffs are coloured on a terminal unless
+\`log\`, \`show\`, \`diff\`, \`trash\`, \`revert\`, \`undo\` and \`redo\` work on the history inside the server's fences (see
+[undo](undo.md)). The first four change nothing and wait for no lock. All see the changes that lie wholly under the
+current folder, or \`--root\`, and name the store that they read: if the server has a \`--backup-dir\`, give them the same
+one. Times are local, or UTC with \`--json\`. Diffs are coloured on a terminal unless
 \`NO_COLOR\` is set, and control characters from files are shown as symbols. For \`config\`, see [clients](clients.md).`;
 
 export function commandDocs(): string {
@@ -46,7 +48,13 @@ export function commandDocs(): string {
 
 function commandSections({ name, usage, help, flags, examples }: Command): string[] {
   const lines = examples.map((words) => `fencefs ${name} ${words}`);
-  return [`### ${name}`, `\`fencefs ${name} ${usage}\``, help, flagTable(flags), ["```sh", ...lines, "```"].join("\n")];
+  return [
+    `### ${name}`,
+    `\`fencefs ${`${name} ${usage}`.trim()}\``,
+    help,
+    flagTable(flags),
+    ["```sh", ...lines, "```"].join("\n"),
+  ];
 }
 
 function flagTable(flags: readonly Flag[]): string {

@@ -25,6 +25,17 @@ export type ErrorCode =
   | "IO"
   | "ROLLBACK_FAILED";
 
+/**
+ * A next step as data, so that each front end can word it. It holds arguments for the `backup` tool. Without an `action`
+ * it means the same call again, with `force`.
+ */
+export interface NextStep {
+  action?: "list" | "list_trash" | "info" | "revert";
+  backup_id?: string;
+  name?: string;
+  force?: true;
+}
+
 /** A refusal that a caller can act on. Unless the code is ROLLBACK_FAILED, nothing changed. */
 export class ToolError extends Error {
   /**
@@ -35,7 +46,7 @@ export class ToolError extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
-    readonly details: Readonly<Record<string, unknown>> = {},
+    readonly details: Readonly<{ next?: NextStep[] } & Record<string, unknown>> = {},
   ) {
     super(message);
   }

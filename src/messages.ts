@@ -76,8 +76,16 @@ export interface CallRequest {
   tool: string;
   args: Record<string, unknown>;
   wantsProgress: boolean;
+  /** Asked in place of the tool, by a command. The reply has an `answer`. */
+  question?: HistoryQuestion;
   /** The name that the client gave. */
   client?: string;
+}
+
+/** A method of the history service and its argument. `Questions` in history/mod.ts has the types. */
+export interface HistoryQuestion {
+  name: string;
+  request: unknown;
 }
 
 export type ContentBlock =
@@ -90,6 +98,8 @@ export type CallReply = {
   content: ContentBlock[];
   structuredContent?: Record<string, unknown>;
   isError?: boolean;
+  /** Only for a `question`. */
+  answer?: unknown;
 };
 
 export type ObjectSchema = { type: "object"; properties?: Record<string, object>; required?: string[] };

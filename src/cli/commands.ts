@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from "./config/clients.ts";
 import { root } from "./flag_kinds.ts";
 import type { Flag, Invocation } from "./invocation.ts";
-import { readBoolean, readChoice, readCount, readText } from "./values.ts";
+import { readBoolean, readChoice, readCount, readSince, readText } from "./values.ts";
 
 /** A command for people, named by the first argument. */
 export interface Command {
@@ -25,6 +25,21 @@ const LIMIT: Flag = {
   help: "How many to list. Default: 20.",
   apply: (it, text) => it.limit = readCount(text),
 };
+
+const PATH: Flag = {
+  name: "path",
+  value: "PATH",
+  help: "Only this file or folder.",
+  apply: (it, text) => it.path = readText(text),
+};
+const STAT = option("stat", "stat", "Print the files and their line counts, not the patch.");
+const GOING_BACK = [
+  PATH,
+  option("dry-run", "dryRun", "Show what would change, and change nothing."),
+  option("force", "force", "Go ahead over a conflict. What it replaces stays in the history or the trash."),
+  ROOT,
+  JSON_OUTPUT,
+];
 
 export const COMMANDS: readonly Command[] = [
   {
@@ -67,32 +82,63 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "log",
     usage: "[PATH]",
-    help: "List the changes made under this folder, or to PATH, newest first.",
-    flags: [LIMIT, ROOT, JSON_OUTPUT],
-    examples: ["src --limit 50"],
+    help: "List the changes made under this folder, or to PATH, newest first, with the checkpoints between them.",
+    flags: [
+      LIMIT,
+      {
+        name: "since",
+        value: "WHEN",
+        help: "Only since an age such as 2h, a date such as 2026-05-31, a change's id or a checkpoint.",
+        apply: (it, text) => it.since = readSince(text),
+      },
+      ROOT,
+      JSON_OUTPUT,
+    ],
+    examples: ["src --limit 50", "--since 2h"],
     run: async (invocation) => (await import("./history/history.ts")).runLog(invocation),
   },
   {
     name: "show",
     usage: "ID [PATH]",
     help: "Show one change as a diff, or its part in PATH.",
-    flags: [ROOT, JSON_OUTPUT],
-    examples: ["b12", "b12 src/cart.ts"],
+    flags: [option("patch", "patch", "Print it as a patch that git apply accepts."), STAT, ROOT, JSON_OUTPUT],
+    examples: ["b12", "b12 src/cart.ts", "b12 --patch > b12.patch"],
     run: async (invocation) => (await import("./history/history.ts")).runShow(invocation),
+  },
+  {
+    name: "diff",
+    usage: "[FROM]",
+    help: "Print one patch of all that agents changed under this folder: since the checkpoint FROM, from the change " +
+      "FROM on, or by default in the newest client's run. git apply accepts it.",
+    flags: [STAT, PATH, ROOT, JSON_OUTPUT],
+    examples: ["--stat", "before-rename > rename.patch"],
+    run: async (invocation) => (await import("./history/history.ts")).runDiff(invocation),
+  },
+  {
+    name: "revert",
+    usage: "ID...",
+    help: "Take back just these changes, or with a checkpoint's name every change since. Later changes and your own " +
+      "edits stay.",
+    flags: GOING_BACK,
+    examples: ["b12 --dry-run", "b12 --path src/cart.ts", "before-rename"],
+    run: async (invocation) => (await import("./history/history.ts")).runRevert(invocation),
   },
   {
     name: "undo",
     usage: "[ID]",
-    help: "Take back the newest change here. With a change's id, put its files back as they were before it. " +
-      "With a trash entry's id (sd-...), restore that. An undo can be undone.",
-    flags: [
-      option("dry-run", "dryRun", "Show what would change, and change nothing."),
-      option("force", "force", "Go ahead where a file was changed outside. That version stays in the history."),
-      ROOT,
-      JSON_OUTPUT,
-    ],
+    help: "Take back the newest change here. With a change's id, put its files back as they were before it, which " +
+      "takes back later changes to them too. With a trash entry's id (sd-...), restore that. An undo can be undone.",
+    flags: GOING_BACK,
     examples: ["--dry-run", "b12 --force"],
     run: async (invocation) => (await import("./history/history.ts")).runUndo(invocation),
+  },
+  {
+    name: "redo",
+    usage: "",
+    help: "Make the change that was last undone again. A new change ends redo.",
+    flags: GOING_BACK,
+    examples: ["--dry-run"],
+    run: async (invocation) => (await import("./history/history.ts")).runRedo(invocation),
   },
   {
     name: "trash",
@@ -107,11 +153,11 @@ export const COMMANDS: readonly Command[] = [
     usage: "TOOL [JSON | key=value...]",
     help: "Make one tool call, inside the same fences as the server. It exits 1 if the call fails.",
     flags: [ROOT],
-    examples: ["help", "read_file path=README.md head=20", "backup action=redo"],
+    examples: ["help", "read_file path=README.md head=20", "backup action=checkpoint name=start"],
     run: async (invocation) => (await import("./call.ts")).runCall(invocation),
   },
 ];
 
-function option(name: string, field: "json" | "force" | "dryRun", help: string): Flag {
+function option(name: string, field: "json" | "force" | "dryRun" | "patch" | "stat", help: string): Flag {
   return { name, help, apply: (it, text) => it[field] = readBoolean(text) };
 }

@@ -17,7 +17,8 @@ Examples:
   fencefs ~/code/shop --read-root ~/code/docs --deny 'customers/'
   fencefs config --client claude-desktop ~/code/shop
   fencefs log                 What did the agent change here?
-  fencefs undo                Take the newest change back.
+  fencefs diff                All of it, as one patch.
+  fencefs revert b12          Take back one change, and keep what came after.
   fencefs undo --help         Each command has a page, with its own flags.
 `;
 
@@ -39,7 +40,7 @@ export function helpText(command?: Command): string {
 
 function commandHelp({ name, usage, help, flags, examples }: Command): string {
   return [
-    `Usage: fencefs ${name} ${usage} [flags]\n`,
+    `Usage: fencefs ${`${name} ${usage}`.trim()} [flags]\n`,
     `${wrap(help, WIDTH).join("\n")}\n`,
     `Flags:\n${flagRows(flags)}`,
     `Examples:\n${examples.map((words) => `  fencefs ${name} ${words}\n`).join("")}`,

@@ -5,6 +5,8 @@ import type { ClientName } from "./config/clients.ts";
 /** What one command line asks for. */
 export interface Invocation {
   settings: Settings;
+  /** The name of the command, if there is one. */
+  command?: string;
   /** A command's arguments that are not flags. */
   words: string[];
   /** Print this and do nothing else. */
@@ -14,6 +16,12 @@ export interface Invocation {
   limit?: number;
   force?: boolean;
   dryRun?: boolean;
+  /** The one file or folder that a history command is about. */
+  path?: string;
+  /** Where `log` ends: at a time, or at a change or checkpoint. */
+  since?: { sinceTime: number } | { from: string };
+  patch?: boolean;
+  stat?: boolean;
   client?: ClientName;
   /** The file that `config` starts from. */
   from?: string;

@@ -1,3 +1,4 @@
+import { fstatSync, statSync } from "node:fs";
 import { raiseOpenFileLimit } from "../broker/open_files.ts";
 import { StartError } from "../errors.ts";
 import { currentMachine } from "../fence/machine.ts";
@@ -8,13 +9,16 @@ import { serveStdio } from "../mcp/serve.ts";
 import { VERSION } from "../version.ts";
 import { writeAll } from "../write_all.ts";
 import { readCommandLine } from "./command_line.ts";
-import { COMMANDS } from "./commands.ts";
+import { type Command, COMMANDS } from "./commands.ts";
 import { SERVER_FLAGS } from "./flags.ts";
 import { addRoot, type Invocation, startAuditLog } from "./invocation.ts";
 
+/** The commands of version 0.1. A client's configuration may name a folder that is spelled like any other. */
+const FIRST_COMMANDS = ["config", "doctor", "log", "show", "undo", "trash", "call"];
+
 /** Runs the program and resolves to its exit code: 0, 1 for a command that failed, or 2 for a start that was refused. */
 export async function main(args: readonly string[]): Promise<number> {
-  const command = COMMANDS.find(({ name }) => name === args[0]);
+  const command = commandNamed(args[0]);
   try {
     const invocation = command
       ? await readCommandLine(args.slice(1), [...command.flags, ...SERVER_FLAGS], (it, word) => it.words.push(word))
@@ -26,13 +30,27 @@ export async function main(args: readonly string[]): Promise<number> {
       await writeAll(Deno.stdout, text);
       return 0;
     }
-    return await (command ? command.run(invocation) : serve(invocation));
+    return await (command ? command.run({ ...invocation, command: command.name }) : serve(invocation));
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) return 0;
     if (!(error instanceof StartError)) throw error;
     log("error", error.message);
     return 2;
   }
+}
+
+function commandNamed(word: string | undefined): Command | undefined {
+  const command = COMMANDS.find(({ name }) => name === word);
+  if (!command || FIRST_COMMANDS.includes(command.name)) return command;
+  const isFolder = statSync(command.name, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder && isStartedByClient() ? undefined : command;
+}
+
+/** A client gives a pipe or a socket for stdin. A terminal and the null device are character devices. */
+function isStartedByClient(): boolean {
+  if (Deno.build.os === "windows") return !Deno.stdin.isTerminal();
+  const stdin = fstatSync(0);
+  return stdin.isFIFO() || stdin.isSocket();
 }
 
 async function serve({ settings }: Invocation): Promise<number> {

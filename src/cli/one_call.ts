@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
+import type { NextStep } from "../errors.ts";
 import { Fence } from "../fence/fence.ts";
 import { CLOSING_MS, onStopSignal } from "../fence/signals.ts";
-import type { Approval, CallReply } from "../messages.ts";
+import type { Approval, CallReply, CallRequest } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { writeAll } from "../write_all.ts";
 import { addRoot, startAuditLog } from "./invocation.ts";
@@ -12,36 +13,42 @@ export interface Failure {
   code: string;
   message: string;
   hint: string;
+  next?: NextStep[];
   [detail: string]: unknown;
 }
 
-/** Raises the server's fences around the roots, or else the current folder, and makes one call inside them. */
-export async function callOnce(settings: Settings, tool: string, args: Record<string, unknown>): Promise<CallReply> {
+export type Caller = (request: Pick<CallRequest, "tool" | "args" | "question">) => Promise<CallReply>;
+
+/**
+ * Raises the server's fences around the roots, or else the current folder, and runs `work` inside them. A signal to stop
+ * cancels its call and, after the rollback, ends the process. A change that was already complete is reported as usual.
+ */
+export async function insideFences<T>(settings: Settings, work: (call: Caller) => Promise<T>): Promise<T> {
   if (settings.roots.length === 0) addRoot(settings, ".", "write");
   await startAuditLog(settings);
   const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
   fence.setRoots(settings.roots);
-  return await interruptibly(fence, () => fence.call({ id: 1, tool, args, wantsProgress: false, client: "terminal" }));
-}
-
-/**
- * Runs a command's work, then closes the fence. A signal to stop cancels the work and, after its rollback, ends the
- * process. A change that was already complete is reported as usual.
- */
-async function interruptibly(fence: Fence, work: () => Promise<CallReply>): Promise<CallReply> {
   let signalCode: number | undefined;
   using _listener = onStopSignal(async (exitCode) => {
     signalCode = exitCode;
     await fence.interrupt();
     setTimeout(() => Deno.exit(exitCode), CLOSING_MS);
   });
-  const reply = await work();
-  await fence.close();
-  const failure = failureOf(reply);
-  if (signalCode === undefined || !failure) return reply;
-  // After a hang-up there is no terminal to write to.
-  await writeAll(Deno.stderr, describeFailure(failure)).catch(() => {});
-  Deno.exit(signalCode);
+  let id = 0;
+  const call: Caller = async (request) => {
+    const reply = await fence.call({ ...request, id: ++id, wantsProgress: false, client: "terminal" });
+    const failure = failureOf(reply);
+    if (signalCode === undefined || !failure) return reply;
+    await fence.close();
+    // After a hang-up there is no terminal to write to.
+    await writeAll(Deno.stderr, describeFailure(failure)).catch(() => {});
+    Deno.exit(signalCode);
+  };
+  try {
+    return await work(call);
+  } finally {
+    await fence.close();
+  }
 }
 
 export function failureOf({ isError, content: [block] }: CallReply): Failure | undefined {

@@ -57,6 +57,16 @@ export function readDuration(text: string): number {
   return Math.round(parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * MILLISECONDS[unit], 0));
 }
 
+/** An age, a local date or time, or else the name of a change or a checkpoint. */
+export function readSince(text: string): { sinceTime: number } | { from: string } {
+  if (/^\d{4}-\d\d-\d\d/.test(text)) {
+    const sinceTime = Date.parse(text.length === 10 ? `${text}T00:00` : text);
+    if (!Number.isNaN(sinceTime)) return { sinceTime };
+  }
+  const isAge = /^([\d.]+ ?(days?)?)?$/.test(text.toLowerCase().replace(DURATION_PART, ""));
+  return isAge ? { sinceTime: Date.now() - readDuration(text) } : { from: readText(text) };
+}
+
 export function readAlias(text: string): [name: string, folder: string] {
   const [, name, folder] = /^([^=/\\]+)=(.+)$/s.exec(text) ?? [];
   if (!name || name === "." || name === "..") throw wrongValue(text, "NAME=DIR, where NAME is one path segment");

@@ -112,6 +112,11 @@ export function createCore(setup: CoreSetup, host: HostService, remoteBroker: Br
       let failed = false;
       try {
         const job = new Job(controller.signal, request.wantsProgress ? report : undefined);
+        if (request.question) {
+          const { answer } = await import("./question.ts");
+          await recovered;
+          return { content: [], answer: await answer(request.question, { policy, journal, job }) };
+        }
         const plans = settings.logDir ? new Set<Plan>() : undefined;
         const result = await dispatch(request, job, plans);
         const reply = successReply(result, settings);

@@ -19,12 +19,40 @@ export function backupId(change: number): string {
   return `b${change}`;
 }
 
+export function isBackupId(text: string): boolean {
+  return /^b\d{1,15}$/.test(text);
+}
+
 /** One server's view of the log: only changes wholly inside its roots and readable under its rules. */
 export class History {
+  readonly #takers = new Map<number, number | undefined>();
+
   constructor(readonly store: Store, private readonly policy: Policy, private readonly serverId: string) {}
 
   read(content: Content): Uint8Array {
     return this.store.contents.read(content);
+  }
+
+  /** Undefined for the bytes of an append in format 1, which kept none. */
+  readIfKept(content: Content): Uint8Array | undefined {
+    return this.store.contents.has(content.hash) ? this.read(content) : undefined;
+  }
+
+  /** The change that took this one back, unless that was taken back in turn. */
+  takenBackBy(id: number): number | undefined {
+    if (!this.#takers.has(id)) {
+      const reversals = this.store.changes.reversalsOf(id);
+      const lastRedo = reversals.findLast(({ kind, target }) => kind === "redo" && target === id)?.id ?? 0;
+      const taker = reversals.findLast((it) => it.id > lastRedo && this.takenBackBy(it.id) === undefined);
+      this.#takers.set(id, taker?.id);
+    }
+    return this.#takers.get(id);
+  }
+
+  /** Whether a change lies wholly in the roots, and only a rule keeps it from being seen. */
+  isHiddenByRule({ id }: ChangeHeader): boolean {
+    const paths = this.store.changes.steps(id).flatMap(changedPaths);
+    return paths.every((path) => this.policy.rootOf(path)) && !paths.every((path) => this.canRead(path));
   }
 
   /** With `file`, only the changes to it, to something in it, or to a folder that holds it. */
@@ -32,7 +60,7 @@ export class History {
     const places = file ? [file.real] : this.policy.roots.map((root) => root.real);
     for (const header of this.store.changes.newestFirst(places)) {
       const change = this.ifVisible(header);
-      if (change && (!file || this.#touches(change, file))) yield change;
+      if (change && (!file || this.touches(change, file))) yield change;
     }
   }
 
@@ -85,12 +113,13 @@ export class History {
 
   /** NOT_FOUND alike for a change that never was, was pruned, or is not ours to see. */
   find(backup_id: string): Change {
-    const change = /^b\d{1,15}$/.test(backup_id) ? this.#byId(Number(backup_id.slice(1))) : undefined;
+    const change = isBackupId(backup_id) ? this.#byId(Number(backup_id.slice(1))) : undefined;
     if (change) return change;
     throw new ToolError(
       "NOT_FOUND",
       `No change has the id ${backup_id.slice(0, 40)}.`,
       "Copy a backup_id from backup list.",
+      { next: [{ action: "list" }] },
     );
   }
 
@@ -126,13 +155,15 @@ export class History {
   }
 
   #hasOwnChanges(): boolean {
+    const first = this.store.changes.firstOfRun(this.serverId) ?? Infinity;
     for (const header of this.store.changes.newestFirst(this.policy.roots.map((root) => root.real))) {
+      if (header.id < first) break;
       if (header.server === this.serverId && header.kind === "ordinary") return true;
     }
     return false;
   }
 
-  #touches({ steps, scope }: Change, file: AllowedPath): boolean {
+  touches({ steps, scope }: Change, file: AllowedPath): boolean {
     // Making or removing the folder above a file is no change to the file.
     const paths = steps.flatMap((step) =>
       /^(mkdir|rmdir|chmod)$/.test(step.op) && step.path.length < file.real.length ? [] : changedPaths(step)

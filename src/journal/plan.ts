@@ -40,6 +40,8 @@ export class Plan extends PlanView {
   readonly touched: AllowedPath[] = [];
   /** Set by a planner that has compared the files with history or with the caller's hashes, in place of --auto-occ. */
   checksItsOwnHashes = false;
+  /** Set by a planner that only brings back names that were there before, however odd. */
+  restoresNames = false;
   readonly #options: PlanOptions;
 
   constructor(options: PlanOptions) {
@@ -245,7 +247,7 @@ export class Plan extends PlanView {
       const hint = "Choose another name, or replace it with overwrite: true where the tool has that.";
       throw new ToolError("EXISTS", `${path.shown} already exists${kind === "dir" ? ", as a folder" : ""}.`, hint);
     }
-    checkNewName(pathsOf(this.policy.machine).basename(path.real));
+    if (!this.restoresNames) checkNewName(pathsOf(this.policy.machine).basename(path.real));
     const folder = this.policy.parent(path);
     if (!folder) throw this.policy.notFound(path);
     if (this.kind(folder) && this.kind(folder) !== "dir") {

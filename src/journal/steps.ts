@@ -1,4 +1,6 @@
 // The steps that a change is made of. They are stored as JSON, so this file is part of the store's format.
+import type { Machine } from "../messages.ts";
+import { isInside } from "../policy/paths.ts";
 import { sha256 } from "../text/hash.ts";
 
 /** Some bytes, by their SHA-256. */
@@ -73,4 +75,14 @@ export function keptContents(step: Step): Content[] {
 export function isDestructive(step: Step): boolean {
   if (step.op === "write") return step.role === "whole" && step.before !== undefined;
   return ["unlink", "truncate", "trash", "erase"].includes(step.op);
+}
+
+/** Folders made or removed on the way, and .bak copies, are not worth a line. */
+export function worthShowing(steps: readonly Step[], machine: Machine): readonly Step[] {
+  const holds = ({ path }: Step, other?: string): boolean => other !== undefined && isInside(path, other, machine);
+  return steps.filter((step, index) => {
+    if (step.op === "mkdir") return !holds(step, steps[index + 1] && changedPaths(steps[index + 1]).at(-1));
+    if (step.op === "rmdir") return !holds(step, steps[index - 1]?.path);
+    return step.op !== "write" || step.role !== "bak";
+  });
 }

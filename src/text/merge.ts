@@ -13,13 +13,18 @@ export function mergeLines(base: Uint8Array, wanted: Uint8Array, current: Uint8A
   );
   const changes = sides
     .flatMap((lines) => diffLines(baseLines, lines).map((change) => ({ ...change, lines })))
-    .sort((a, b) => a.oldStart - b.oldStart);
+    .map((change) => ({ ...change, text: change.lines.slice(change.newStart, change.newEnd).join("") }))
+    .sort((a, b) => a.oldStart - b.oldStart)
+    // What both sides did alike is done once.
+    .filter(({ oldStart, oldEnd, text }, index, all) => {
+      const earlier = all[index - 1];
+      return earlier?.oldStart !== oldStart || earlier.oldEnd !== oldEnd || earlier.text !== text;
+    });
   let merged = "";
   let at = 0;
   for (const [index, change] of changes.entries()) {
     if (index > 0 && collide(changes[index - 1], change)) return undefined;
-    merged += baseLines.slice(at, change.oldStart).join("") +
-      change.lines.slice(change.newStart, change.newEnd).join("");
+    merged += baseLines.slice(at, change.oldStart).join("") + change.text;
     at = change.oldEnd;
     const joinsNextLine = change.newEnd > change.newStart && !change.lines[change.newEnd - 1].endsWith("\n");
     if (joinsNextLine && index + 1 < changes.length) return undefined;

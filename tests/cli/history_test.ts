@@ -11,7 +11,10 @@ scenario("log lists an agent's changes, newest first, and names the store", { fi
   const first = await edit(t, "one", "1");
   const second = (await t.ok("write_file", { path: "sub/b.txt", content: "c\n" })).data.backup_id;
   const { stdout } = run(t, "log", "--profile=strict", "--disable-tools=backup", "--output=text");
-  assert.match(stdout, new RegExp(`^${second} .* write_file +sub.b.txt\n${first} .* edit_file +a.txt\n`));
+  assert.match(
+    stdout,
+    new RegExp(`^${second} .* fencefs-tests +write_file +\\+1 -1 +sub.b.txt\n${first} .* edit_file .* a.txt\n`),
+  );
   assert.ok(stdout.includes(`Store: ${t.store}`));
   assert.match(run(t, "log", "--limit=1").stdout, /1 older not shown/);
   const { store, changes } = JSON.parse(run(t, "log", "--json", "--root=sub").stdout);

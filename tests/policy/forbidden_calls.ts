@@ -84,6 +84,8 @@ export const ROWS = {
     ],
     changes: [
       { action: "restore", backup_id: "b1", force: true },
+      { action: "revert", backup_id: "b1", force: true },
+      { action: "revert", name: "checkpoint", force: true },
       { action: "undo_last", file_path: path, force: true },
       { action: "rollback", force: true },
     ],

@@ -8,6 +8,7 @@ const LAYERS = [
   "broker",
   "core",
   "tools",
+  "history",
   "search",
   "code",
   "journal",

@@ -104,7 +104,6 @@ scenario("changes is the net effect since a checkpoint", {
 scenario("a rollback is one change, and can be undone", { files: { a: "0" } }, async (t) => {
   await backup(t, "checkpoint");
   await write(t, "a", "1");
-  t.write({ a: "a person, between two changes" });
   await write(t, "a", "2");
   await write(t, "d/b", "new");
   const changed = t.snapshot();

@@ -1,43 +1,136 @@
-// The commands `log`, `show`, `undo` and `trash`. Each is one call of the backup tool.
+// The commands that show the history and take changes back.
+import { Buffer } from "node:buffer";
 import { StartError } from "../../errors.ts";
-import { currentMachine } from "../../fence/machine.ts";
-import { locateStore } from "../../fence/store_location.ts";
-import { writeAll } from "../../write_all.ts";
+import type { DiffRequest } from "../../history/mod.ts";
+import { isBackupId } from "../../journal/history.ts";
+import type { BackupArgs } from "../../tools/backup/input.ts";
+import { changeRecord, trashRecord } from "../../tools/backup/records.ts";
 import type { Invocation } from "../invocation.ts";
-import { callOnce, describeFailure, failureOf } from "../one_call.ts";
-import { harmlessJson, harmlessLine, paint } from "../terminal.ts";
-import { commandSpeller, forPeople } from "./hints.ts";
-import { changeView, logView, trashView, undoView, type View } from "./views.ts";
+import { patchAdvice, patchLines, statLines } from "./patch_views.ts";
+import { type Output, Refusal, runSession, type Session } from "./session.ts";
+import * as views from "./views.ts";
 
 const DEFAULT_LIMIT = 20;
-/** A person has a pager, so the bound that spares a model's context is lifted. */
-const RESPONSE_SIZE = 32 * 1024 ** 2;
 
 export function runLog(invocation: Invocation): Promise<number> {
-  const [file_path] = wordsOf(invocation, 1, "log [PATH]");
-  return run(invocation, { action: "list", file_path, limit: invocation.limit ?? DEFAULT_LIMIT }, logView);
+  const [path] = wordsOf(invocation, 1, "log [PATH]");
+  const { limit = DEFAULT_LIMIT, since } = invocation;
+  return look(invocation, async ({ ask, spell }) => {
+    const timeline = await ask("list", { path, limit, ...since });
+    const { changes, older, hidden } = timeline;
+    const data = { changes: changes.map(changeRecord), ...paging(changes.length, older), hidden_by_rules: hidden };
+    return { ...views.logView(timeline, { spell, isFiltered: since !== undefined }), data };
+  });
 }
 
 export function runShow(invocation: Invocation): Promise<number> {
-  const [id, file_path] = wordsOf(invocation, 2, "show ID [PATH]");
+  const [id, path] = wordsOf(invocation, 2, "show ID [PATH]");
   if (id === undefined) throw new StartError("show needs a change's id, such as b12. To list them: fencefs log");
   if (isTrashId(id)) throw new StartError(`${id} is a trash entry. To see what it holds: fencefs undo ${id} --dry-run`);
-  return run(invocation, { action: "info", backup_id: id, file_path }, changeView);
+  return look(invocation, async (session) => {
+    if (invocation.patch || invocation.stat) return await patchOutput({ change: id, path }, invocation, session);
+    const data = await session.backup<views.Shown>({ action: "info", backup_id: id, file_path: path });
+    return { ...views.changeView(await session.ask("describe", { id }), data, session.spell), data };
+  });
+}
+
+export function runDiff(invocation: Invocation): Promise<number> {
+  const [from] = wordsOf(invocation, 1, "diff [FROM] [--path PATH]");
+  const request = { from, path: invocation.path };
+  return look(invocation, (session) => patchOutput(request, invocation, session));
+}
+
+export function runTrash(invocation: Invocation): Promise<number> {
+  const [path] = wordsOf(invocation, 1, "trash [PATH]");
+  return look(invocation, async ({ ask, spell }) => {
+    const { items, total } = await ask("trash", { path, limit: invocation.limit ?? DEFAULT_LIMIT });
+    const older = total - items.length;
+    return {
+      ...views.trashView(items, older, spell),
+      data: { trash: items.map(trashRecord), ...paging(items.length, older) },
+    };
+  });
 }
 
 export function runUndo(invocation: Invocation): Promise<number> {
   const [id] = wordsOf(invocation, 1, "undo [ID]");
-  const target = id === undefined
-    ? { action: "undo_last" }
-    : isTrashId(id)
-    ? { action: "restore_trash", sd_id: id }
-    : { action: "restore", backup_id: id };
-  return run(invocation, { ...target, force: invocation.force, dry_run: invocation.dryRun }, undoView);
+  if (id === undefined) return goBack(invocation, { action: "undo_last" });
+  return goBack(
+    invocation,
+    isTrashId(id) ? { action: "restore_trash", sd_id: id } : { action: "restore", backup_id: id },
+  );
 }
 
-export function runTrash(invocation: Invocation): Promise<number> {
-  const [file_path] = wordsOf(invocation, 1, "trash [PATH]");
-  return run(invocation, { action: "list_trash", file_path, limit: invocation.limit ?? DEFAULT_LIMIT }, trashView);
+export function runRedo(invocation: Invocation): Promise<number> {
+  wordsOf(invocation, 0, "redo");
+  return goBack(invocation, { action: "redo" });
+}
+
+export function runRevert(invocation: Invocation): Promise<number> {
+  const { words } = invocation;
+  if (words.length === 0) throw new StartError("revert needs a change's id, such as b12. To list them: fencefs log");
+  const [name, other] = words.filter((word) => !isBackupId(word));
+  if (name !== undefined && isTrashId(name)) throw new StartError(`To restore a trash entry: fencefs undo ${name}`);
+  if (other !== undefined) throw new StartError(`"${other}" is not a change's id. For one file, write --path ${other}`);
+  return goBack(invocation, { action: "revert", backup_id: words.filter(isBackupId).join(" "), name });
+}
+
+function goBack(invocation: Invocation, target: Partial<BackupArgs>): Promise<number> {
+  const { force, dryRun, path } = invocation;
+  return runSession(invocation, "change", async ({ ask, backup, spell }) => {
+    if (target.action === "undo_last" && (await ask("list", { path, limit: 1 })).isNewestHidden) {
+      throw new Refusal({
+        code: "NOT_ALLOWED",
+        message: "The newest change here is to a file that a rule hides, so undo would take back an older one.",
+        hint: `Give this command the server's rule flags, such as --allow-secrets. For another change: ${
+          spell("revert", "ID")
+        }`,
+      });
+    }
+    const data = await backup<views.Undone>({ ...target, file_path: path, force, dry_run: dryRun });
+    return { ...views.undoView(data, spell), data };
+  });
+}
+
+/** Runs a command that changes nothing, and adds what it should say about interrupted changes. */
+function look(
+  invocation: Invocation,
+  work: (session: Session) => Promise<Output>,
+): Promise<number> {
+  return runSession(invocation, "read", async (session) => {
+    const output = await work(session);
+    const found = await session.ask("interruptions");
+    const lines = views.interruptionLines(found);
+    const data = { ...output.data, ...views.interruptionFields(found) };
+    return output.raw
+      ? { ...output, data, advice: [...lines, ...output.advice] }
+      : { ...output, data, body: [...output.body, ...views.warnings(lines)] };
+  });
+}
+
+async function patchOutput(request: DiffRequest, { stat }: Invocation, { ask, spell }: Session): Promise<Output> {
+  const patch = await ask("patch", request);
+  const bytes = Buffer.concat(patch.files.map((file) => file.bytes));
+  const files = patch.files.map(({ path, from, action, added, removed }) => (
+    { path, from, action, lines_added: added, lines_removed: removed }
+  ));
+  const { omitted, outside, first, changeCount } = patch;
+  const data = {
+    first,
+    change_count: changeCount,
+    files,
+    omitted,
+    outside,
+    patch: stat ? undefined : bytes.toString(),
+  };
+  const advice = patchAdvice(patch, spell);
+  if (stat) return { data, advice, body: statLines(patch) };
+  return Deno.stdout.isTerminal() ? { data, advice, body: patchLines(patch) } : { data, advice, body: [], raw: bytes };
+}
+
+function paging(shown: number, older: number): object {
+  const more = older > 0 && { hidden_count: older, continuation: { next_offset: shown } };
+  return { status: shown > 0 ? "ok" : "empty", truncated: older > 0, ...more };
 }
 
 function isTrashId(id: string): boolean {
@@ -47,26 +140,4 @@ function isTrashId(id: string): boolean {
 function wordsOf({ words }: Invocation, most: number, usage: string): (string | undefined)[] {
   if (words.length > most) throw new StartError(`"${words[most]}" is one argument too many. Write: fencefs ${usage}`);
   return words;
-}
-
-async function run<Data>(invocation: Invocation, args: Record<string, unknown>, view: View<Data>): Promise<number> {
-  const { settings, json } = invocation;
-  // The server's flags may be pasted in whole. Those that shape an agent's catalog must not take `backup` away.
-  Object.assign(settings, { profile: "ultra", disabledTools: [], output: "both", compact: false });
-  Object.assign(settings, { maxResponseSize: RESPONSE_SIZE, maxListItems: Number.MAX_SAFE_INTEGER });
-  const store = locateStore(settings, currentMachine()).path;
-  const reply = await callOnce(settings, "backup", args);
-
-  const spell = commandSpeller(invocation);
-  const failure = failureOf(reply);
-  const error = failure && forPeople(failure, invocation, spell);
-  const storeLine = harmlessLine(`Store: ${store}`);
-  if (json) await writeAll(Deno.stdout, harmlessJson({ store, ...error ? { error } : reply.structuredContent }));
-  else if (error) await writeAll(Deno.stderr, `${describeFailure(error)}${storeLine}\n`);
-  else {
-    const { body, advice } = view(reply.structuredContent as Data, spell);
-    const footer = [...advice.map(harmlessLine), storeLine].map((line) => paint("dim", line));
-    await writeAll(Deno.stdout, `${[...body, "", ...footer].join("\n")}\n`);
-  }
-  return error ? 1 : 0;
 }

@@ -1,7 +1,4 @@
-import { ToolError } from "../../errors.ts";
-import type { Checkpoint } from "../../journal/checkpoints.ts";
 import { requireWritableServer } from "../../journal/guards.ts";
-import type { History } from "../../journal/history.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { BackupArgs } from "./input.ts";
 
@@ -24,18 +21,4 @@ export async function checkpoint(
       .trim(),
     data: { status: dry_run ? "simulated" : "applied", name, note },
   };
-}
-
-export function findCheckpoint({ name }: BackupArgs, history: History, { policy }: ToolContext): Checkpoint {
-  const all = history.store.checkpoints.of(policy.roots[0].real);
-  const found = all.find((known) => name === undefined || known.name === name);
-  if (found) return found;
-  const hint = all.length > 0
-    ? `The newest are: ${all.slice(0, 20).map(({ name }) => name).join(", ")}.`
-    : 'Mark one with action: "checkpoint".';
-  throw new ToolError(
-    "NOT_FOUND",
-    `This workspace has no checkpoint${name === undefined ? "" : ` named "${name}"`}.`,
-    hint,
-  );
 }

@@ -1,4 +1,7 @@
 // The two actions that give up a way back. Both only show what they would do, unless dry_run is false.
+import { HistoryService } from "../../history/service.ts";
+import { summarize } from "../../history/timeline.ts";
+import { findTrash, trashItem } from "../../history/trash.ts";
 import { requireMayErase, requireWritableServer } from "../../journal/guards.ts";
 import { prune } from "../../journal/retention.ts";
 import { changedPaths } from "../../journal/steps.ts";
@@ -7,8 +10,7 @@ import { DAY } from "../../settings.ts";
 import { fitPage } from "../page.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
 import type { BackupArgs } from "./input.ts";
-import { describeChange, namedFile, summarize } from "./list.ts";
-import { describeTrash, findTrash, trashRecord, trashUnder } from "./trash.ts";
+import { changeRecord, describeChange, describeTrash, trashRecord } from "./records.ts";
 
 const DEFAULT_DAYS = 7;
 const LISTED_AT_MOST = 50;
@@ -26,16 +28,17 @@ interface Discarding<Item> {
 export async function purgeTrash(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
   requireWritableServer(context.settings);
   requireMayErase(context.settings);
-  const history = await context.journal.history();
+  const service = await HistoryService.open(context);
+  const { history } = service.sources;
   const named = args.sd_id === undefined ? undefined : findTrash(history, args.sd_id);
   if (named) context.policy.require(context.policy.at(named.path, true)!, "write");
-  const entries = named ? [named] : (await trashUnder(history.trash(cutoff(args)), args, context))
-    .filter(({ path }) => mayChange(path, context));
+  const entries = named ? [named] : (await service.trashUnder(args.file_path ?? args.filter_path))
+    .filter(({ path, time }) => time <= cutoff(args) && mayChange(path, context));
   return await discard(
     {
       field: "trash",
       what: "trash entries",
-      records: entries.map((entry) => trashRecord(entry, history, context)),
+      records: entries.map((entry) => trashRecord(trashItem(entry, service.sources))),
       line: describeTrash,
       paths: entries.map(({ path }) => path),
       work: (store) => store.trash.purge(entries.map(({ id }) => id)),
@@ -48,15 +51,16 @@ export async function purgeTrash(args: BackupArgs, context: ToolContext): Promis
 export async function cleanup(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
   requireWritableServer(context.settings);
   requireMayErase(context.settings);
-  const history = await context.journal.history();
-  const changes = history.newestFirst(await namedFile(args, context)).filter(({ time, steps }) =>
+  const service = await HistoryService.open(context);
+  const { history } = service.sources;
+  const changes = history.newestFirst(await service.fileAt(args.file_path)).filter(({ time, steps }) =>
     time <= cutoff(args) && steps.flatMap(changedPaths).every((path) => mayChange(path, context))
   ).toArray();
   return await discard(
     {
       field: "changes",
       what: "changes from the history",
-      records: changes.map((change) => summarize(change, context.policy)),
+      records: changes.map((change) => changeRecord(summarize(change, service.sources))),
       line: describeChange,
       paths: changes.flatMap(({ steps }) => steps.flatMap(changedPaths)),
       work: (store) => prune(store, changes),

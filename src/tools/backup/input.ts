@@ -9,6 +9,7 @@ export const input = z.object({
     "undo_last",
     "redo",
     "undo_chain",
+    "revert",
     "restore",
     "checkpoint",
     "changes",
@@ -18,14 +19,18 @@ export const input = z.object({
     "purge_trash",
     "cleanup",
   ]).default("list"),
-  backup_id: z.string().optional().meta({ help: "The change, for info, compare and restore." }),
-  file_path: z.string().optional().meta({ help: "Only this file or folder, or the changes to it." }),
+  backup_id: z.string().optional().meta({
+    help: "The change, for info, compare, revert and restore. revert takes several, with commas.",
+  }),
+  file_path: z.string().optional().meta({
+    help: "Only this file or folder, or the changes to it. For restore_trash, one part of a deleted folder.",
+  }),
   name: z.string().min(1).max(200).optional().meta({
-    help: "The checkpoint. Default: the newest, or `checkpoint` for a new one.",
+    help: "The checkpoint. Default: the newest, or `checkpoint` for a new one. revert has no default.",
   }),
   sd_id: z.string().optional().meta({ help: "The trash entry, for restore_trash and purge_trash." }),
   force: z.boolean().default(false).meta({
-    help: "Go ahead over a change made outside. The outside version goes into history or the trash.",
+    help: "Go ahead over a conflict. The version that it replaces goes into history or the trash.",
   }),
   limit: z.int().min(1).optional().meta({ help: "Entries in a list. Default: 20." }),
   offset: z.int().min(0).optional().meta({ help: "Entries to skip, from `continuation`." }),

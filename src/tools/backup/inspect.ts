@@ -1,95 +1,96 @@
 // The actions that show changes as diffs.
+import { stepsOn } from "../../history/go_back.ts";
+import type { FileDiff } from "../../history/mod.ts";
+import { HistoryService } from "../../history/service.ts";
 import { backupId } from "../../journal/history.ts";
-import { netEffect, type Trace } from "../../journal/net_effect.ts";
 import type { Step } from "../../journal/steps.ts";
-import { isInside } from "../../policy/paths.ts";
+import { namedList } from "../../text/named_list.ts";
 import { fitPage } from "../page.ts";
 import { timestamp } from "../reading/wording.ts";
 import { describeRecord } from "../report/file_record.ts";
 import { type ViewOptions, viewSteps } from "../report/step_views.ts";
 import type { ToolContext, ToolResult } from "../tool.ts";
-import { findCheckpoint } from "./checkpoints.ts";
-import { stepsOn } from "./go_back.ts";
 import { type BackupArgs, required } from "./input.ts";
-import { namedFile } from "./list.ts";
 import { netSteps } from "./net_steps.ts";
 
-interface Showing {
+interface Showing extends Pick<ViewOptions, "bytesOf" | "outside"> {
   heading: string;
   fields: Record<string, unknown>;
   steps: readonly Step[];
-  bytesOf: ViewOptions["bytesOf"];
+  remarks?: string[];
 }
 
 export async function info(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
-  const history = await context.journal.history();
+  const service = await HistoryService.open(context);
+  const { history } = service.sources;
   const change = history.find(required(args, "backup_id"));
   const fields = { backup_id: backupId(change.id), time: timestamp(change.time), operation: change.operation };
+  const showing: Showing = {
+    heading: Object.values(fields).join(" "),
+    fields,
+    steps: stepsOn(change, await service.fileAt(args.file_path), service.sources),
+    bytesOf: (content, step) => step.op === "append" ? history.readIfKept(content) : history.read(content),
+  };
+  return await show(showing, args, context);
+}
+
+export async function compare(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+  const backup_id = required(args, "backup_id");
+  const history = await HistoryService.open(context);
+  const { files } = await history.diff({ change: backup_id, toNow: true, path: args.file_path });
   return await show(
-    {
-      heading: Object.values(fields).join(" "),
-      fields,
-      steps: stepsOn(change, await namedFile(args, context), context),
-      bytesOf: (content, step) => step.op === "append" ? undefined : history.read(content),
-    },
+    { heading: `From before ${backup_id} to now`, fields: { backup_id }, ...netOf(files) },
     args,
     context,
   );
 }
 
-export async function compare(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
-  const history = await context.journal.history();
-  const change = history.find(required(args, "backup_id"));
-  const own = stepsOn(change, await namedFile(args, context), context);
-  const traces = tracesOf([...own, ...history.since(change.id).flatMap(({ steps }) => steps)], context);
-  const list = await netSteps(traces.filter(({ firstStep }) => firstStep < own.length), history, context);
-  const backup_id = backupId(change.id);
-  const showing = { heading: `From before ${backup_id} to now`, fields: { backup_id }, steps: list.steps };
-  return await show({ ...showing, bytesOf: (content) => list.bytesOf(content) }, args, context);
-}
-
 export async function changesSince(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
-  const history = await context.journal.history();
-  const { name, after_change, broken } = findCheckpoint(args, history, context);
-  const file = await namedFile(args, context);
-  const traces = tracesOf(history.since(after_change).flatMap(({ steps }) => steps), context).filter(({ then, now }) =>
-    !file || [then, now].some((path) => path && isInside(file.real, path, context.policy.machine))
-  );
-  const list = await netSteps(traces, history, context);
-  const note = broken ? "Some changes since then have been pruned and are not shown." : undefined;
-  const showing = { heading: `Since "${name}"${note ? `. ${note}` : ""}`, fields: { name, note }, steps: list.steps };
-  return await show({ ...showing, bytesOf: (content) => list.bytesOf(content) }, args, context);
+  const history = await HistoryService.open(context);
+  const { name, broken } = history.checkpoint(args);
+  const net = netOf((await history.diff({ checkpoint: name, path: args.file_path })).files);
+  if (broken) net.remarks.push("Some changes since then have been pruned and are not shown.");
+  return await show({ heading: `Since "${name}"`, fields: { name }, ...net }, args, context);
 }
 
-function tracesOf(steps: Step[], { journal, policy }: ToolContext): Trace[] {
-  return netEffect(steps, (id) => journal.paths.inStore("trash", id).real, policy.machine);
+function netOf(diffs: FileDiff[]): Required<Omit<Showing, "heading" | "fields">> {
+  const { steps, contents, outside } = netSteps(diffs);
+  const named = (test: (diff: FileDiff) => boolean): string[] =>
+    diffs.filter(test).map(({ before, after }) => (after ?? before)!.path);
+  const remarks = [
+    ...namedList("Changed outside too, and shown apart", named(({ by }) => by === "outside")),
+    ...namedList("Changed outside too, which is mixed into the diff", named(({ by }) => by === "both")),
+    ...namedList("Too large to compare", named(({ missing }) => missing === "too large")),
+  ];
+  return { steps, outside, remarks, bytesOf: ({ hash }) => contents.get(hash) };
 }
 
 async function show(
-  { heading, fields, steps, bytesOf }: Showing,
-  args: BackupArgs,
-  context: ToolContext,
+  showing: Showing,
+  { offset = 0 }: BackupArgs,
+  { policy, settings }: ToolContext,
 ): Promise<ToolResult> {
-  const { policy, settings } = context;
+  const { heading, fields, steps, bytesOf, outside, remarks = [] } = showing;
   const diffBytes = settings.maxResponseSize * 0.7;
-  const { files, diff, isDiffCut } = await viewSteps(steps, { policy, settings, format: "full", diffBytes, bytesOf });
-  const { offset = 0 } = args;
-  const cut = isDiffCut ? "The diff is cut short: pass file_path to see one file." : undefined;
-  const frame = [heading, fields, diff, cut];
+  const options = { policy, settings, format: "full" as const, diffBytes, bytesOf, outside };
+  const { files, diff, isDiffCut } = await viewSteps(steps, options);
+  const notes = [...remarks, ...isDiffCut ? ["The diff is cut short: pass file_path to see one file."] : []];
+  const frame = [heading, fields, diff, notes];
   const page = fitPage(
     { items: files.slice(offset), total: files.length, offset, line: describeRecord, frame },
     settings,
   );
-  const lines = files.length > 0 ? [heading, ...page.lines, ...page.notice, diff, cut] : [`${heading}: no difference.`];
+  const lines = files.length > 0 ? [heading, ...page.lines, ...page.notice, diff] : [`${heading}: no difference.`];
   return {
-    text: lines.filter(Boolean).join("\n"),
+    text: [...lines, ...notes].filter(Boolean).join("\n"),
     data: {
       status: files.length > 0 ? "ok" : "empty",
       ...fields,
       files: page.records,
       diff,
+      note: notes.join(" ") || undefined,
       ...page.fields,
-      ...cut && { truncated: true, note: [fields.note, cut].join(" ").trim() },
+      ...isDiffCut && { truncated: true },
     },
   };
 }

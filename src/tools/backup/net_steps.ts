@@ -1,69 +1,60 @@
 import { Buffer } from "node:buffer";
-import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { readBytes, stat } from "../../disk/reading.ts";
-import type { History } from "../../journal/history.ts";
-import type { Trace } from "../../journal/net_effect.ts";
-import { MAX_EDITED_BYTES } from "../../journal/plan_view.ts";
-import { StepList } from "../../journal/step_list.ts";
-import { below, isInside } from "../../policy/paths.ts";
-import type { ToolContext } from "../tool.ts";
+import type { FileDiff } from "../../history/mod.ts";
+import { contentOf, type Step } from "../../journal/steps.ts";
 
-/** The shortest steps that lead from the start of the traces to the disk as it is. They are for showing only. */
-export async function netSteps(traces: Trace[], history: History, context: ToolContext): Promise<StepList> {
-  const { policy, journal, job } = context;
-  const trash = journal.paths.inStore("trash").real;
-  const isInRoots = (path?: string): path is string => path !== undefined && !isInside(trash, path, policy.machine);
-  const list = new StepList();
-  const movedFolders: [then: string, now: string][] = [];
-  for (const { then, now, content, length, cut = [] } of traces) {
-    await job.breathe();
-    if ([then, now].some((path) => isInRoots(path) && !history.canRead(path))) continue;
-    const present = isInRoots(now) ? await unmoved(now, context) : undefined;
-    const size = present && stat(present)?.kind === "file" ? stat(present)!.size : Infinity;
-    const bytes = size <= MAX_EDITED_BYTES ? readBytes(present!) : undefined;
-    const start = (content ? history.read(content) : bytes)?.subarray(0, length);
-    const cutOff = Buffer.concat(cut.map(({ tail, size }) => history.read(tail).subarray(0, size)));
-    const first = start && cutOff.length > 0 ? Buffer.concat([start, cutOff]) : start;
-    if (!isInRoots(then)) {
-      if (bytes) list.write(present!.real, undefined, bytes, {});
-      else if (present) list.add({ op: "untrash", path: present.real, id: "" });
-    } else if (!present) {
-      const id = now === undefined || isInRoots(now) ? undefined : below(trash, now, policy.machine);
-      const trashed = id === undefined ? undefined : journal.paths.inStore("trash", id);
-      const last = first ?? (trashed && smallFile(trashed));
-      list.add(
-        last
-          ? { op: "unlink", path: then, before: list.hold(last), mode: 0 }
-          : id
-          ? { op: "trash", path: then, id }
-          : { op: "erase", path: then },
-      );
-    } else {
-      const wentAlong = movedFolders.some(([from, to]) =>
-        isInside(from, then, policy.machine) && to + then.slice(from.length) === now
-      );
-      if (then !== now && !wentAlong) {
-        list.add({ op: "move", path: then, to: present.real });
-        movedFolders.push([then, present.real]);
-      }
-      if (first && bytes) list.write(present.real, first, bytes, {});
-      else if (length !== undefined && size < Infinity) {
-        const [path, added] = [present.real, readBytes(present, length, MAX_EDITED_BYTES)];
-        if (cutOff.length > 0) list.add({ op: "truncate", path, length, tail: list.hold(cutOff) });
-        if (added.length > 0) list.add({ op: "append", path, length, tail: list.hold(added) });
-      }
-    }
+export interface NetSteps {
+  steps: Step[];
+  /** By hash. */
+  contents: Map<string, Uint8Array>;
+  /** The steps that stand for an edit made outside. */
+  outside: Set<Step>;
+}
+
+/** The shortest steps that have the effect of `diffs`, so that a span is shown the way that a change is. */
+export function netSteps(diffs: readonly FileDiff[]): NetSteps {
+  const net: NetSteps = { steps: [], contents: new Map(), outside: new Set() };
+  for (const diff of diffs) {
+    const steps = stepsFor(diff, net.contents);
+    net.steps.push(...steps);
+    if (diff.by === "outside") { for (const step of steps) net.outside.add(step); }
   }
-  return list;
+  return net;
 }
 
-/** Undefined if nothing is there, or if a link has taken the place of a folder above it. */
-async function unmoved(real: string, { policy }: ToolContext): Promise<AllowedPath | undefined> {
-  const path = await policy.resolve(real, "read", { follow: false }).catch(() => undefined);
-  return path?.real === real && stat(path) ? path : undefined;
-}
-
-function smallFile(path: AllowedPath): Uint8Array | undefined {
-  const facts = stat(path);
-  return facts?.kind === "file" && facts.size <= MAX_EDITED_BYTES ? readBytes(path) : undefined;
+function stepsFor(
+  { before, after, isMoved, offset, missing, trashId }: FileDiff,
+  contents: NetSteps["contents"],
+): Step[] {
+  const [old, now] = [before, after].map((version) => {
+    if (version?.kind !== "file" || !version.bytes) return undefined;
+    const content = contentOf(version.bytes);
+    contents.set(content.hash, version.bytes);
+    return content;
+  });
+  const { real: path, kind, mode = 0, bytes } = (after ?? before)!;
+  if (!after) {
+    if (old) return [{ op: "unlink", path, before: old, mode }];
+    if (trashId) return [{ op: "trash", path, id: trashId }];
+    return [kind === "dir" && !missing ? { op: "rmdir", path, mode } : { op: "erase", path }];
+  }
+  if (!before) {
+    if (kind === "link" && bytes) return [{ op: "symlink", path, target: Buffer.from(bytes).toString() }];
+    return [
+      now
+        ? { op: "write", path, after: now }
+        : kind === "dir"
+        ? { op: "mkdir", path }
+        : { op: "untrash", path, id: "" },
+    ];
+  }
+  const steps: Step[] = isMoved ? [{ op: "move", path: before.real, to: path }] : [];
+  if (old && now && old.hash !== now.hash) {
+    if (!offset) steps.push({ op: "write", path, before: old, after: now });
+    if (offset && old.size > 0) steps.push({ op: "truncate", path, length: offset, tail: old });
+    if (offset && now.size > 0) steps.push({ op: "append", path, length: offset, tail: now });
+  }
+  if (before.mode !== undefined && after.mode !== undefined && before.mode !== after.mode) {
+    steps.push({ op: "chmod", path, before: before.mode, after: after.mode });
+  }
+  return steps;
 }

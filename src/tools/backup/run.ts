@@ -1,7 +1,7 @@
 import { noRoots } from "../../policy/refusals.ts";
 import { checkpoint } from "./checkpoints.ts";
 import { cleanup, purgeTrash } from "./discard.ts";
-import { restore, rollback, step } from "./go_back.ts";
+import { restore, revert, rollback, step } from "./go_back.ts";
 import type { BackupArgs } from "./input.ts";
 import { changesSince, compare, info } from "./inspect.ts";
 import { listChanges, undoChain } from "./list.ts";
@@ -15,6 +15,7 @@ const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolCont
   undo_last: (args, context) => step("undo", args, context),
   redo: (args, context) => step("redo", args, context),
   undo_chain: undoChain,
+  revert,
   restore,
   checkpoint,
   changes: changesSince,

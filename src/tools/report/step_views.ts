@@ -1,7 +1,6 @@
 // What each step of a change looks like to a model or a person.
 import { Job } from "../../job.ts";
-import { changedPaths, type Content, type Step, type StepOf } from "../../journal/steps.ts";
-import { isInside } from "../../policy/paths.ts";
+import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Settings } from "../../settings.ts";
 import { countLines } from "../../text/diff.ts";
@@ -30,17 +29,20 @@ export interface ViewOptions {
   diffBytes: number;
   /** Undefined for what history does not keep: the bytes of an append. */
   bytesOf(content: Content, step: Step): Uint8Array | undefined;
+  /** The steps that stand for an edit made outside. */
+  outside?: ReadonlySet<Step>;
 }
 
 /** It cannot be cancelled, and a diff that fails is only noted, because it also runs after a change has been applied. */
 export async function viewSteps(steps: readonly Step[], options: ViewOptions): Promise<StepViews> {
   const job = new Job();
-  const shown = worthShowing(steps, options.policy);
+  const shown = worthShowing(steps, options.policy.machine);
   const diff = new BoundedDiff(options.format, options.diffBytes);
   const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
   for (const step of shown) {
     await job.breathe();
     const record = recordOf(step, options.policy);
+    if (options.outside?.has(step)) record.action += " outside";
     views.files.push(record);
     if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
       const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 }).catch(() => {
@@ -55,22 +57,12 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
   return { ...views, diff: diff.toString(), isDiffCut: diff.isCut };
 }
 
-/** Folders made or removed on the way, and .bak copies, are not worth a line. */
-export function worthShowing(steps: readonly Step[], { machine }: Policy): readonly Step[] {
-  const holds = ({ path }: Step, other?: string): boolean => other !== undefined && isInside(path, other, machine);
-  return steps.filter((step, index) => {
-    if (step.op === "mkdir") return !holds(step, steps[index + 1] && changedPaths(steps[index + 1]).at(-1));
-    if (step.op === "rmdir") return !holds(step, steps[index - 1]?.path);
-    return step.op !== "write" || step.role !== "bak";
-  });
-}
-
 /** Adds the line counts to `record` and the hunks to `diff`. Resolves to the number of old lines. */
 async function addContent(
   step: StepOf<"write" | "unlink" | "append" | "truncate">,
   record: FileRecord,
   diff: BoundedDiff,
-  { bytesOf, settings, format, named }: ViewOptions & { named: boolean },
+  { bytesOf, settings, format, named, outside }: ViewOptions & { named: boolean },
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
@@ -81,6 +73,7 @@ async function addContent(
     const { changes, oldLines, newLines } = compared;
     Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
     if (record.action === "overwritten") diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${newLines} lines)`]);
+    else if (outside?.has(step)) diff.add([`@@ ${record.path} (${record.action})`]);
     else if (named) diff.add([`@@ ${record.path}`]);
     diff.add(changes.lines());
     return oldLines;

@@ -1,0 +1,199 @@
+// The five ways back. Each selects events of a span, and `TakeBack` plans their reversal.
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { type NextStep, ToolError } from "../errors.ts";
+import type { Change } from "../journal/changes.ts";
+import { backupId } from "../journal/history.ts";
+import type { Plan } from "../journal/plan.ts";
+import { overlap } from "../journal/scope.ts";
+import { changedPaths, type Step } from "../journal/steps.ts";
+import { isInside } from "../policy/paths.ts";
+import { recordedPath } from "./arrange.ts";
+import { type Conflict, conflictError, isLoss } from "./conflicts.ts";
+import { Present, type Sources } from "./present.ts";
+import { changesBytes, rewind } from "./rewind.ts";
+import { type Entry, type Event, relocates, type Span } from "./span.ts";
+import { TakeBack } from "./take_back.ts";
+
+const FORCE_HINT = "force: true goes ahead, and keeps what it replaces in history or the trash.";
+const REVERT_HINT = 'action: "revert" takes back just the agent\'s lines and keeps the rest.';
+const NOTHING_LEFT = {
+  undo: "backup list shows the history. A server undoes another's change only when given its file_path.",
+  redo: "A new change ends redo. restore brings back the files of any change in backup list.",
+};
+
+export interface Options {
+  /** Only this file or folder. */
+  file?: AllowedPath;
+  /** Go ahead over conflicts. What that replaces goes into history or the trash. */
+  force: boolean;
+}
+
+/** What a planned way back does, beside its steps. */
+export interface WayBack {
+  /** The ids of the changes that were asked for. */
+  changes: string[];
+  /** The ids of the other changes that it takes back, wholly or in part. */
+  alsoUndone: string[];
+  /** Files in which later changes or outside edits stay. */
+  merged: string[];
+  /** What `force` overrode, or had to leave. */
+  forced: Conflict[];
+  keptFolders: string[];
+}
+
+/** Undoes the newest change that stands, or redoes the last one undone. */
+export async function step(plan: Plan, kind: "undo" | "redo", options: Options, sources: Sources): Promise<WayBack> {
+  const { history } = sources;
+  const [next] = kind === "undo" ? history.undoable(options.file) : history.redoable(options.file);
+  if (!next) {
+    throw new ToolError("NOT_FOUND", `There is nothing to ${kind}.`, NOTHING_LEFT[kind], {
+      next: [{ action: "list" }],
+    });
+  }
+  plan.reverses = { kind, change: next.change.id };
+  const way = await revert(plan, [next.latest], { force: options.force }, sources);
+  return { ...way, changes: [backupId(next.change.id)] };
+}
+
+/** Takes back just these changes' own lines, files and moves. */
+export async function revert(plan: Plan, changes: Change[], options: Options, sources: Sources): Promise<WayBack> {
+  const { history } = sources;
+  const first = changes.reduce((lowest, { id }) => Math.min(lowest, id), Infinity);
+  const { span } = new Present(withLater(changes, history.since(first)), sources);
+  const asked = new Set(changes);
+  const concerns = options.file ? fileFilter(span, options.file, sources) : () => true;
+  const events = span.entries.flatMap((entry) =>
+    entry.events.filter((it) => asked.has(it.change) && concerns(entry, it))
+  );
+  if (options.file && events.length === 0 && changes.length > 0) throw notChanged(changes, options.file);
+  const selected = new Set(events);
+  const takeBack = new TakeBack(plan, span, history, { isSelected: (event) => selected.has(event), merge: true });
+  await takeBack.run();
+  const { conflicts } = takeBack;
+  if (conflicts.length > 0 && !options.force) {
+    const later = [...new Set(conflicts.filter((it) => it.by !== "outside" && !isLoss(it)).map(({ by }) => by))];
+    const advice = later.length > 0 ? `Revert ${later[0]} first, or look` : "Look";
+    const next = later.slice(0, 1).map((backup_id): NextStep => ({ action: "revert", backup_id }));
+    throw conflictError(conflicts, `${advice} with backup compare. ${FORCE_HINT}`, [...next, { force: true }]);
+  }
+  const overridden = conflicts.filter((it) => it.by !== "outside" && !isLoss(it)).map(({ by }) => by);
+  return finish(takeBack, changes, [...new Set(overridden)]);
+}
+
+/** Puts the files of a change back as they were before it. Later changes to them go too. */
+export async function restore(plan: Plan, change: Change, options: Options, sources: Sources): Promise<WayBack> {
+  const { history } = sources;
+  const present = new Present([change, ...history.since(change.id)], sources);
+  const { span } = present;
+  const steps = new Set(stepsOn(change, options.file, sources));
+  const own = span.entries.filter(({ events }) => events.some(({ step }) => steps.has(step)));
+  // A file that a later change took elsewhere stays there, and its old bytes come back under the old name.
+  const hasLeft = (entry: Entry): boolean =>
+    !entry.events.some((event) => event.change === change && event.from && relocates(event)) &&
+    span.pathOf(entry) !== span.pathOf(entry, change.steps.length);
+  const stayed = new Set(own.filter((entry) => !hasLeft(entry)));
+  const isInOwnCopy = (entry: Entry): boolean =>
+    !!entry.home && span.lineage(entry.home.folder).some((it) => stayed.has(it) && it.events[0].step.op === "copy");
+  const events = span.entries.filter((entry) => stayed.has(entry) || isInOwnCopy(entry)).flatMap(({ events }) =>
+    events
+  );
+  const selected = new Set(events);
+  const isSelected = (event: Event): boolean => selected.has(event);
+  const takeBack = new TakeBack(plan, span, history, { isSelected, merge: false, keepsPaths: true });
+  const left = own.filter((entry) => !stayed.has(entry) && entry.events.some(changesBytes));
+  const copies = left.flatMap((entry) => oldVersion(entry, present) ?? []);
+  await takeBack.run();
+  for (const { real, bytes, mode } of copies) await takeBack.putAt(recordedPath(plan, real), bytes, mode);
+  refuseUnlessForced(takeBack.conflicts, options, { action: "revert", backup_id: backupId(change.id) });
+  const along = [...events, ...takeBack.displaced].map((event) => event.change).filter((other) => other !== change);
+  return finish(takeBack, [change], standing([...new Set(along)].sort((a, b) => a.id - b.id), sources));
+}
+
+function oldVersion(entry: Entry, present: Present): { real: string; bytes: Uint8Array; mode?: number } | undefined {
+  const real = present.span.pathOf(entry, 0);
+  const draft = present.draft(entry);
+  rewind(draft, entry.events, { isSelected: () => true, merge: false });
+  const found = present.locate(entry);
+  return real && draft.exists ? { real, bytes: draft.bytes(), mode: found && present.view.mode(found) } : undefined;
+}
+
+/** Puts every file back as it was at a checkpoint. `changes` are all that followed it. */
+export async function rollback(
+  plan: Plan,
+  { name, changes }: { name: string; changes: Change[] },
+  options: Options,
+  sources: Sources,
+): Promise<WayBack> {
+  const { span } = new Present(changes, sources);
+  const takeBack = new TakeBack(plan, span, sources.history, { isSelected: () => true, merge: false });
+  await takeBack.run();
+  const losses = takeBack.conflicts.filter(isLoss);
+  if (losses.length > 0) {
+    const hint = 'A rollback is whole or not at all. action: "revert" with force: true takes back the rest.';
+    throw conflictError(losses, hint, [{ action: "revert", name, force: true }]);
+  }
+  refuseUnlessForced(takeBack.conflicts, options, { action: "revert", name });
+  return finish(takeBack, [], standing(changes, sources));
+}
+
+function refuseUnlessForced(conflicts: Conflict[], { force }: Options, asRevert: NextStep): void {
+  if (conflicts.length === 0 || force) return;
+  throw conflictError(conflicts, `${REVERT_HINT} ${FORCE_HINT}`, [asRevert, { force: true }]);
+}
+
+/** Records which changes the plan takes back in full, and sums it up. */
+function finish(takeBack: TakeBack, asked: Change[], alsoUndone: string[]): WayBack {
+  const { span, plan, merged, keptFolders, conflicts, isSelected } = takeBack;
+  const changes = asked.map(({ id }) => backupId(id));
+  const named = new Set([...changes, ...alsoUndone]);
+  const staying = new Set(
+    span.entries.flatMap(({ events }) => events.filter((it) => !isSelected(it)).map((it) => it.change)),
+  );
+  plan.takesBack = span.changes.filter((it) => named.has(backupId(it.id)) && !staying.has(it)).map(({ id }) => id);
+  return { changes, alsoUndone, merged, forced: conflicts, keptFolders };
+}
+
+/** The ids of those of `changes` that do not cancel out, as a change and its undo do. */
+function standing(changes: Change[], { history }: Sources): string[] {
+  const ids = new Set(changes.map(({ id }) => id));
+  return changes.filter(({ id, target }) => !ids.has(target ?? 0) && !ids.has(history.takenBackBy(id) ?? 0))
+    .map(({ id }) => backupId(id));
+}
+
+/** Oldest first, with `changes` themselves in place of their twins in `later`. */
+function withLater(changes: Change[], later: Change[]): Change[] {
+  return [...new Map([...later, ...changes].map((change) => [change.id, change])).values()].sort((a, b) => a.id - b.id);
+}
+
+/** A file is known by the name that it had in the change, and by its name now. */
+function fileFilter(span: Span, file: AllowedPath, sources: Sources): (entry: Entry, event: Event) => boolean {
+  return (entry, { step }) => {
+    const now = span.pathOf(entry);
+    return concerns(step, file, sources) || (now !== undefined && isInside(file.real, now, sources.policy.machine));
+  };
+}
+
+function concerns(step: Step, file: AllowedPath, { policy: { machine } }: Sources): boolean {
+  // Making or removing the folder above a file is no change to the file.
+  if (["mkdir", "rmdir", "chmod"].includes(step.op)) return isInside(file.real, step.path, machine);
+  return changedPaths(step).some((path) => overlap(path, file.real, machine));
+}
+
+/** A change's steps, or those of them that concern `file`. */
+export function stepsOn(change: Change, file: AllowedPath | undefined, sources: Sources): Step[] {
+  if (!file) return change.steps;
+  const steps = change.steps.filter((step) => concerns(step, file, sources));
+  if (steps.length > 0) return steps;
+  throw notChanged([change], file);
+}
+
+function notChanged(changes: Change[], file: AllowedPath): ToolError {
+  if (changes.length > 1) {
+    const next: NextStep[] = [{ action: "list" }];
+    return new ToolError("NOT_FOUND", `None of these changes touched ${file.shown}.`, "See backup list.", { next });
+  }
+  const backup_id = backupId(changes[0].id);
+  return new ToolError("NOT_FOUND", `${backup_id} did not change ${file.shown}.`, "backup info lists its files.", {
+    next: [{ action: "info", backup_id }],
+  });
+}

@@ -1,0 +1,191 @@
+// Takes the steps that changed one file's bytes back out of it, newest first.
+import { Buffer } from "node:buffer";
+import type { Change } from "../journal/changes.ts";
+import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
+import type { Content, StepOf } from "../journal/steps.ts";
+import { sha256 } from "../text/hash.ts";
+import { mergeLines } from "../text/merge.ts";
+import type { Draft } from "./draft.ts";
+import type { Event } from "./span.ts";
+
+export interface RewindOptions {
+  /** The other events stay in the file. */
+  isSelected(event: Event): boolean;
+  /** Where the file is not as a step left it, take out just that step's lines. Otherwise it is an overlap. */
+  merge: boolean;
+}
+
+/** Something that happened to the file after a selected step, and that taking the step back destroys. */
+export interface Overlap {
+  /** Absent for an edit made outside. */
+  by?: Change;
+  /** The file was not there at all. */
+  wasDeleted: boolean;
+}
+
+export interface Rewound {
+  /** The newest overlap. The draft has been taken past it. */
+  overlap?: Overlap;
+  /** Lines from another change or from outside were kept. */
+  merged: boolean;
+}
+
+/** A step that replaced the whole file, or several in a row. Undefined stands for no file. */
+interface Rewrite {
+  op: "rewrite";
+  before?: Content;
+  after?: Content;
+}
+
+interface Edit {
+  event: Event;
+  step: Rewrite | StepOf<"append" | "truncate">;
+}
+
+export function changesBytes({ step }: Event): boolean {
+  return ["write", "unlink", "append", "truncate"].includes(step.op);
+}
+
+/** `events` are one file's, oldest first. */
+export function rewind(draft: Draft, events: readonly Event[], { isSelected, merge }: RewindOptions): Rewound {
+  const edits = events.filter(changesBytes).map(editOf);
+  const result: Rewound = { merged: false };
+  /** The edits that stay, newest first. */
+  const later: Edit[] = [];
+  for (const edit of joinRewrites(merge ? edits : sinceLastReturn(edits), isSelected).toReversed()) {
+    const { step } = edit;
+    if (!isSelected(edit.event)) later.push(edit);
+    else if (takeBackExactly(draft, step)) continue;
+    else if (merge && takeBackLines(draft, step, later)) result.merged = true;
+    else {
+      result.overlap ??= { by: culprit(draft, step, later), wasDeleted: !draft.exists };
+      takeBackAnyway(draft, step);
+    }
+  }
+  return result;
+}
+
+function editOf(event: Event): Edit {
+  const { step } = event;
+  if (step.op === "write") return { event, step: { op: "rewrite", before: step.before, after: step.after } };
+  if (step.op === "unlink") return { event, step: { op: "rewrite", before: step.before } };
+  return { event, step: step as StepOf<"append" | "truncate"> };
+}
+
+/** Once a file is back at its first bytes, whatever happened before is no longer in it. */
+function sinceLastReturn(edits: Edit[]): Edit[] {
+  const first = edits[0]?.step;
+  if (first?.op !== "rewrite") return edits;
+  const last = edits.findLastIndex(({ step }) => step.op === "rewrite" && step.after?.hash === first.before?.hash);
+  if (last < 0) return edits;
+  return [{ event: edits[last].event, step: { ...first, after: first.before } }, ...edits.slice(last + 1)];
+}
+
+/** Selected rewrites with nothing between them count as one. */
+function joinRewrites(edits: Edit[], isSelected: RewindOptions["isSelected"]): Edit[] {
+  const joined: Edit[] = [];
+  for (const { event, step } of edits) {
+    const last = joined.at(-1);
+    const bothSelected = last && isSelected(last.event) && isSelected(event);
+    if (bothSelected && last.step.op === "rewrite" && step.op === "rewrite") {
+      if (last.step.after?.hash === step.before?.hash) {
+        last.step = { ...last.step, after: step.after };
+        continue;
+      }
+    }
+    joined.push({ event, step });
+  }
+  return joined;
+}
+
+/** False unless the draft is as the step left it, or as it found it. */
+function takeBackExactly(draft: Draft, step: Edit["step"]): boolean {
+  if (step.op === "rewrite") {
+    if (!draft.holds(step.after)) return draft.holds(step.before);
+    if (step.before?.hash !== step.after?.hash) draft.replace(step.before);
+    return true;
+  }
+  if (!draft.exists) return false;
+  const hasTail = draft.size === step.length + step.tail.size && draft.holdsAt(step.length, step.tail);
+  const lacksTail = draft.size === step.length;
+  if (step.op === "append" && hasTail) draft.replaceEnd(step.length);
+  if (step.op === "truncate" && lacksTail) draft.replaceEnd(step.length, draft.saved.read(step.tail));
+  return hasTail || lacksTail;
+}
+
+function takeBackLines(draft: Draft, step: Edit["step"], later: Edit[]): boolean {
+  if (step.op === "rewrite" && step.before?.hash === step.after?.hash) return true;
+  if (!draft.exists) return false;
+  if (step.op === "append" && cutOutTail(draft, step)) return true;
+  const merged = draft.fitsInMemory && mergerOf(draft, step, later)?.(draft.bytes());
+  if (merged) draft.replace(merged);
+  return Boolean(merged);
+}
+
+/** Looks for the appended bytes where they were put, at the end of the file, and then anywhere if they occur once. */
+function cutOutTail(draft: Draft, { length, tail }: StepOf<"append">): boolean {
+  const start = [length, draft.size - tail.size].find((at) => draft.holdsAt(at, tail)) ?? onlyPlaceOf(tail, draft);
+  if (start === undefined || draft.size - start - tail.size > MAX_EDITED_BYTES) return false;
+  const rest = draft.read(start + tail.size, draft.size);
+  if (rest.length > 0 && draft.fitsInMemory) draft.replace(Buffer.concat([draft.bytes().subarray(0, start), rest]));
+  else draft.replaceEnd(start, rest);
+  return true;
+}
+
+function onlyPlaceOf(part: Content, draft: Draft): number | undefined {
+  const wanted = draft.fitsInMemory ? draft.saved.readIfKept(part) : undefined;
+  if (!wanted) return undefined;
+  const whole = Buffer.from(draft.bytes());
+  const at = whole.indexOf(wanted);
+  return at > 0 && whole[at - 1] === 10 && wanted.at(-1) === 10 && at === whole.lastIndexOf(wanted) ? at : undefined;
+}
+
+/** A function that takes the step's lines out of a later version. Undefined if the step's two versions are not known. */
+function mergerOf(
+  { saved }: Draft,
+  step: Edit["step"],
+  later: Edit[],
+): ((version: Uint8Array) => Uint8Array | undefined) | undefined {
+  if (step.op === "rewrite") {
+    if (!step.before || !step.after) return undefined;
+    const [before, after] = [saved.read(step.before), saved.read(step.after)];
+    return (version) => mergeLines(after, before, version);
+  }
+  // The next rewrite kept the bytes that an append or a cut only counted.
+  const next = later.findLast((edit) => edit.step.op === "rewrite")?.step as Rewrite | undefined;
+  if (!next?.before || next.before.size < step.length) return undefined;
+  const found = saved.read(next.before);
+  const short = found.subarray(0, step.length);
+  if (step.op === "truncate") {
+    return (version) => mergeLines(short, Buffer.concat([short, saved.read(step.tail)]), version);
+  }
+  const long = found.subarray(0, step.length + step.tail.size);
+  return sha256(long.subarray(step.length)) === step.tail.hash
+    ? (version) => mergeLines(long, short, version)
+    : undefined;
+}
+
+/** The later change after which the step could no longer be taken back. Undefined if an outside edit did that. */
+function culprit(draft: Draft, step: Edit["step"], later: Edit[]): Change | undefined {
+  const merger = later.length > 0 ? mergerOf(draft, step, later) : undefined;
+  const allows = (version: Content | undefined): boolean =>
+    (step.op === "rewrite" && version?.hash === step.after?.hash) ||
+    (version !== undefined && merger?.(draft.saved.read(version)) !== undefined);
+  for (const { event, step: other } of later) {
+    if (other.op === "rewrite" && allows(other.before)) {
+      if (!allows(other.after)) return event.change;
+      break;
+    }
+  }
+  const newest = later[0];
+  if (!newest || newest.step.op === "rewrite") return undefined;
+  const sizeAfter = newest.step.length + (newest.step.op === "append" ? newest.step.tail.size : 0);
+  return draft.size === sizeAfter ? newest.event.change : undefined;
+}
+
+function takeBackAnyway(draft: Draft, step: Edit["step"]): void {
+  if (step.op === "rewrite") return draft.replace(step.before);
+  if (!draft.exists) return;
+  if (step.op === "truncate") return draft.replaceEnd(draft.size, draft.saved.read(step.tail));
+  if (draft.size - step.length <= Math.max(step.tail.size, MAX_EDITED_BYTES)) draft.replaceEnd(step.length);
+}
