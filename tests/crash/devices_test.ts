@@ -84,6 +84,29 @@ mounted("a store that fills up at any point of a change leaves the files as they
   assert.deepEqual([...outcomes], ["IO", "applied"]);
 });
 
+mounted("on a full disk that holds both root and store, undo and cleanup still work", {}, async (scene) => {
+  using disk = tmpfs(scene.at("disk"), "24m");
+  const old = text(2000);
+  writeTree(disk.point, { "root/a.txt": "a\n", "root/big.txt": old });
+  const start = () => scene.start({ roots: [scene.at("disk/root")], store: scene.at("disk/store") });
+  await start();
+  for (let round = 0; round < 30; round++) await scene.ok("write_file", { path: "a.txt", content: text(100) });
+  await scene.ok("write_file", { path: "big.txt", content: text(2000) });
+  await scene.server.close();
+  fill(scene.at("disk/filler"));
+  await start();
+  await scene.ok(...UNDO);
+  scene.holds("disk/root/big.txt", old);
+
+  await scene.server.close();
+  fs.truncateSync(scene.at("disk/filler"), fs.statSync(scene.at("disk/filler")).size - 2 * 1024 ** 2);
+  await start();
+  await scene.ok("write_file", { path: "a.txt", content: "small\n" });
+  fill(scene.at("disk/filler"));
+  await scene.ok("backup", { action: "cleanup", older_than_days: 0, dry_run: false });
+  await scene.ok("write_file", { path: "new.txt", content: text(1000) });
+});
+
 const TREE = { "tree/a.txt": "a\n", "tree/sub/run.sh": "run\n", "tree/to-a": link("a.txt"), "tree/lost": link("no") };
 
 /** Returns a check that a folder is that same tree. */

@@ -78,6 +78,18 @@ for (const farStore of [false, true]) {
   });
 }
 
+asUser("the copy of a read-only folder can be undone and redone", {
+  files: { "frozen/a.txt": "a\n" },
+  modes: { frozen: [0o555] },
+}, async (scene) => {
+  await scene.ok("copy_file", { source_path: "frozen", dest_path: "twin" });
+  const copied = scene.snapshot();
+  await scene.ok(...UNDO);
+  scene.unchanged();
+  await scene.ok("backup", { action: "redo" });
+  assert.deepEqual(scene.snapshot(), copied);
+});
+
 asUser("a tree that could be only partly removed is not deleted at all", {
   files: { "tree/mine.txt": "mine\n", "tree/theirs/a.txt": "a\n" },
   modes: { "tree/theirs": [0o755, OTHER] },

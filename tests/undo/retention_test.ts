@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { scenario } from "../support/scenario.ts";
 
 const noise = (size) => ({ path: "a.bin", content_base64: randomBytes(size).toString("base64") });
@@ -59,4 +60,70 @@ scenario("the size limit holds through a burst of small changes from two servers
     assert.ok(sizeOf(t.store) <= 4 * 1024 * 1024, `${sizeOf(t.store)} bytes in round ${round}`);
   }
   await t.refused("backup", { action: "info", backup_id: "b1" }, "NOT_FOUND");
+});
+
+const TWO_PROJECTS = { files: { "a/keep": "", "b/keep": "" }, start: false };
+
+for (const limit of ["--backup-max-count=2", "--backup-max-size=2MB", "--backup-max-age=1s"]) {
+  scenario(`one project's ${limit} takes from its own history, and leaves another's`, TWO_PROJECTS, async (t) => {
+    const other = await t.start({ roots: [t.at("a")] });
+    await other.ok("write_file", noise(9));
+    await other.ok("delete_file", { path: "keep" });
+    await t.start({ roots: [t.at("b")], flags: [limit, "--trash-max-age=1s"] });
+    for (let round = 0; round < 20; round++) await t.ok("write_file", noise(100_000));
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    await t.ok("write_file", noise(9));
+    assert.ok((await listed(t)).length < 15);
+    assert.match(t.server.stderr, /Purged \d+ of the changes b3 to/);
+    for (const _change of [1, 2]) await other.ok("backup", { action: "undo_last" });
+    assert.deepEqual(fs.readdirSync(t.at("a")), ["keep"]);
+  });
+}
+
+scenario("the size limit takes from another project once this one has nothing left", TWO_PROJECTS, async (t) => {
+  const other = await t.start({ roots: [t.at("a")] });
+  for (let round = 0; round < 8; round++) await other.ok("write_file", noise(400_000));
+  await other.close();
+  await t.start({ roots: [t.at("b")], flags: ["--backup-max-size=2MB"] });
+  await t.ok("write_file", noise(9));
+  assert.ok(sizeOf(t.store) <= 2 * 1024 * 1024);
+});
+
+/** Dates everything in the store back, which is how it looks after the clock has moved on, and makes a change. */
+async function changeAfter(t, days) {
+  await t.server.close();
+  const database = new DatabaseSync(`${t.store}/journal.db`);
+  const back = (...columns) => columns.map((name) => `${name} = ${name} - ${days * 86_400_000}`).join();
+  database.exec(`UPDATE change_details SET ${back("expires")}; UPDATE trash_expiry SET ${back("expires")};
+    UPDATE clock SET ${back("trusted", "leap_first_seen", "leap_last_seen")}`);
+  database.close();
+  await t.start();
+  await t.ok("write_file", noise(9));
+  return { hasFirst: (await listed(t)).includes("b1"), trash: fs.readdirSync(`${t.store}/trash`).length };
+}
+
+scenario(
+  "a leap in the clock erases nothing until the new time has held for a day",
+  { files: { old: "1" } },
+  async (t) => {
+    await t.ok("delete_file", { path: "old" });
+    assert.deepEqual(await changeAfter(t, 40), { hasFirst: true, trash: 1 });
+    assert.deepEqual(await changeAfter(t, 0.6), { hasFirst: true, trash: 1 });
+    assert.deepEqual(await changeAfter(t, 0.6), { hasFirst: false, trash: 0 });
+    assert.match(t.server.stderr, /Purged sd-\w+ from the trash/);
+  },
+);
+
+scenario("a clock that leaps and is set right again erases nothing", { files: { old: "1" } }, async (t) => {
+  await t.ok("delete_file", { path: "old" });
+  for (const days of [40, -40, 0.9, 0.9, 40]) {
+    assert.deepEqual(await changeAfter(t, days), { hasFirst: true, trash: 1 });
+  }
+});
+
+scenario("a store that is used once a week is still pruned", { files: { old: "1" } }, async (t) => {
+  await t.ok("delete_file", { path: "old" });
+  const kept = [];
+  for (let week = 1; week <= 4; week++) kept.push((await changeAfter(t, 7.1)).hasFirst);
+  assert.deepEqual(kept, [true, true, false, false]);
 });

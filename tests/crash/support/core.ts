@@ -2,8 +2,12 @@
 import assert from "node:assert/strict";
 import { createCore } from "../../../src/core/core.ts";
 import { currentMachine } from "../../../src/fence/machine.ts";
+import { setLogLevel } from "../../../src/log.ts";
 import { withVolumes } from "../../../src/policy/volumes.ts";
 import { DEFAULT_SETTINGS } from "../../../src/settings.ts";
+
+// Each injected fault would log a warning.
+setLogLevel("error");
 
 const machine = currentMachine();
 const host = { realPath: () => Promise.resolve(undefined) };

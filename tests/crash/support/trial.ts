@@ -118,11 +118,9 @@ class Trial {
   }
 }
 
-/** Leaves out the half-written bytes that a recovery keeps, since it cannot tell them from an outside edit. */
 async function historyOf(core) {
   const { changes = [] } = await core.ok("backup", { action: "list" });
-  return changes.filter(({ operation }) => operation !== "recovery")
-    .map(({ operation, paths, undone }) => ({ operation, paths, undone }));
+  return changes.map(({ operation, paths, undone }) => ({ operation, paths, undone }));
 }
 
 function assertStoreIsTidy(store, where) {
