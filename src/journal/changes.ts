@@ -144,7 +144,7 @@ export class Changes {
 
   /** The changes in or around `folders` whose id is below `before`. */
   newestFirst(folders: readonly string[], before = Number.MAX_SAFE_INTEGER): IteratorObject<ChangeHeader> {
-    return this.#pages(this.#placesAround(folders), `change < ? AND ${STANDS} ORDER BY change DESC`, before)
+    return this.#pages(this.#placesAround(folders), `change < ? AND ${STANDS}`, before, "DESC")
       .filter(({ scope }) => folders.some((folder) => overlap(folder, scope, this.machine)));
   }
 
@@ -167,7 +167,7 @@ export class Changes {
   expired(now: number, maxAge: number): ChangeHeader[] {
     const undated = this.#pages(
       [{ id: ANYWHERE }],
-      `change > ? AND expires IS NULL AND ${FINISHED} ORDER BY change`,
+      `change > ? AND expires IS NULL AND ${FINISHED}`,
       0,
     );
     const expired = this.#headers(`expires <= ? AND ${FINISHED}`, now);
@@ -191,11 +191,18 @@ export class Changes {
   }
 
   #oldestIn(places: Place[]): Generator<ChangeHeader> {
-    return this.#pages(places, `change > ? AND ${FINISHED} ORDER BY change`, 0);
+    return this.#pages(places, `change > ? AND ${FINISHED}`, 0);
   }
 
-  *#pages(places: Pick<Place, "id">[], after: string, start: number): Generator<ChangeHeader> {
-    const page = `place IN (SELECT value FROM json_each(?)) AND ${after} LIMIT ${ROWS_AT_ONCE}`;
+  *#pages(
+    places: Pick<Place, "id">[],
+    after: string,
+    start: number,
+    order: "ASC" | "DESC" = "ASC",
+  ): Generator<ChangeHeader> {
+    // SQLite stops at the limit only if it picks the rows before the join.
+    const page = `change IN (SELECT change FROM change_details WHERE place IN (SELECT value FROM json_each(?))
+      AND ${after} ORDER BY change ${order} LIMIT ${ROWS_AT_ONCE}) ORDER BY change ${order}`;
     const ids = JSON.stringify(places.map((place) => place.id));
     for (let from: number | undefined = start; from !== undefined;) {
       const rows: ChangeHeader[] = this.#headers(page, ids, from);
