@@ -6,12 +6,13 @@ import { parseArgs } from "node:util";
 import { messageOf } from "../src/errors.ts";
 import { BULK_ROWS } from "./bench/bulk_rows.ts";
 import { REFERENCE } from "./bench/downloads.ts";
+import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { judge, type Row, TABLE_HEAD } from "./bench/row.ts";
 import { SEARCH_ROWS } from "./bench/search_rows.ts";
 import { SMALL_ROWS } from "./bench/small_rows.ts";
 import { Stage } from "./bench/stage.ts";
 
-const ROWS: readonly Row[] = [...SMALL_ROWS, ...BULK_ROWS, ...SEARCH_ROWS];
+const ROWS: readonly Row[] = [...SMALL_ROWS, ...HISTORY_ROWS, ...BULK_ROWS, ...SEARCH_ROWS];
 const USAGE = `Usage: deno task bench [TREE] [--only ROW,...]\nRows: ${ROWS.map(({ id }) => id).join(", ")}`;
 
 function readRequest(args: string[]): { rows: readonly Row[]; tree?: string } {

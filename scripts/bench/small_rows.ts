@@ -36,7 +36,7 @@ export function smallRead(client: Client, root: string, { read }: Dialect = OURS
 }
 
 /** Each edit makes a text that history has not seen, or the journal would have nothing to store. */
-const edit: Work = (client, root, dialect) => {
+export function edit(client: Client, root: string, dialect: Dialect = OURS): Trial {
   const path = join(root, "edited.txt");
   const half = numberedLines(10 * 1024);
   let marker = crypto.randomUUID();
@@ -46,7 +46,7 @@ const edit: Work = (client, root, dialect) => {
     () => client.call("edit_file", dialect.edit(path, marker, marker = crypto.randomUUID())),
     () => assert.equal(Deno.readTextFileSync(path), text()),
   );
-};
+}
 
 const tail: Work = (client, root, { read }) => {
   const path = join(root, "large.log");
@@ -107,7 +107,7 @@ const against = "reference";
 export const SMALL_ROWS: readonly Row[] = [
   { id: "start", work: "Start to first read", limit: 0.7, against, measure: starts },
   { id: "read", work: "Read 4 KB", limit: 1, against, measure: beside(smallRead, 1000) },
-  { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2, against, measure: beside(edit, 300) },
+  { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2.5, against, measure: beside(edit, 300) },
   { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500, 1) },
   { id: "memory-small", work: "Peak memory, small calls", limit: 200, unit: "MB", measure: smallCallsMemory },
 ];

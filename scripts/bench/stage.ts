@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
 import { Client } from "./client.ts";
 import { linuxTree, referenceEntry, run } from "./downloads.ts";
@@ -24,11 +26,15 @@ export class Stage implements Disposable {
     return Deno.makeTempDirSync({ dir: this.#scratch });
   }
 
-  /** Every server has the same store, as a user's do. */
-  ours(args: string[]): Promise<Client> {
-    const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options"];
-    const store = `--backup-dir=${join(this.#scratch, "store")}`;
-    return Client.start([...deno, join(this.#bundle, "fencefs.js"), store, ...args]);
+  /** Without `store`, every server has the same one, as a user's do. */
+  ours(args: string[], store: string = join(this.#scratch, "store")): Promise<Client> {
+    return Client.start(this.#commandLine(args, store));
+  }
+
+  /** Runs one of our commands, and resolves to what it printed. */
+  async command(args: string[], store: string): Promise<string> {
+    const [program, ...words] = this.#commandLine(args, store);
+    return (await promisify(execFile)(program, words)).stdout;
   }
 
   async reference(root: string): Promise<Client> {
@@ -46,6 +52,11 @@ export class Stage implements Disposable {
 
   [Symbol.dispose](): void {
     Deno.removeSync(this.#scratch, { recursive: true });
+  }
+
+  #commandLine(args: string[], store: string): string[] {
+    const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options"];
+    return [...deno, join(this.#bundle, "fencefs.js"), ...args, `--backup-dir=${store}`];
   }
 
   #ripgrep(): string {
