@@ -16,6 +16,8 @@ export interface Arranger {
   remake(entry: Entry, path: AllowedPath): void;
   /** Removes what a selected step made. It may leave a folder that holds other files. */
   remove(entry: Entry, path: AllowedPath): Promise<void>;
+  /** Sends back to the trash, under its old id, what a selected step took out. */
+  trashAgain(entry: Entry, path: AllowedPath, trashId: string): Promise<void>;
   /** Clears a path that something else has taken. */
   displace(path: AllowedPath, occupant: Entry | undefined): Promise<void>;
   /** Whether what is at a path can stand in for an entry that was removed. */
@@ -186,7 +188,7 @@ export class Arrangement {
       this.#leaving.delete(entry);
       if (!plan.kind(path)) {
         if (trashId !== undefined) context.conflict(path, "deleted");
-      } else if (trashId !== undefined) await plan.trash(path, plan.isInTrash(trashId) ? undefined : trashId);
+      } else if (trashId !== undefined) await context.trashAgain(entry, path, trashId);
       else await context.remove(entry, path);
       if (plan.kind(path) && this.#parked.has(entry)) {
         context.conflict(plan.policy.at(span.pathTo(span.livePlace(entry.events.at(-1)!.to!)))!, "taken");

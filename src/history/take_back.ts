@@ -240,6 +240,15 @@ export class TakeBack implements Arranger {
     await plan.trash(path);
   }
 
+  async trashAgain(entry: Entry, path: AllowedPath, trashId: string): Promise<void> {
+    const { plan } = this;
+    const step = entry.events.find((event) => this.isSelected(event) && relocates(event))?.step;
+    if (step?.op === "untrash" && step.digest !== undefined && await plan.digest(path) !== step.digest) {
+      this.conflict(path, "changed", this.#newestKeptIn(entry)?.change);
+    }
+    await plan.trash(path, plan.isInTrash(trashId) ? undefined : trashId);
+  }
+
   /** The newest event that stays and that altered an entry or something in it. */
   #newestKeptIn(top: Entry): Event | undefined {
     const isInside = (place?: Place): boolean => !!place && this.span.lineage(place.folder).some((it) => it === top);

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { AllowedPath } from "../disk/allowed_path.ts";
+import { isHeld, isRefusal } from "../disk/failure.ts";
 import { FileReader, type Kind, list, readBytes, readLink, stat } from "../disk/reading.ts";
 import type { Job } from "../job.ts";
 import type { PlannedView } from "../policy/locate.ts";
@@ -9,6 +10,7 @@ import { below, foldCase, isInside, pathsOf } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
+const SMALL_TREE = { entries: 2000, bytes: 64 * 1024 * 1024 };
 
 /** A file's bytes are the first `kept` bytes of its origin, then `tail`. */
 export interface Node {
@@ -113,6 +115,23 @@ export class Overlay implements PlannedView {
       await job.breathe();
     }
     return hash.digest("hex");
+  }
+
+  /** `digest`, unless the tree is too large to read at once, or a part of it cannot be read. */
+  async digestIfSmall(top: Node, real: string, job: Job): Promise<string | undefined> {
+    try {
+      const nodes = [top];
+      let bytes = 0;
+      for (const node of nodes) {
+        if (node.kind === "dir") { for (const entry of this.entries(node, real)) nodes.push(entry); }
+        bytes += sizeOf(node);
+        if (nodes.length > SMALL_TREE.entries || bytes > SMALL_TREE.bytes) return undefined;
+      }
+      return await this.digest(top, real, job);
+    } catch (error) {
+      if (isRefusal(error) || isHeld(error)) return undefined;
+      throw error;
+    }
   }
 
   #chain(real: string): Node[] {

@@ -189,7 +189,8 @@ export class Plan extends PlanView {
     this.policy.require(path, "create");
     await requireRulesKept(this.#tree, node, { to: path });
     this.#makeRoom(path);
-    this.list.add({ op: "untrash", path: path.real, id });
+    const digest = await this.overlay.digestIfSmall(node, path.real, this.job);
+    this.list.add({ op: "untrash", path: path.real, id, digest });
     this.overlay.place(this.#inTrash(id), newNode());
     this.overlay.place(path.real, node);
   }

@@ -61,8 +61,12 @@ export async function revertStep(step: Step, at: StepPaths, context: RevertRun):
       return await bringBack(parked, source, context);
     case "move":
     case "trash":
-    case "untrash":
       return await revertMove(at, context);
+    case "untrash": {
+      const isOut = step.digest !== undefined && !stat(source) && !stat(parked) && stat(target);
+      if (isOut && await digestOnDisk(target, context) !== step.digest) return "left";
+      return await revertMove(at, context);
+    }
   }
 }
 

@@ -39,7 +39,8 @@ export type Step =
   | { op: "respell"; path: string; to: string }
   | { op: "copy"; path: string; from: string; skip: string[]; digest: string }
   | { op: "trash"; path: string; id: string }
-  | { op: "untrash"; path: string; id: string }
+  /** `digest` tells later whether someone has changed what came back. Format 1 and large trees have none. */
+  | { op: "untrash"; path: string; id: string; digest?: string }
   | { op: "erase"; path: string }
   | { op: "symlink"; path: string; target: string }
   | { op: "chmod"; path: string; before: number; after: number };
