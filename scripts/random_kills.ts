@@ -1,14 +1,14 @@
-// Kills the bundled server at random moments, and prints the counts. Usage: deno task test:kill [KILLS] [SEED]
+// Runs the model test in tests/model for longer, and prints its counts. Usage: deno task test:kill [ROUNDS] [SEED]
 import { fileURLToPath } from "node:url";
 
-async function killTest([kills = "200", seed = "1"]: string[]): Promise<number> {
-  if (!/^[1-9]\d*$/.test(kills) || !/^\d+$/.test(seed)) {
-    console.error("KILLS and SEED are whole numbers, as in: deno task test:kill 200 1");
+async function killTest([rounds = "200", seed = "1"]: string[]): Promise<number> {
+  if (!/^[1-9]\d*$/.test(rounds) || !/^\d+$/.test(seed)) {
+    console.error("ROUNDS and SEED are whole numbers, as in: deno task test:kill 200 1");
     return 2;
   }
-  const [runner, test] = ["./run_tests.ts", "../tests/crash/random_kills.ts"]
+  const [runner, test] = ["./run_tests.ts", "../tests/model/three_actors_test.ts"]
     .map((name) => fileURLToPath(import.meta.resolve(name)));
-  const args = ["run", "-A", runner, test, "--", kills, seed];
+  const args = ["run", "-A", runner, test, "--", rounds, seed];
   return (await new Deno.Command(Deno.execPath(), { args }).spawn().status).code;
 }
 

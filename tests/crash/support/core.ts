@@ -37,7 +37,7 @@ export function openCore({ roots, store, settings }, moreOfBroker = {}) {
     assert.equal(error, undefined, `${tool}: ${JSON.stringify(error)}`);
     return data;
   };
-  return { call, ok, [Symbol.asyncDispose]: core.close };
+  return { call, ok, cancelAll: core.cancelAll, [Symbol.asyncDispose]: core.close };
 }
 
 /** A core that has recovered and made the `before` calls. */
