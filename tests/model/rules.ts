@@ -15,7 +15,7 @@ export class Rules {
   /** What each change in the history gained and lost, by its id. */
   #effects = new Map();
 
-  personActed(before, after) {
+  personActed({ met: before, made: after }) {
     const { lost } = difference(before, after);
     for (const item of lost) if (!item.startsWith("agent")) this.#removedByPerson.add(item);
     for (const [id, { path }] of before) if (after.get(id)?.path !== path) this.#renamedByPerson.add(id);
@@ -49,8 +49,9 @@ export class Rules {
     none(lost.intersection(stayed(before)).difference(effect.gained), `taking back ${id} removed other work`);
     const followed = [...after].filter(([file]) => !this.#renamedByPerson.has(file));
     none(effect.gained.intersection(stayed(followed)), `${id} was not taken back`);
-    const [wasThere, isNew] = [new Set(before.keys()), (file) => !wasThere.has(file)];
-    const returned = new Set([...after].flatMap(([file, { text }]) => isNew(file) ? [file, ...linesOf(text)] : []));
+    const returned = new Set(
+      [...after].flatMap(([file, { text }]) => before.has(file) ? [] : [file, ...linesOf(text)]),
+    );
     none(gained.difference(returned).difference(effect.lost), `taking back ${id} brought other lines back`);
   }
 

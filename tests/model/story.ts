@@ -52,9 +52,9 @@ class Story {
     for (let turns = 2 + dice.below(5); turns > 0; turns--) {
       if (dice.oneIn(10)) await this.#checkpoint();
       await this.#completeCall();
-      if (dice.oneIn(3)) this.#personActs();
+      if (dice.oneIn(3)) this.#rules.personActed(this.#personActs());
     }
-    await this.#interruptedCall();
+    this.#rules.personActed(await this.#interruptedCall());
   }
 
   #count(what) {
@@ -86,9 +86,7 @@ class Story {
       this.told.push(`person ${this.person.act(this.#busy)}`);
       this.#count("acts of the person");
     }
-    const made = this.#read();
-    this.#rules.personActed(met, made);
-    return { met, made };
+    return { met, made: this.#read() };
   }
 
   #nextChange() {
@@ -133,6 +131,7 @@ class Story {
     return (await this.#ok("backup", { action: "list", limit: 1 })).changes?.[0];
   }
 
+  /** Resolves to what the person did during the call, or between its kill and the restart. */
   async #interruptedCall() {
     const earlier = await this.#newestChange();
     const change = this.#nextChange();
@@ -162,11 +161,13 @@ class Story {
       const inNote = [...note.matchAll(LEFT_IN_NOTE)].flatMap(([, paths]) => paths.split(", "));
       const left = [...inNote, ...reply?.error?.left ?? []];
       if (left.length > 0) this.#count("rollbacks that left a file");
-      return this.#rules.checkRollback({ before, met, made, after, left });
+      this.#rules.checkRollback({ before, met, made, after, left });
+    } else if (meddling) this.#checkMeddledWith(change, meddling, after);
+    else {
+      assert.deepEqual(after, made, "the restart changed files after a change that stands");
+      this.#checkWhole(change, met, { ...reply?.data, backup_id: newest.backup_id });
     }
-    if (meddling) return this.#checkMeddledWith(change, meddling, after);
-    assert.deepEqual(after, made, "the restart changed files after a change that stands");
-    this.#checkWhole(change, met, { ...reply?.data, backup_id: newest.backup_id });
+    return { met, made };
   }
 
   /** An ordinary change may delete what the person has just saved, but a way back may not. */
