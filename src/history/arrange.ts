@@ -97,11 +97,16 @@ export class Arrangement {
     this.#started.add(entry);
     await plan.job.breathe();
     for (const folder of this.#foldersAbove(entry).reverse()) await this.#settle(folder);
+    const packed = this.#trashedTop(wanted.folder);
+    if (packed && this.#leaving.get(packed) && plan.isInTrash(packed.place!.name)) await this.#park(packed);
     if (span.pathOf(wanted.folder) === undefined && this.isUnmade(entry)) this.#leaving.set(entry, undefined);
     else {
       const place = span.livePlace(wanted);
       const occupant = span.occupant(place);
-      if (occupant && occupant !== entry) await this.#vacate(occupant);
+      if (occupant && occupant !== entry) {
+        if (span.lineage(entry).some((folder) => folder === occupant)) await this.#park(entry);
+        await this.#vacate(occupant);
+      }
       await this.#bring(entry, place);
       this.arrived.push(entry);
     }
@@ -158,12 +163,17 @@ export class Arrangement {
 
   /** If the entry lies inside a folder that a selected step deleted, takes that folder out of the trash. */
   async #unpack(entry: Entry): Promise<void> {
-    const { span, isSelected } = this.context;
-    const top = span.lineage(entry).find((it) => it.place?.folder === span.trash);
-    if (!top || top === entry || !isSelected(top.events.at(-1)!)) return;
+    const top = this.#trashedTop(entry);
+    if (!top || top === entry || !this.context.isSelected(top.events.at(-1)!)) return;
     if (this.#coming.has(top)) return await this.#settle(top);
-    this.#leaving.set(top, top.place!.name);
+    this.#leaving.set(top, this.#leaving.get(top) ?? top.place!.name);
     await this.#park(top);
+  }
+
+  /** The trash entry that an entry is, or lies in. */
+  #trashedTop(entry: Entry): Entry | undefined {
+    const { span } = this.context;
+    return span.lineage(entry).find(({ place }) => place?.folder === span.trash);
   }
 
   /** The event that removed an entry, or the folder that held it. */

@@ -7,12 +7,11 @@ import type { Plan } from "../journal/plan.ts";
 import { overlap } from "../journal/scope.ts";
 import { changedPaths, type Step } from "../journal/steps.ts";
 import { isInside } from "../policy/paths.ts";
-import { recordedPath } from "./arrange.ts";
 import { type Conflict, conflictError, isLoss } from "./conflicts.ts";
 import { Present, type Sources } from "./present.ts";
 import { changesBytes, rewind } from "./rewind.ts";
 import { type Entry, type Event, relocates, type Span } from "./span.ts";
-import { TakeBack } from "./take_back.ts";
+import { type OldVersion, TakeBack } from "./take_back.ts";
 
 const FORCE_HINT = "force: true goes ahead, and keeps what it replaces in history or the trash.";
 const REVERT_HINT = 'action: "revert" takes back just the agent\'s lines and keeps the rest.';
@@ -101,15 +100,13 @@ export async function restore(plan: Plan, change: Change, options: Options, sour
   const isSelected = (event: Event): boolean => selected.has(event);
   const takeBack = new TakeBack(plan, span, history, { isSelected, merge: false, keepsPaths: true });
   const left = own.filter((entry) => !stayed.has(entry) && entry.events.some(changesBytes));
-  const copies = left.flatMap((entry) => oldVersion(entry, present) ?? []);
-  await takeBack.run();
-  for (const { real, bytes, mode } of copies) await takeBack.putAt(recordedPath(plan, real), bytes, mode);
+  await takeBack.run(left.flatMap((entry) => oldVersion(entry, present) ?? []));
   refuseUnlessForced(takeBack.conflicts, options, { action: "revert", backup_id: backupId(change.id) });
   const along = [...events, ...takeBack.displaced].map((event) => event.change).filter((other) => other !== change);
-  return finish(takeBack, [change], standing([...new Set(along)].sort((a, b) => a.id - b.id), sources));
+  return finish(takeBack, [change], idsOf(history.standing(along)));
 }
 
-function oldVersion(entry: Entry, present: Present): { real: string; bytes: Uint8Array; mode?: number } | undefined {
+function oldVersion(entry: Entry, present: Present): OldVersion | undefined {
   const real = present.span.pathOf(entry, 0);
   const draft = present.draft(entry);
   rewind(draft, entry.events, { isSelected: () => true, merge: false });
@@ -133,7 +130,7 @@ export async function rollback(
     throw conflictError(losses, hint, [{ action: "revert", name, force: true }]);
   }
   refuseUnlessForced(takeBack.conflicts, options, { action: "revert", name });
-  return finish(takeBack, [], standing(changes, sources));
+  return finish(takeBack, [], idsOf(sources.history.standing(changes)));
 }
 
 function refuseUnlessForced(conflicts: Conflict[], { force }: Options, asRevert: NextStep): void {
@@ -144,7 +141,7 @@ function refuseUnlessForced(conflicts: Conflict[], { force }: Options, asRevert:
 /** Records which changes the plan takes back in full, and sums it up. */
 function finish(takeBack: TakeBack, asked: Change[], alsoUndone: string[]): WayBack {
   const { span, plan, merged, keptFolders, conflicts, isSelected } = takeBack;
-  const changes = asked.map(({ id }) => backupId(id));
+  const changes = idsOf(asked);
   const named = new Set([...changes, ...alsoUndone]);
   const staying = new Set(
     span.entries.flatMap(({ events }) => events.filter((it) => !isSelected(it)).map((it) => it.change)),
@@ -153,11 +150,8 @@ function finish(takeBack: TakeBack, asked: Change[], alsoUndone: string[]): WayB
   return { changes, alsoUndone, merged, forced: conflicts, keptFolders };
 }
 
-/** The ids of those of `changes` that do not cancel out, as a change and its undo do. */
-function standing(changes: Change[], { history }: Sources): string[] {
-  const ids = new Set(changes.map(({ id }) => id));
-  return changes.filter(({ id, target }) => !ids.has(target ?? 0) && !ids.has(history.takenBackBy(id) ?? 0))
-    .map(({ id }) => backupId(id));
+function idsOf(changes: Change[]): string[] {
+  return changes.map(({ id }) => backupId(id));
 }
 
 /** Oldest first, with `changes` themselves in place of their twins in `later`. */

@@ -7,7 +7,8 @@
 // rewind.ts      Takes steps out of a file's bytes, held in a draft (draft.ts), by a three-way merge where needed.
 // diff.ts        Each file before and after a span. patch.ts writes that as git does.
 // go_back.ts     Undo, redo, revert, restore and rollback. Each only selects the events to take back.
-// take_back.ts   Plans bytes and modes for a selection, and arrange.ts plans places. Both collect conflicts.ts's data.
+// take_back.ts   Plans the bytes for a selection, wanted_place.ts and arrange.ts the places, modes.ts the modes.
+// conflicts.ts   What stands in the way, as data and in words.
 // trash.ts       Lists and restores the trash.
 //
 // journal/history.ts, below this folder, decides which changes a server may see.

@@ -1,5 +1,6 @@
 // Takes the steps that changed one file's bytes back out of it, newest first.
 import { Buffer } from "node:buffer";
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../journal/changes.ts";
 import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
 import type { Content, StepOf } from "../journal/steps.ts";
@@ -48,7 +49,7 @@ export function changesBytes({ step }: Event): boolean {
 
 /** `events` are one file's, oldest first. */
 export function rewind(draft: Draft, events: readonly Event[], { isSelected, merge }: RewindOptions): Rewound {
-  const edits = events.filter(changesBytes).map(editOf);
+  const edits = events.filter(changesBytes).map(editOf).filter((edit, at, all) => !repeats(edit, all[at - 1]));
   const result: Rewound = { merged: false };
   /** The edits that stay, newest first. */
   const later: Edit[] = [];
@@ -70,6 +71,11 @@ function editOf(event: Event): Edit {
   if (step.op === "write") return { event, step: { op: "rewrite", before: step.before, after: step.after } };
   if (step.op === "unlink") return { event, step: { op: "rewrite", before: step.before } };
   return { event, step: step as StepOf<"append" | "truncate"> };
+}
+
+/** One change may write the same bytes through two hard links to one file. */
+function repeats({ event, step }: Edit, earlier: Edit | undefined): boolean {
+  return event.change === earlier?.event.change && step.op === "rewrite" && isDeepStrictEqual(step, earlier.step);
 }
 
 /** Once a file is back at its first bytes, whatever happened before is no longer in it. */

@@ -4,20 +4,28 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import { identityOf, stat } from "../disk/reading.ts";
 import { ToolError } from "../errors.ts";
 import type { Change } from "../journal/changes.ts";
+import type { History } from "../journal/history.ts";
 import type { Plan } from "../journal/plan.ts";
 import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
 import { contentOf, type StepOf } from "../journal/steps.ts";
 import { Arrangement, type Arranger, recordedPath } from "./arrange.ts";
 import { type Conflict, type ConflictKind, conflictOf } from "./conflicts.ts";
-import { Draft, type SavedContents } from "./draft.ts";
+import { Draft } from "./draft.ts";
+import { Modes, OWNER_WRITES } from "./modes.ts";
 import { changesBytes, rewind, type RewindOptions } from "./rewind.ts";
 import { type Entry, type Event, isSamePlace, type Place, relocates, type Span } from "./span.ts";
-
-const OWNER_WRITES = 0o200;
+import { wantedPlace } from "./wanted_place.ts";
 
 export interface TakeBackOptions extends RewindOptions {
   /** What comes back takes the path that it had, even if its folder has been moved since. */
   keepsPaths?: boolean;
+}
+
+/** A file to make again under its old name, beside the entry that has gone elsewhere. */
+export interface OldVersion {
+  real: string;
+  bytes: Uint8Array;
+  mode?: number;
 }
 
 export class TakeBack implements Arranger {
@@ -31,16 +39,16 @@ export class TakeBack implements Arranger {
   readonly #conflicts = new Map<string, Conflict>();
   /** The entries whose bytes have been seen to. */
   readonly #rewound = new Set<Entry>();
-  /** The mode that an entry had before it was made writable for this plan. */
-  readonly #lockedModes = new Map<Entry, number>();
+  readonly #modes: Modes;
 
   constructor(
     readonly plan: Plan,
     readonly span: Span,
-    private readonly saved: SavedContents,
+    private readonly history: History,
     private readonly options: TakeBackOptions,
   ) {
     this.isSelected = options.isSelected;
+    this.#modes = new Modes(this);
     plan.checksItsOwnHashes = true;
     plan.restoresNames = true;
   }
@@ -54,9 +62,10 @@ export class TakeBack implements Arranger {
   }
 
   /** The plan goes ahead over every conflict. The caller decides whether it may be applied. */
-  async run(): Promise<void> {
+  async run(oldVersions: OldVersion[] = []): Promise<void> {
     try {
       await this.#planAll();
+      for (const version of oldVersions) await this.#putBack(version);
     } catch (error) {
       if (!(error instanceof ToolError) || error.code !== "EXISTS") throw error;
       throw new ToolError("CONFLICT", error.message, "Move it out of the way first.");
@@ -68,26 +77,26 @@ export class TakeBack implements Arranger {
     const entries = span.entries.filter(({ events }) => events.some(this.isSelected));
     const wanted = new Map<Entry, Place | undefined>();
     for (const entry of entries) {
-      const place = this.#wantedPlace(entry);
+      const place = wantedPlace(entry, this, this.options.keepsPaths);
       const isMade = !entry.events.find(this.isSelected)!.from;
-      if (place ? !isSamePlace(place, entry.place) : isMade) wanted.set(entry, place);
+      if (place ? place.folder === span.trash || !isSamePlace(place, entry.place) : isMade) wanted.set(entry, place);
     }
     const edited = entries.filter((entry) =>
       entry.events.some((event) => this.isSelected(event) && changesBytes(event)) && !this.#isOwnFile(entry, wanted)
     );
-    for (const entry of entries) if (entry.holders.size > 0) this.#unlock(entry);
-    for (const twins of this.#byInode(edited.filter((entry) => this.#pathOf(entry)))) {
-      await this.#rewindFile(twins, this.#pathOf(twins[0])!);
+    for (const entry of entries) if (entry.holders.size > 0) this.#modes.unlock(entry);
+    for (const twins of this.#byInode(edited.filter((entry) => this.pathOf(entry)))) {
+      await this.#rewindFile(twins, this.pathOf(twins[0])!);
     }
     const arrangement = new Arrangement(this, wanted);
     await arrangement.plan();
     for (const entry of edited) {
       if (this.#rewound.has(entry) || arrangement.isUnmade(entry)) continue;
       // A file that is gone is looked for under its last name.
-      const path = this.#pathOf(entry) ?? recordedPath(plan, span.pathTo(span.livePlace(entry.home!)));
+      const path = this.pathOf(entry) ?? recordedPath(plan, span.pathTo(span.livePlace(entry.home!)));
       await this.#rewindFile([entry], path, arrangement.removalOf(entry)?.change);
     }
-    for (const entry of entries.toReversed()) this.#rewindMode(entry);
+    for (const entry of entries.toReversed()) this.#modes.rewind(entry);
     for (const entry of arrangement.arrived) this.#touchIfReplacing(entry);
   }
 
@@ -96,35 +105,10 @@ export class TakeBack implements Arranger {
     return wanted.has(entry) && !wanted.get(entry) && entry.events.find(this.isSelected)!.step.op === "write";
   }
 
-  #pathOf(entry: Entry): AllowedPath | undefined {
+  /** Where the plan has an entry so far. Undefined if it is gone or in the trash. */
+  pathOf(entry: Entry): AllowedPath | undefined {
     const real = this.span.pathOf(entry);
     return real === undefined ? undefined : recordedPath(this.plan, real);
-  }
-
-  #wantedPlace(entry: Entry): Place | undefined {
-    const { plan, span } = this;
-    let { place } = entry;
-    let later: Event | undefined;
-    for (const event of entry.events.filter(relocates).reverse()) {
-      const { from, to } = event;
-      if (!this.isSelected(event)) {
-        later ??= event;
-        continue;
-      }
-      // What a step brought into being is removed wherever it has been moved since.
-      const follows = !from || from.folder === span.trash;
-      if (!follows && later && !isSamePlace(place, to) && !isSamePlace(place, from)) {
-        const kind = later.to && later.to.folder !== span.trash ? "moved" : "deleted";
-        this.conflict(plan.policy.at(span.pathTo(span.livePlace(later.from ?? from)))!, kind, later.change);
-      }
-      place = from;
-    }
-    const folderThen = place && this.options.keepsPaths ? span.pathOf(place.folder, 0) : undefined;
-    const followsFolder = folderThen === undefined || isSamePlace(place, entry.place) ||
-      span.lineage(place!.folder).some(({ events }) =>
-        events.some((event) => this.isSelected(event) && relocates(event))
-      );
-    return followsFolder ? place : { folder: span.at(folderThen), name: place!.name };
   }
 
   /** Sends to the trash what has taken a path. "As it was then" may do so freely with what history accounts for. */
@@ -140,7 +124,7 @@ export class TakeBack implements Arranger {
     const { plan, span } = this;
     if (!entry.events.some(relocates)) return false;
     if (plan.kind(path) !== "dir") {
-      const draft = new Draft(plan, path, this.saved);
+      const draft = new Draft(plan, path, this.history);
       return !rewind(draft, entry.events, { isSelected: () => true, merge: false }).overlap;
     }
     return entry.events[0].step.op !== "mkdir" ||
@@ -148,8 +132,9 @@ export class TakeBack implements Arranger {
   }
 
   /** Makes a file with these bytes, unless it is there already. */
-  async putAt(path: AllowedPath, bytes: Uint8Array, mode: number | undefined): Promise<void> {
-    if (new Draft(this.plan, path, this.saved).holds(contentOf(bytes))) return;
+  async #putBack({ real, bytes, mode }: OldVersion): Promise<void> {
+    const path = recordedPath(this.plan, real);
+    if (new Draft(this.plan, path, this.history).holds(contentOf(bytes))) return;
     if (this.plan.kind(path)) await this.displace(path, this.span.at(path.real));
     this.plan.putBack(path, bytes, { mode });
   }
@@ -157,7 +142,7 @@ export class TakeBack implements Arranger {
   /** Groups the names of one file, since an edit through one hard link shows through the others. */
   #byInode(entries: Entry[]): Entry[][] {
     const identity = (entry: Entry): unknown => {
-      const path = this.#pathOf(entry)!;
+      const path = this.pathOf(entry)!;
       const facts = stat(path);
       const isShared = facts?.kind === "file" && facts.links > 1;
       return isShared ? [identityOf(path), facts.size, facts.modified?.getTime()].join() : entry;
@@ -166,7 +151,7 @@ export class TakeBack implements Arranger {
   }
 
   #draftOf(events: readonly Event[], path: AllowedPath | undefined, deletedBy?: Change): Draft {
-    const draft = new Draft(this.plan, path, this.saved);
+    const draft = new Draft(this.plan, path, this.history);
     const { overlap, merged } = rewind(draft, events, this.options);
     if (path && overlap) {
       const kind = overlap.wasDeleted && (this.plan.kind(path) ?? "file") === "file" ? "deleted" : "changed";
@@ -184,12 +169,12 @@ export class TakeBack implements Arranger {
     if (!draft.exists) return;
     if (draft.isRewritten) {
       if (plan.kind(path) && !this.#isEditable(path)) await plan.trash(path);
-      this.#unlock(twins[0]);
+      this.#modes.unlock(twins[0]);
       return plan.putBack(path, draft.bytes(), this.#writeOptions(twins[0]));
     }
     const cut = plan.readPart(path, draft.kept, Infinity);
     if (Buffer.compare(cut, draft.tail) === 0) return;
-    this.#unlock(twins[0]);
+    this.#modes.unlock(twins[0]);
     if (cut.length > 0) plan.truncate(path, draft.kept, cut);
     if (draft.tail.length > 0) plan.append(path, draft.tail);
   }
@@ -206,9 +191,9 @@ export class TakeBack implements Arranger {
   remake(entry: Entry, path: AllowedPath): void {
     const { step } = entry.events.at(-1)!;
     this.#rewound.add(entry);
-    // `#rewindMode` takes the write permission away again, once all is in place.
+    // `Modes.rewind` takes the write permission away again, once all is in place.
     if (step.op === "rmdir") return this.plan.mkdir(path, step.mode | OWNER_WRITES);
-    const draft = new Draft(this.plan, undefined, this.saved);
+    const draft = new Draft(this.plan, undefined, this.history);
     const { overlap } = rewind(draft, entry.events, this.options);
     if (overlap) this.conflict(path, overlap.wasDeleted ? "deleted" : "changed", overlap.by);
     this.plan.putBack(path, draft.bytes(), { ...this.#writeOptions(entry), mode: (step as StepOf<"unlink">).mode });
@@ -216,7 +201,7 @@ export class TakeBack implements Arranger {
 
   isSameAs(entry: Entry, path: AllowedPath): boolean {
     const { step } = entry.events.at(-1)!;
-    if (step.op === "unlink") return new Draft(this.plan, path, this.saved).holds(step.before);
+    if (step.op === "unlink") return new Draft(this.plan, path, this.history).holds(step.before);
     return this.plan.kind(path) === "dir";
   }
 
@@ -236,7 +221,7 @@ export class TakeBack implements Arranger {
     const isAltered = step.op === "copy"
       ? await plan.digest(path) !== step.digest
       : step.op === "symlink" && plan.linkTarget(path) !== step.target;
-    if (isAltered) this.conflict(path, "changed", this.#newestKeptIn(entry)?.change);
+    if (isAltered) this.conflict(path, "changed", this.#laterChangeIn(entry));
     await plan.trash(path);
   }
 
@@ -244,54 +229,26 @@ export class TakeBack implements Arranger {
     const { plan } = this;
     const step = entry.events.find((event) => this.isSelected(event) && relocates(event))?.step;
     if (step?.op === "untrash" && step.digest !== undefined && await plan.digest(path) !== step.digest) {
-      this.conflict(path, "changed", this.#newestKeptIn(entry)?.change);
+      this.conflict(path, "changed", this.#laterChangeIn(entry));
     }
     await plan.trash(path, plan.isInTrash(trashId) ? undefined : trashId);
   }
 
-  /** The newest event that stays and that altered an entry or something in it. */
-  #newestKeptIn(top: Entry): Event | undefined {
-    const isInside = (place?: Place): boolean => !!place && this.span.lineage(place.folder).some((it) => it === top);
-    return this.span.entries
-      .flatMap((entry) =>
-        entry.events.filter((event) => entry === top ? changesBytes(event) : isInside(event.from) || isInside(event.to))
-      )
-      .filter((event) => !this.isSelected(event)).sort((a, b) => a.index - b.index).at(-1);
-  }
-
-  /** Gives back, for the length of the plan, the write permission that a change in the span took away. */
-  #unlock(entry: Entry): void {
-    const path = entry.events.some(({ step }) => step.op === "chmod") ? this.#pathOf(entry) : undefined;
-    const mode = path && this.plan.kind(path) ? this.plan.mode(path) : undefined;
-    if (mode === undefined || mode & OWNER_WRITES) return;
-    this.#lockedModes.set(entry, mode);
-    this.plan.chmod(path!, mode | OWNER_WRITES);
-  }
-
-  #rewindMode(entry: Entry): void {
-    const { plan } = this;
-    const events = entry.events.filter(({ step }) => /^(chmod|unlink|rmdir)$/.test(step.op));
-    const path = events.length > 0 ? this.#pathOf(entry) : undefined;
-    if (!path || !/^(file|dir)$/.test(plan.kind(path) ?? "")) return;
-    let mode = this.#lockedModes.get(entry) ?? plan.mode(path);
-    let later: Change | undefined;
-    for (const event of events.reverse()) {
-      const step = event.step as StepOf<"chmod" | "unlink" | "rmdir">;
-      if (!this.isSelected(event)) later ??= event.change;
-      else if (step.op !== "chmod") mode = step.mode;
-      else {
-        // Windows keeps only whether a file is read-only, so a mode does not read back as it was set.
-        const isComparable = mode !== undefined && plan.policy.machine.os !== "windows";
-        if (isComparable && mode !== step.after && mode !== step.before) this.conflict(path, "changed", later);
-        mode = step.before;
-      }
-    }
-    if (mode !== undefined) plan.chmod(path, mode);
+  /** The newest change that stays, and that altered an entry or something in it. */
+  #laterChangeIn(top: Entry): Change | undefined {
+    const start = top.events.find(this.isSelected)!.index;
+    const inside = new Set([top]);
+    for (const { holders } of inside) for (const entry of [...holders.values()].flat()) inside.add(entry);
+    const changes = [...inside]
+      .flatMap((entry) => entry === top ? entry.events.filter(changesBytes) : entry.events)
+      .filter((event) => event.index > start && !this.isSelected(event))
+      .map(({ change }) => change);
+    return this.history.standing(changes).at(-1);
   }
 
   /** A moved file keeps its time. If other bytes had its name meanwhile, `make` must see that it is new there. */
   #touchIfReplacing(entry: Entry): void {
-    const path = this.#pathOf(entry);
+    const path = this.pathOf(entry);
     if (!path) return;
     const { folder, name } = entry.place!;
     const visit = (inner: AllowedPath, isReplacing: boolean): void => {

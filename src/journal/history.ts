@@ -49,6 +49,17 @@ export class History {
     return this.#takers.get(id);
   }
 
+  /** Those of `changes` that do not cancel out, as a change and its undo do. Each once, oldest first. */
+  standing(changes: readonly Change[]): Change[] {
+    const ids = new Set(changes.map(({ id }) => id));
+    const cancelled = new Set(changes.flatMap(({ id }) => {
+      const taker = this.takenBackBy(id);
+      return taker !== undefined && ids.has(taker) ? [id, taker] : [];
+    }));
+    return [...new Set(changes)].filter(({ id, target }) => !cancelled.has(id) && !ids.has(target ?? 0))
+      .sort((a, b) => a.id - b.id);
+  }
+
   /** Whether a change lies wholly in the roots, and only a rule keeps it from being seen. */
   isHiddenByRule({ id }: ChangeHeader): boolean {
     const paths = this.store.changes.steps(id).flatMap(changedPaths);
