@@ -29,9 +29,9 @@ scenario("undo takes the newest change, or goes back to before a named one", { f
   t.holds("a.txt", "1\n3\n");
   assert.match(run(t, "undo").stdout, /^Undid b/);
   t.holds("a.txt", "1\n2\n");
-  const [, way] = /fencefs undo (b\d+)/.exec(run(t, "undo", first).stdout);
+  const [, way] = /fencefs revert (b\d+)/.exec(run(t, "undo", first).stdout);
   t.unchanged();
-  assert.equal(run(t, "undo", way).status, 0);
+  assert.equal(run(t, "revert", way).status, 0);
   t.holds("a.txt", "1\n2\n");
 });
 

@@ -66,7 +66,7 @@ function changeCells(change: ChangeSummary): string[] {
     id,
     localTime(time),
     client,
-    target ? `${change.operation.endsWith("redo") ? "redo" : "undo"} of ${target}` : operation,
+    target ? `${operation.endsWith("redo") ? "redo" : "undo"} of ${target}` : operation.replace(/^backup /, ""),
     linesAdded || linesRemoved ? `+${linesAdded} -${linesRemoved}` : "",
     andMore(paths, fileCount) + (takenBackBy ? ` (taken back by ${takenBackBy})` : ""),
   ];
@@ -117,7 +117,7 @@ export function undoView(result: Undone, spell: Speller): Page {
       ...diffLines(verification_context),
       ...warnings(note ? [note] : []),
     ],
-    advice: backup_id ? [`To take this back: ${result.undid ? spell("redo") : spell("undo", backup_id)}`] : [],
+    advice: backup_id ? [`To take this back: ${result.undid ? spell("redo") : spell("revert", backup_id)}`] : [],
   };
 }
 

@@ -74,7 +74,7 @@ function notesOn(way: WayBack, fields: WayBackFields, advice?: string): ChangeNo
       ...also_undone ? [`This also takes back ${andMore(also_undone.slice(0, 10), alsoUndone.length)}.`] : [],
       ...also_undone && advice ? [advice] : [],
       ...namedList("Changed since, so only the change's own lines were reversed", merged),
-      ...namedList("Forced", forced.map(describeConflict)),
+      ...namedList("Forced, although", forced.map(describeConflict)),
       ...namedList("Folders kept, since they now hold other files", keptFolders),
     ],
   };
