@@ -79,7 +79,10 @@ export class TakeBack implements Arranger {
     for (const entry of entries) {
       const place = wantedPlace(entry, this, this.options.keepsPaths);
       const isMade = !entry.events.find(this.isSelected)!.from;
-      if (place ? place.folder === span.trash || !isSamePlace(place, entry.place) : isMade) wanted.set(entry, place);
+      const leftTrash = entry.events.some((event) => this.isSelected(event) && event.from?.folder === span.trash);
+      if (place ? !isSamePlace(place, entry.place) || (leftTrash && place.folder === span.trash) : isMade) {
+        wanted.set(entry, place);
+      }
     }
     const edited = entries.filter((entry) =>
       entry.events.some((event) => this.isSelected(event) && changesBytes(event)) && !this.#isOwnFile(entry, wanted)
