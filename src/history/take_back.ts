@@ -221,20 +221,21 @@ export class TakeBack implements Arranger {
       if (this.#isEditable(path)) return plan.unlink(path);
       this.conflict(path, "changed");
     }
+    const digest = step.op === "copy" ? await plan.digest(path) : undefined;
     const isAltered = step.op === "copy"
-      ? await plan.digest(path) !== step.digest
+      ? digest !== step.digest
       : step.op === "symlink" && plan.linkTarget(path) !== step.target;
     if (isAltered) this.conflict(path, "changed", this.#laterChangeIn(entry));
-    await plan.trash(path);
+    await plan.trash(path, undefined, digest);
   }
 
   async trashAgain(entry: Entry, path: AllowedPath, trashId: string): Promise<void> {
     const { plan } = this;
     const step = entry.events.find((event) => this.isSelected(event) && relocates(event))?.step;
-    if (step?.op === "untrash" && step.digest !== undefined && await plan.digest(path) !== step.digest) {
-      this.conflict(path, "changed", this.#laterChangeIn(entry));
-    }
-    await plan.trash(path, plan.isInTrash(trashId) ? undefined : trashId);
+    const recorded = step?.op === "untrash" ? step.digest : undefined;
+    const digest = recorded && await plan.digest(path);
+    if (digest !== recorded) this.conflict(path, "changed", this.#laterChangeIn(entry));
+    await plan.trash(path, plan.isInTrash(trashId) ? undefined : trashId, digest);
   }
 
   /** The newest change that stays, and that altered an entry or something in it. */

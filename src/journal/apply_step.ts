@@ -25,9 +25,10 @@ const TRASH_ACROSS_DEVICES = { files: 10_000, bytes: 1024 ** 3 };
 export async function checkStep(
   step: Step,
   { source, target }: StepPaths,
-  { bytesOf, paths, job }: StepContext,
+  context: StepContext,
   { mayHaveGrown }: { mayHaveGrown: boolean },
 ): Promise<void> {
+  const { bytesOf, paths, job } = context;
   const require = (path: AllowedPath, holds: boolean): void => {
     if (!holds) throw changedMeanwhile(path);
   };
@@ -57,6 +58,9 @@ export async function checkStep(
       return require(target, is(target, "file") || is(target, "dir"));
     case "erase":
       return await requireRemovable(source, paths.inStore("lock"), job);
+    case "trash":
+      if (step.digest !== undefined) require(source, await digestOnDisk(source, context) === step.digest);
+      return require(target, is(target, undefined));
     case "respell":
       return;
     default:

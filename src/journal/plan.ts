@@ -171,10 +171,14 @@ export class Plan extends PlanView {
     return skipped;
   }
 
-  /** Resolves to the `sd_id`. Going back passes the id that the entry had before. */
-  async trash(path: AllowedPath, id = `sd-${this.#options.token}${this.list.steps.length}`): Promise<string> {
+  /** Resolves to the `sd_id`. Going back passes the id that the entry had before, and the digest that it checked. */
+  async trash(
+    path: AllowedPath,
+    id = `sd-${this.#options.token}${this.list.steps.length}`,
+    digest?: string,
+  ): Promise<string> {
     const node = await this.#takeOut(path);
-    this.list.add({ op: "trash", path: path.real, id }, node);
+    this.list.add({ op: "trash", path: path.real, id, digest }, node);
     this.overlay.place(this.#inTrash(id), node);
     return id;
   }

@@ -38,7 +38,8 @@ export type Step =
   | { op: "move"; path: string; to: string }
   | { op: "respell"; path: string; to: string }
   | { op: "copy"; path: string; from: string; skip: string[]; digest: string }
-  | { op: "trash"; path: string; id: string }
+  /** With `digest`, it is CONFLICT if the entry has changed since the plan looked. */
+  | { op: "trash"; path: string; id: string; digest?: string }
   /** `digest` tells later whether someone has changed what came back. Format 1 and large trees have none. */
   | { op: "untrash"; path: string; id: string; digest?: string }
   | { op: "erase"; path: string }

@@ -45,12 +45,14 @@ export class Rules {
     const effect = this.#effects.get(id);
     if (!effect) return;
     const { gained, lost } = difference(before, after);
-    const stayed = (tree) => new Set([...tree].flatMap(([file, { text }]) => after.has(file) ? linesOf(text) : []));
+    // A change that deleted a file may have edited it first, where no tree shows it.
+    const isJudged = (file) => after.has(file) && !effect.lost.has(file);
+    const stayed = (tree) => new Set([...tree].flatMap(([file, { text }]) => isJudged(file) ? linesOf(text) : []));
     none(lost.intersection(stayed(before)).difference(effect.gained), `taking back ${id} removed other work`);
     const followed = [...after].filter(([file]) => !this.#renamedByPerson.has(file));
     none(effect.gained.intersection(stayed(followed)), `${id} was not taken back`);
     const returned = new Set(
-      [...after].flatMap(([file, { text }]) => before.has(file) ? [] : [file, ...linesOf(text)]),
+      [...after].flatMap(([file, { text }]) => before.has(file) && isJudged(file) ? [] : [file, ...linesOf(text)]),
     );
     none(gained.difference(returned).difference(effect.lost), `taking back ${id} brought other lines back`);
   }

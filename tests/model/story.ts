@@ -123,7 +123,9 @@ class Story {
     this.#busy = changedFiles(before, after);
     const { restorable } = this.#history;
     const moved = this.#busy.filter((id) => before.get(id)?.path !== after.get(id)?.path);
-    for (const [change, ids] of restorable) if (ids.some((id) => moved.includes(id))) restorable.delete(change);
+    // A file that is gone may have lain in a folder that moved.
+    const mayHaveMoved = (id) => moved.includes(id) || (moved.length > 0 && !before.has(id));
+    for (const [change, ids] of restorable) if (ids.some(mayHaveMoved)) restorable.delete(change);
     restorable.set(backup_id, this.#busy);
   }
 
