@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { messageOf } from "../src/errors.ts";
+import { messageOf } from "../src/base/errors.ts";
 import { BULK_ROWS } from "./bench/bulk_rows.ts";
 import { REFERENCE } from "./bench/downloads.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";

@@ -3,11 +3,11 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { PROGRAM_FOLDER, WORKERS } from "../src/base/program.ts";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
-import { PROGRAM_FOLDER, WORKERS } from "../src/program.ts";
 import { mendChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
-import { packGrammars } from "./pack_grammars.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
+import { packGrammars } from "./pack_grammars.ts";
 import { writeLicences } from "./release/licences.ts";
 
 const ENTRIES = { fencefs: "main.ts", mod: "mod.ts", ...WORKERS };

@@ -1,6 +1,6 @@
 // Compiles the bundle into one program for each target. See USAGE, and docs/install.md.
 import { join } from "node:path";
-import { messageOf } from "../src/errors.ts";
+import { messageOf } from "../src/base/errors.ts";
 import { sha256 } from "../src/text/hash.ts";
 import { compileBundle, makeBundle, requireBaseRuntime } from "./release/binary.ts";
 import { desktopExtension } from "./release/desktop_extension.ts";

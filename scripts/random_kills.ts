@@ -6,7 +6,7 @@ async function killTest([rounds = "200", seed = "1"]: string[]): Promise<number>
     console.error("ROUNDS and SEED are whole numbers, as in: deno task test:kill 200 1");
     return 2;
   }
-  const [runner, test] = ["./run_tests.ts", "../tests/model/three_actors_test.ts"]
+  const [runner, test] = ["./run_tests.ts", "../tests/history/model/three_actors_test.ts"]
     .map((name) => fileURLToPath(import.meta.resolve(name)));
   const args = ["run", "-A", runner, test, "--", rounds, seed];
   return (await new Deno.Command(Deno.execPath(), { args }).spawn().status).code;

@@ -7,9 +7,38 @@ import { fileURLToPath } from "node:url";
 import { fetchPackage, npmCache } from "./fetch_package.ts";
 
 /** What runs when no path is given. */
-const FOLDERS = ["windows", "edit", "undo", "read", "search", "patch", "policy", "mcp", "cli"];
+const FOLDERS = [
+  "windows",
+  "cli",
+  "mcp",
+  "host",
+  "core",
+  "tools/read_file",
+  "tools/apply_patch",
+  "tools/diff_files_test.ts",
+  "tools/directory_tree_test.ts",
+  "tools/file_changes_test.ts",
+  "tools/get_file_info_test.ts",
+  "tools/list_directory_test.ts",
+  "tools/server_facts_test.ts",
+  "tools/write_file_test.ts",
+  "toolkit",
+  "history",
+  "operations",
+  "search",
+  "files",
+  "journal",
+  "policy",
+];
 /** Property tests that take about a minute each under Wine. They run when they or their folder are named. */
-const SLOW = ["tests/search/prefilter_test.ts", "tests/undo/sequences_test.ts"];
+const SLOW = [
+  "tests/journal/crash",
+  "tests/history/model",
+  "tests/mcp/library",
+  "tests/policy/paths",
+  "tests/search/prefilter_test.ts",
+  "tests/history/sequences_test.ts",
+];
 
 const PROJECT = fileURLToPath(new URL("../", import.meta.url));
 const WINE_ROOT = join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "fencefs", "wine-10");

@@ -3,8 +3,8 @@ import { type Command, COMMANDS } from "../src/cli/commands.ts";
 import { FLAG_GROUPS } from "../src/cli/flags.ts";
 import { SYNTAX } from "../src/cli/help.ts";
 import type { Flag } from "../src/cli/invocation.ts";
+import { toolPage } from "../src/toolkit/manual.ts";
 import { TOOLS } from "../src/tools/catalog.ts";
-import { toolPage } from "../src/tools/manual.ts";
 
 export const TOOL_DOCS_FILE = new URL("../docs/tools.md", import.meta.url);
 export const COMMAND_DOCS_FILE = new URL("../docs/commands.md", import.meta.url);

@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/errors.ts";
+import { messageOf } from "../../src/base/errors.ts";
 import type { Stage } from "./stage.ts";
 
 /** One claim about speed or memory. */

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
+import { WORKERS } from "../../src/base/program.ts";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
-import { WORKERS } from "../../src/program.ts";
 
 const COMPILE = ["compile", "--quiet", "--no-config", "--no-lock", "--no-check", "--no-npm", "--no-remote"];
 

@@ -1,7 +1,7 @@
 // A Claude Desktop extension (.mcpb) is a zip file of manifest.json and the server.
 import { type Zippable, zipSync } from "fflate";
 import npmPackage from "../../package.json" with { type: "json" };
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/base/version.ts";
 import type { Jail } from "./jail.ts";
 import { LICENCES_FILE } from "./licences.ts";
 

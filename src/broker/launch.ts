@@ -1,5 +1,5 @@
-import type { CoreSetup } from "../messages.ts";
-import { startWorker } from "../program.ts";
+import { startWorker } from "../base/program.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 import type { LandlockRules } from "./landlock.ts";
 
 /** One core, and the fences to put around it. */

@@ -1,6 +1,6 @@
 // The entry of a Worker that confines itself and then starts a core. The core cannot do that for itself: its async
 // calls would run on threads that are older than the rules.
-import { parentEndpoint, Rpc } from "../rpc.ts";
+import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 import { restrictThread } from "./landlock.ts";
 import { type Launcher, startCoreWorker } from "./launch.ts";
 

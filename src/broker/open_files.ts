@@ -1,5 +1,5 @@
 // The limit on this process's open files, called through libc.
-import { isGranted } from "../permissions.ts";
+import { isGranted } from "../base/permissions.ts";
 
 /** The most that every macOS accepts. */
 const WANTED = 10240n;

@@ -1,7 +1,7 @@
 // Finding the user's git and gh, and choosing what they inherit.
 import { delimiter, isAbsolute } from "node:path";
-import { ToolError } from "../errors.ts";
-import { isGranted } from "../permissions.ts";
+import { ToolError } from "../base/errors.ts";
+import { isGranted } from "../base/permissions.ts";
 import { programOnPath } from "./installed.ts";
 import { realOrNothing } from "./real_or_nothing.ts";
 import { isWritable, type Scope } from "./scope.ts";

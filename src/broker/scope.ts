@@ -1,5 +1,5 @@
-import type { CoreSetup } from "../messages.ts";
 import { isInside } from "../policy/paths.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 
 /** What the broker checks a core's requests against. It comes from the main thread, never from that core. */
 export type Scope = Pick<CoreSetup, "settings" | "machine" | "roots" | "store">;

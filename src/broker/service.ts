@@ -1,4 +1,4 @@
-import type { BrokerService } from "../messages.ts";
+import type { BrokerService } from "../threads/broker_messages.ts";
 import type { Scope } from "./scope.ts";
 
 /**

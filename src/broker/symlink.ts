@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { ToolError } from "../errors.ts";
-import type { BrokerService } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import { ToolError } from "../base/errors.ts";
+import { isGranted } from "../base/permissions.ts";
+import type { BrokerService } from "../threads/broker_messages.ts";
 import { isWritable, type Scope } from "./scope.ts";
 
 /** Makes a link for the core, which cannot: Deno asks for unscoped read and write. */

@@ -1,7 +1,7 @@
 // The entry of the broker's Worker, which is outside both fences.
-import type { StoreLocation } from "../messages.ts";
-import { startWorker } from "../program.ts";
-import { parentEndpoint, Rpc } from "../rpc.ts";
+import { startWorker } from "../base/program.ts";
+import type { StoreLocation } from "../threads/core_messages.ts";
+import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 import type { Launcher } from "./launch.ts";
 import type { Scope } from "./scope.ts";
 import { createBrokerService } from "./service.ts";

@@ -1,8 +1,8 @@
 // The `call` command.
 import { Buffer } from "node:buffer";
-import { messageOf, StartError } from "../errors.ts";
-import type { CallReply, ContentBlock } from "../messages.ts";
-import { writeAll } from "../write_all.ts";
+import { messageOf, StartError } from "../base/errors.ts";
+import { writeAll } from "../base/write_all.ts";
+import type { CallReply, ContentBlock } from "../threads/core_messages.ts";
 import type { Invocation } from "./invocation.ts";
 import { describeFailure, failureOf, insideFences } from "./one_call.ts";
 import { harmlessText } from "./terminal.ts";

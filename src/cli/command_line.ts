@@ -1,6 +1,6 @@
-import { StartError } from "../errors.ts";
-import { log, setLogLevel } from "../log.ts";
-import { DEFAULT_SETTINGS, defaultsFor, type Settings } from "../settings.ts";
+import { StartError } from "../base/errors.ts";
+import { log, setLogLevel } from "../base/log.ts";
+import { DEFAULT_SETTINGS, defaultsFor, type Settings } from "../base/settings.ts";
 import { nearest } from "../text/nearest.ts";
 import type { Flag, Invocation } from "./invocation.ts";
 

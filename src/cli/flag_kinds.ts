@@ -1,6 +1,6 @@
 // Makers of the rows in a flag table.
-import { StartError } from "../errors.ts";
-import { DEFAULT_SETTINGS, type RootAccess, type Settings } from "../settings.ts";
+import { StartError } from "../base/errors.ts";
+import { DEFAULT_SETTINGS, type RootAccess, type Settings } from "../base/settings.ts";
 import { addRoot, type Flag } from "./invocation.ts";
 import { readBoolean, readChoice } from "./values.ts";
 

@@ -1,7 +1,7 @@
 // Every flag of the server. Parsing and --help both come from this table.
-import { StartError } from "../errors.ts";
-import { LOG_LEVELS } from "../log.ts";
-import { DAY, DEFAULT_SETTINGS as DEFAULTS } from "../settings.ts";
+import { StartError } from "../base/errors.ts";
+import { LOG_LEVELS } from "../base/log.ts";
+import { DAY, DEFAULT_SETTINGS as DEFAULTS } from "../base/settings.ts";
 import { choice, ignored, refused, root, setting, toggle } from "./flag_kinds.ts";
 import { addRoot, type Flag } from "./invocation.ts";
 import {

@@ -1,4 +1,4 @@
-import { VERSION } from "../version.ts";
+import { VERSION } from "../base/version.ts";
 import { type Command, COMMANDS } from "./commands.ts";
 import { FLAG_GROUPS } from "./flags.ts";
 import type { Flag } from "./invocation.ts";

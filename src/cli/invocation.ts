@@ -1,5 +1,5 @@
-import { StartError } from "../errors.ts";
-import type { RootAccess, Settings } from "../settings.ts";
+import { StartError } from "../base/errors.ts";
+import type { RootAccess, Settings } from "../base/settings.ts";
 import type { ClientName } from "./config/clients.ts";
 
 /** What one command line asks for. */

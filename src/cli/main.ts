@@ -1,13 +1,13 @@
 import { fstatSync, statSync } from "node:fs";
+import { StartError } from "../base/errors.ts";
+import { log } from "../base/log.ts";
+import { VERSION } from "../base/version.ts";
+import { writeAll } from "../base/write_all.ts";
 import { raiseOpenFileLimit } from "../broker/open_files.ts";
-import { StartError } from "../errors.ts";
 import { currentMachine } from "../fence/machine.ts";
 import { leaveStartingFolder } from "../fence/starting_folder.ts";
 import { locateStore } from "../fence/store_location.ts";
-import { log } from "../log.ts";
 import { serveStdio } from "../mcp/serve.ts";
-import { VERSION } from "../version.ts";
-import { writeAll } from "../write_all.ts";
 import { readCommandLine } from "./command_line.ts";
 import { type Command, COMMANDS } from "./commands.ts";
 import { SERVER_FLAGS } from "./flags.ts";

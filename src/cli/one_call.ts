@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
-import type { NextStep } from "../errors.ts";
+import type { NextStep } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import { writeAll } from "../base/write_all.ts";
 import { Fence } from "../fence/fence.ts";
 import { CLOSING_MS, onStopSignal } from "../fence/signals.ts";
-import type { Approval, CallReply, CallRequest } from "../messages.ts";
-import type { Settings } from "../settings.ts";
-import { writeAll } from "../write_all.ts";
+import type { Approval, CallReply, CallRequest } from "../threads/core_messages.ts";
 import { addRoot, startAuditLog } from "./invocation.ts";
 import { harmlessText } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
-import { messageOf, StartError } from "../errors.ts";
-import { type Rule, RULE_LEVELS } from "../settings.ts";
+import { messageOf, StartError } from "../base/errors.ts";
+import { type Rule, RULE_LEVELS } from "../base/settings.ts";
 import { readChoice, readPattern, wrongValue } from "./values.ts";
 
 /** Fields that cannot change what a rule means. Any other unknown field might have been meant to. */

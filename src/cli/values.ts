@@ -1,6 +1,6 @@
 // Readers for the values of flags. Each throws a StartError that quotes the value and shows a right one.
-import { StartError } from "../errors.ts";
-import { DAY } from "../settings.ts";
+import { StartError } from "../base/errors.ts";
+import { DAY } from "../base/settings.ts";
 import { nearest } from "../text/nearest.ts";
 
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY, w: 7 * DAY };
@@ -86,7 +86,7 @@ export function readPattern(value: unknown): string {
 }
 
 export async function readEncoding(label: string): Promise<string> {
-  const { canonicalEncoding } = await import("../text/encodings.ts");
+  const { canonicalEncoding } = await import("../text/encoding/encodings.ts");
   const encoding = await canonicalEncoding(label);
   if (!encoding) throw wrongValue(label, "a known encoding, such as windows-1252, shift_jis or gbk");
   return encoding;

@@ -1,4 +1,4 @@
-import type { Grammar } from "../messages.ts";
+import type { Grammar } from "../threads/broker_messages.ts";
 
 export type Language = Grammar | "sql";
 

@@ -1,9 +1,9 @@
 import type { Node, Parser, Tree } from "web-tree-sitter";
-import { ToolError } from "../errors.ts";
-import type { BrokerService, Grammar } from "../messages.ts";
+import { ToolError } from "../base/errors.ts";
 import { clipChars } from "../text/clip.ts";
 import { countableByLf } from "../text/line_endings.ts";
-import { indentationFaults } from "./indentation.ts";
+import type { BrokerService, Grammar } from "../threads/broker_messages.ts";
+import { indentationFaults } from "./checks/indentation.ts";
 import { languageOf } from "./languages.ts";
 
 export type { Node };

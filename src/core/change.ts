@@ -1,13 +1,14 @@
-import { ToolError } from "../errors.ts";
-import type { Job } from "../job.ts";
+import { ToolError } from "../base/errors.ts";
 import { commit } from "../journal/commit.ts";
 import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { Approval } from "../messages.ts";
-import { approvalMessage, changeResult, lineTotals, viewForResult } from "../tools/report/change_result.ts";
-import { DIFF_FORMATS } from "../tools/report/bounded_diff.ts";
-import type { StepViews } from "../tools/report/step_views.ts";
-import type { ChangeOptions, Intent, Planner, ToolResult } from "../tools/tool.ts";
+import { requireWritableServer } from "../policy/refusals.ts";
+import type { Approval } from "../threads/core_messages.ts";
+import type { Job } from "../threads/job.ts";
+import { DIFF_FORMATS } from "../toolkit/report/bounded_diff.ts";
+import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
+import type { StepViews } from "../toolkit/report/step_views.ts";
+import type { ChangeOptions, Intent, Planner, ToolResult } from "../toolkit/tool.ts";
 
 export interface ChangingCall {
   tool: string;
@@ -30,7 +31,7 @@ export async function runChange(
   options: ChangeOptions = {},
 ): Promise<ToolResult> {
   const { policy, setup: { settings } } = journal;
-  if (!call.onlyRehearses) guards.requireWritableServer(settings);
+  if (!call.onlyRehearses) requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
   const format = DIFF_FORMATS.find((name) => name === (call.diffFormat ?? "auto"));
   if (!format) {
@@ -68,7 +69,7 @@ export async function runWithoutUndo<T>(
   intent: Intent,
   work: () => Promise<T>,
 ): Promise<T> {
-  guards.requireWritableServer(setup.settings);
+  requireWritableServer(setup.settings);
   guards.requireBudget(setup);
   if (guards.needsApproval(intent, policy, setup.settings)) {
     guards.requireApproved(

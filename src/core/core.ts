@@ -1,12 +1,13 @@
+import { Queue } from "../base/queue.ts";
 import { watchForLinks } from "../disk/symlink_race.ts";
-import { Job } from "../job.ts";
-import { requireWritableServer } from "../journal/guards.ts";
 import { Journal } from "../journal/journal.ts";
-import type { Plan } from "../journal/plan.ts";
-import { changedPaths } from "../journal/steps.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import { changedPaths } from "../journal/steps/steps.ts";
+import { Policy } from "../policy/policy.ts";
+import { requireWritableServer } from "../policy/refusals.ts";
+import type { BrokerService } from "../threads/broker_messages.ts";
 import type {
   Approval,
-  BrokerService,
   CallFacts,
   CallRequest,
   CoreReply,
@@ -14,14 +15,13 @@ import type {
   CoreSetup,
   HostService,
   Progress,
-} from "../messages.ts";
-import { Policy } from "../policy/policy.ts";
-import { Queue } from "../queue.ts";
-import { readArguments } from "../tools/arguments.ts";
+} from "../threads/core_messages.ts";
+import { Job } from "../threads/job.ts";
+import { readArguments } from "../toolkit/arguments.ts";
+import { CoreMemory } from "../toolkit/call_stats.ts";
+import type { Planner, ToolContext, ToolResult } from "../toolkit/tool.ts";
+import { unavailableTool } from "../toolkit/unavailable.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
-import { CoreMemory } from "../tools/server_info/memory.ts";
-import type { Planner, ToolContext, ToolResult } from "../tools/tool.ts";
-import { unavailableTool } from "../tools/unavailable.ts";
 import { runChange, runWithoutUndo } from "./change.ts";
 import { collectGarbageAfter } from "./garbage.ts";
 import { listTools } from "./listing.ts";

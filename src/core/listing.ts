@@ -1,7 +1,7 @@
-import type { ListedTool, ObjectSchema } from "../messages.ts";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../base/settings.ts";
+import type { ListedTool, ObjectSchema } from "../threads/core_messages.ts";
+import { answersWithContentOnly, forCatalog, inputSchema, outputSchema } from "../toolkit/schema.ts";
 import { catalogFor } from "../tools/catalog.ts";
-import { answersWithContentOnly, forCatalog, inputSchema, outputSchema } from "../tools/schema.ts";
 
 /** The answer to tools/list. */
 export function listTools(settings: Settings): ListedTool[] {

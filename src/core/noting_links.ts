@@ -1,5 +1,5 @@
 import { notePossibleLink } from "../disk/symlink_race.ts";
-import type { BrokerService } from "../messages.ts";
+import type { BrokerService } from "../threads/broker_messages.ts";
 
 /** The same broker, but running calls learn of each link that it makes. */
 export function notingLinks(broker: BrokerService): BrokerService {

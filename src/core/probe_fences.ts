@@ -1,7 +1,7 @@
-import { mayUseNetwork, refusalToOpen } from "../disk/fence_probe.ts";
 import { toToolError } from "../disk/failure.ts";
-import type { ProbeOutcome, ProbeRequest } from "../messages.ts";
+import { mayUseNetwork, refusalToOpen } from "../disk/fence_probe.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { ProbeOutcome, ProbeRequest } from "../threads/core_messages.ts";
 
 /** Tries each fence by a way that the fences inside it do not see. */
 export async function probeFences({ outside, link, onTerminal }: ProbeRequest, policy: Policy): Promise<ProbeOutcome> {

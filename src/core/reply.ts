@@ -1,11 +1,11 @@
 // Turns a result or a failure into what goes on the wire. Tools page their own output; the bound here is the last resort.
 import { Buffer } from "node:buffer";
+import type { Settings } from "../base/settings.ts";
 import { toToolError } from "../disk/failure.ts";
-import type { CallReply, ContentBlock } from "../messages.ts";
-import type { Settings } from "../settings.ts";
 import { clipBytes, fitsAsJson, jsonSize } from "../text/clip.ts";
-import { answersWithContentOnly } from "../tools/schema.ts";
-import type { ToolResult } from "../tools/tool.ts";
+import type { CallReply, ContentBlock } from "../threads/core_messages.ts";
+import { answersWithContentOnly } from "../toolkit/schema.ts";
+import type { ToolResult } from "../toolkit/tool.ts";
 
 const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
 const SHORTEST_CUT = 80;

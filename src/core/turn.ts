@@ -1,5 +1,5 @@
-import type { Job } from "../job.ts";
-import type { Place, Queue } from "../queue.ts";
+import type { Place, Queue } from "../base/queue.ts";
+import type { Job } from "../threads/job.ts";
 
 /** One call's place among its client's changes. */
 export class Turn implements Disposable {

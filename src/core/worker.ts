@@ -1,8 +1,9 @@
 // The entry of the core's Worker.
 import process from "node:process";
-import { setLogLevel } from "../log.ts";
-import type { BrokerService, CoreService, CoreSetup, HostService } from "../messages.ts";
-import { parentEndpoint, Rpc } from "../rpc.ts";
+import { setLogLevel } from "../base/log.ts";
+import type { BrokerService } from "../threads/broker_messages.ts";
+import type { CoreService, CoreSetup, HostService } from "../threads/core_messages.ts";
+import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 
 // Reading the real one throws here, which breaks libraries as they load. Hence the late import below.
 Object.defineProperty(process, "env", { value: {} });

@@ -1,4 +1,4 @@
-import type { RuleLevel } from "../settings.ts";
+import type { RuleLevel } from "../base/settings.ts";
 
 /** The strictest rule over a path, and who made it. */
 export interface Restriction {

@@ -1,4 +1,4 @@
-import { messageOf, ToolError } from "../errors.ts";
+import { messageOf, ToolError } from "../base/errors.ts";
 
 /** The errno name of a failed system call, such as "ENOENT". */
 export function errnoOf(error: unknown): string | undefined {

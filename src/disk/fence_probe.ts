@@ -1,4 +1,4 @@
-import { isGranted } from "../permissions.ts";
+import { isGranted } from "../base/permissions.ts";
 
 /**
  * Opens a path that no policy has checked, to learn what stops it. It reads nothing. Undefined if it opened.

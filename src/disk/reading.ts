@@ -1,4 +1,4 @@
-import { ToolError } from "../errors.ts";
+import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "./allowed_path.ts";
 import { unlessAbsent } from "./failure.ts";
 import { recheckedPath } from "./symlink_race.ts";

@@ -1,11 +1,12 @@
 import { fileURLToPath } from "node:url";
+import type { Machine } from "../base/machine.ts";
+import { isGranted, readEnv } from "../base/permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../base/program.ts";
+import type { Settings } from "../base/settings.ts";
 import { denoCache } from "../broker/deno_cache.ts";
 import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
 import { realOrNothing } from "../broker/real_or_nothing.ts";
-import type { CoreSetup, Machine } from "../messages.ts";
-import { isGranted, readEnv } from "../permissions.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../program.ts";
-import type { Settings } from "../settings.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 import { holdsEveryPermission } from "./machine.ts";
 import { needsEveryPermission } from "./obstacles.ts";
 

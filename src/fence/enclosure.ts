@@ -1,10 +1,11 @@
+import { messageOf, StartError } from "../base/errors.ts";
+import type { Machine, Root } from "../base/machine.ts";
+import { startWorker } from "../base/program.ts";
 import { restrictThread } from "../broker/landlock.ts";
 import { prepareStore } from "../broker/store_folder.ts";
 import type { BrokerControl } from "../broker/worker.ts";
-import { messageOf, StartError } from "../errors.ts";
-import type { HostService, Machine, Root, StoreLocation } from "../messages.ts";
-import { startWorker } from "../program.ts";
-import { Rpc } from "../rpc.ts";
+import type { HostService, StoreLocation } from "../threads/core_messages.ts";
+import { Rpc } from "../threads/rpc.ts";
 import { type Abilities, brokerPermissions, findAbilities, revokeSparePermissions } from "./abilities.ts";
 import { mountObstacle, needsEveryPermission } from "./obstacles.ts";
 import { landlockObstacle, planLaunch, type UnfencedSetup } from "./plan_launch.ts";

@@ -1,6 +1,6 @@
 // The ways in which a call fails outside the core.
-import { messageOf, ToolError } from "../errors.ts";
-import type { CallReply } from "../messages.ts";
+import { messageOf, ToolError } from "../base/errors.ts";
+import type { CallReply } from "../threads/core_messages.ts";
 
 /** A message that is thousands of levels deep can be sent but not received, and then the core hears nothing more. */
 const DEEPEST_ARGUMENTS = 100;

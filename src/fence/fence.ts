@@ -1,5 +1,8 @@
-import { cancelled } from "../errors.ts";
-import { log } from "../log.ts";
+import { cancelled } from "../base/errors.ts";
+import { log } from "../base/log.ts";
+import { Queue } from "../base/queue.ts";
+import type { RootRequest, Settings } from "../base/settings.ts";
+import { withVolumes } from "../policy/volumes.ts";
 import type {
   Approval,
   CallReply,
@@ -8,10 +11,7 @@ import type {
   HostService,
   ListedTool,
   StoreLocation,
-} from "../messages.ts";
-import { withVolumes } from "../policy/volumes.ts";
-import { Queue } from "../queue.ts";
-import type { RootRequest, Settings } from "../settings.ts";
+} from "../threads/core_messages.ts";
 import { Enclosure } from "./enclosure.ts";
 import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
 import { currentMachine } from "./machine.ts";

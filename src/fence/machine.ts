@@ -1,5 +1,5 @@
-import type { Machine, Mount } from "../messages.ts";
-import { isGranted, readEnv } from "../permissions.ts";
+import type { Machine, Mount } from "../base/machine.ts";
+import { isGranted, readEnv } from "../base/permissions.ts";
 import { UNNAMED_DISTRO } from "../policy/paths.ts";
 
 const PERMISSIONS = ["read", "write", "net", "env", "run", "ffi", "sys"] as const;

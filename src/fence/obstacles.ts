@@ -1,5 +1,5 @@
 // The places where one of the fences does not work. Pure, so that every platform's cases run on any machine.
-import type { Machine } from "../messages.ts";
+import type { Machine } from "../base/machine.ts";
 import { mountOf } from "../policy/paths.ts";
 
 /**

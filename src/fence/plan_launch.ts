@@ -1,8 +1,9 @@
+import type { Root } from "../base/machine.ts";
+import { isGranted } from "../base/permissions.ts";
 import type { LandlockRules } from "../broker/landlock.ts";
 import type { Launch } from "../broker/launch.ts";
 import { realOrNothing } from "../broker/real_or_nothing.ts";
-import type { CoreSetup, Root } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 import type { Abilities } from "./abilities.ts";
 import { mountObstacle } from "./obstacles.ts";
 

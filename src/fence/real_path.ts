@@ -1,5 +1,5 @@
-import type { Machine, Root } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import type { Machine, Root } from "../base/machine.ts";
+import { isGranted } from "../base/permissions.ts";
 import { isInside } from "../policy/paths.ts";
 import { isNetworkPath } from "./obstacles.ts";
 

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../errors.ts";
-import type { Machine, Root } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Machine, Root } from "../base/machine.ts";
+import { isGranted } from "../base/permissions.ts";
+import type { RootAccess, RootRequest } from "../base/settings.ts";
 import { isInside } from "../policy/paths.ts";
 import { toAbsolute } from "../policy/spelling.ts";
-import type { RootAccess, RootRequest } from "../settings.ts";
 import { startingFolder } from "./starting_folder.ts";
 
 const STRICTNESS: Record<RootAccess, number> = { write: 0, ask: 1, read: 2 };

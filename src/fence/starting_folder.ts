@@ -1,7 +1,7 @@
 // Deno asks for the working folder whenever it starts a Worker, and fails if that folder has been deleted.
 import { parse } from "node:path";
-import type { StoreLocation } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import { isGranted } from "../base/permissions.ts";
+import type { StoreLocation } from "../threads/core_messages.ts";
 
 let left: string | undefined;
 let standsInStore = false;

@@ -1,10 +1,11 @@
 import { isAbsolute, join } from "node:path";
+import { messageOf } from "../base/errors.ts";
+import type { Machine } from "../base/machine.ts";
+import { readEnv } from "../base/permissions.ts";
+import type { Settings } from "../base/settings.ts";
 import { prepareStore } from "../broker/store_folder.ts";
-import { messageOf } from "../errors.ts";
-import type { Machine, StoreLocation } from "../messages.ts";
-import { readEnv } from "../permissions.ts";
 import { toAbsolute } from "../policy/spelling.ts";
-import type { Settings } from "../settings.ts";
+import type { StoreLocation } from "../threads/core_messages.ts";
 import { startingFolder } from "./starting_folder.ts";
 
 /** Finds the store's folder and makes it if need be. Never throws: what goes wrong becomes its `problem`. */

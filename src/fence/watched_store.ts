@@ -1,4 +1,4 @@
-import type { StoreLocation } from "../messages.ts";
+import type { StoreLocation } from "../threads/core_messages.ts";
 import { folderIdOf } from "./roots.ts";
 
 /** A store as found on disk. Landlock holds folders, not names, so a new `folderId` needs a new fence. */

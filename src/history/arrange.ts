@@ -1,8 +1,8 @@
 // Plans the moves, removals and returns from the trash that bring entries to their places, in an order that works.
+import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import { ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
-import type { Plan } from "../journal/plan.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import type { Change } from "../journal/store/changes.ts";
 import type { ConflictKind } from "./conflicts.ts";
 import { type Entry, type Event, isSamePlace, type Place, relocates, type Span } from "./span.ts";
 
@@ -95,7 +95,7 @@ export class Arrangement {
     // It waits for something that waits for it, as when two files swap names.
     if (this.#started.has(entry)) return await this.#park(entry);
     this.#started.add(entry);
-    await plan.job.breathe();
+    await plan.job.yieldIfDue();
     for (const folder of this.#foldersAbove(entry).reverse()) await this.#settle(folder);
     const packed = this.#trashedTop(wanted.folder);
     if (packed && this.#leaving.get(packed) && plan.isInTrash(packed.place!.name)) await this.#park(packed);
@@ -192,7 +192,7 @@ export class Arrangement {
       return real === undefined ? [] : [{ entry, real }];
     });
     for (const { entry, real } of present.sort((a, b) => a.real < b.real ? 1 : -1)) {
-      await plan.job.breathe();
+      await plan.job.yieldIfDue();
       const path = recordedPath(plan, real);
       const trashId = this.#leaving.get(entry);
       this.#leaving.delete(entry);

@@ -1,6 +1,6 @@
-import { type NextStep, ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
+import { type NextStep, ToolError } from "../base/errors.ts";
 import { backupId } from "../journal/history.ts";
+import type { Change } from "../journal/store/changes.ts";
 
 const NAMED_AT_MOST = 5;
 const LISTED_AT_MOST = 100;

@@ -1,9 +1,9 @@
 // What a span of changes adds up to, file by file.
 import { Buffer } from "node:buffer";
+import { ToolError } from "../base/errors.ts";
 import { type Kind, list } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
-import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
+import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
+import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import type { Draft } from "./draft.ts";
 import { Present, type Sources } from "./present.ts";
@@ -80,7 +80,7 @@ class Differ {
     );
     const diffs: FileDiff[] = [];
     for (const { entry, diff } of described) {
-      await this.sources.job.breathe();
+      await this.sources.job.yieldIfDue();
       const { before, after } = diff;
       const tradesName = before?.real !== after?.real && (targets.has(before?.real) || sources.has(after?.real));
       const needsBytes = !before || !after || entry.events.some(changesBytes) || this.options.extent === "now" ||
@@ -101,7 +101,7 @@ class Differ {
     );
     for (const entry of everyFile ? found : []) {
       if (span.pathOf(entry, 0) === span.pathOf(entry, this.#end)) continue;
-      await this.sources.job.breathe();
+      await this.sources.job.yieldIfDue();
       const path = this.#present.locate(entry);
       const names = path && this.#present.view.kind(path) === "dir" ? list(path) : [];
       for (const { name } of names) if (!entry.holders.has(name)) span.child({ folder: entry, name });

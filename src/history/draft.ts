@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { History } from "../journal/history.ts";
-import { MAX_EDITED_BYTES, type PlanView } from "../journal/plan_view.ts";
-import type { Content } from "../journal/steps.ts";
+import { MAX_EDITED_BYTES, type PlanView } from "../journal/plan/plan_view.ts";
+import type { Content } from "../journal/steps/steps.ts";
 import { sha256 } from "../text/hash.ts";
 
 export type SavedContents = Pick<History, "read" | "readIfKept">;

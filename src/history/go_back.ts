@@ -1,11 +1,11 @@
 // The five ways back. Each selects events of a span, and `TakeBack` plans their reversal.
+import { type NextStep, ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import { type NextStep, ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
 import { backupId } from "../journal/history.ts";
-import type { Plan } from "../journal/plan.ts";
+import type { Plan } from "../journal/plan/plan.ts";
 import { overlap } from "../journal/scope.ts";
-import { changedPaths, type Step } from "../journal/steps.ts";
+import { changedPaths, type Step } from "../journal/steps/steps.ts";
+import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import { type Conflict, conflictError, isLoss } from "./conflicts.ts";
 import { Present, type Sources } from "./present.ts";

@@ -1,6 +1,6 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { Change } from "../journal/changes.ts";
-import type { StepOf } from "../journal/steps.ts";
+import type { StepOf } from "../journal/steps/steps.ts";
+import type { Change } from "../journal/store/changes.ts";
 import type { Arranger } from "./arrange.ts";
 import type { Entry } from "./span.ts";
 

@@ -1,10 +1,10 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { Job } from "../job.ts";
-import type { Change } from "../journal/changes.ts";
 import type { History } from "../journal/history.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { PlanView } from "../journal/plan_view.ts";
+import type { PlanView } from "../journal/plan/plan_view.ts";
+import type { Change } from "../journal/store/changes.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Job } from "../threads/job.ts";
 import { Draft } from "./draft.ts";
 import { type Entry, Span } from "./span.ts";
 

@@ -1,11 +1,11 @@
 // Takes the steps that changed one file's bytes back out of it, newest first.
 import { Buffer } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
-import type { Change } from "../journal/changes.ts";
-import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
-import type { Content, StepOf } from "../journal/steps.ts";
+import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
+import type { Content, StepOf } from "../journal/steps/steps.ts";
+import type { Change } from "../journal/store/changes.ts";
+import { mergeLines } from "../text/diff/merge.ts";
 import { sha256 } from "../text/hash.ts";
-import { mergeLines } from "../text/merge.ts";
 import type { Draft } from "./draft.ts";
 import type { Event } from "./span.ts";
 

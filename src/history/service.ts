@@ -1,10 +1,10 @@
+import { type NextStep, ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import { type NextStep, ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
-import type { Checkpoint } from "../journal/checkpoints.ts";
 import { backupId, isBackupId } from "../journal/history.ts";
-import type { Plan } from "../journal/plan.ts";
-import type { TrashEntry } from "../journal/trash.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import type { Change } from "../journal/store/changes.ts";
+import type { Checkpoint } from "../journal/store/checkpoints.ts";
+import type { TrashEntry } from "../journal/store/trash.ts";
 import { isInside } from "../policy/paths.ts";
 import { noRoots } from "../policy/refusals.ts";
 import { diffOf, type FileDiff } from "./diff.ts";

@@ -1,7 +1,7 @@
 // Folds a run of changes into one entry for each file, link and folder. This is the only code that follows moves.
-import type { Change } from "../journal/changes.ts";
-import type { Step } from "../journal/steps.ts";
-import type { Machine } from "../messages.ts";
+import type { Machine } from "../base/machine.ts";
+import type { Step } from "../journal/steps/steps.ts";
+import type { Change } from "../journal/store/changes.ts";
 import { pathsOf } from "../policy/paths.ts";
 
 /** A name in a folder. The folder is an entry, so a place goes along when its folder moves. */

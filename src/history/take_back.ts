@@ -1,13 +1,13 @@
 // Plans the way back for the selected events of a span: the bytes of each file, then places, then modes.
 import { Buffer } from "node:buffer";
+import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { identityOf, stat } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
-import type { Change } from "../journal/changes.ts";
 import type { History } from "../journal/history.ts";
-import type { Plan } from "../journal/plan.ts";
-import { MAX_EDITED_BYTES } from "../journal/plan_view.ts";
-import { contentOf, type StepOf } from "../journal/steps.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
+import { contentOf, type StepOf } from "../journal/steps/steps.ts";
+import type { Change } from "../journal/store/changes.ts";
 import { Arrangement, type Arranger, recordedPath } from "./arrange.ts";
 import { type Conflict, type ConflictKind, conflictOf } from "./conflicts.ts";
 import { Draft } from "./draft.ts";
@@ -165,7 +165,7 @@ export class TakeBack implements Arranger {
 
   async #rewindFile(twins: Entry[], path: AllowedPath, deletedBy?: Change): Promise<void> {
     const { plan } = this;
-    await plan.job.breathe();
+    await plan.job.yieldIfDue();
     for (const entry of twins) this.#rewound.add(entry);
     const events = twins.flatMap((entry) => entry.events).sort((a, b) => a.index - b.index);
     const draft = this.#draftOf(events, path, deletedBy);

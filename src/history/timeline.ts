@@ -1,8 +1,8 @@
 // The list of changes, a page at a time, and what else a person should know about the history.
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { Change, ChangeHeader } from "../journal/changes.ts";
 import { backupId } from "../journal/history.ts";
-import { changedPaths, worthShowing } from "../journal/steps.ts";
+import { changedPaths, worthShowing } from "../journal/steps/steps.ts";
+import type { Change, ChangeHeader } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import type { Sources } from "./present.ts";
 
@@ -90,7 +90,7 @@ export async function timeline(filter: TimelineFilter, sources: Sources): Promis
   let found = 0;
   for (const header of changes.newestFirst(places)) {
     if (header.time < sinceTime || header.id <= after) break;
-    await job.breathe();
+    await job.yieldIfDue();
     if (!matches.header(header)) continue;
     const change = history.ifVisible(header);
     if (!change && page.older === 0 && history.isHiddenByRule(header)) {

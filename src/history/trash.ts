@@ -1,10 +1,10 @@
 // Lists the trash, and plans the return of an entry or of a part of one.
+import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type Kind, list, stat } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
 import type { History } from "../journal/history.ts";
-import type { Plan } from "../journal/plan.ts";
-import type { TrashEntry } from "../journal/trash.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import type { TrashEntry } from "../journal/store/trash.ts";
 import { below, isInside, pathsOf } from "../policy/paths.ts";
 import { recordedPath } from "./arrange.ts";
 import type { Sources } from "./present.ts";
@@ -65,7 +65,7 @@ export async function restoreFromTrash(
     return false;
   }
   const copyOut = async (inner: string[], to: AllowedPath): Promise<void> => {
-    await plan.job.breathe();
+    await plan.job.yieldIfDue();
     const from = inTrash(inner);
     const kind = plan.kind(from);
     policy.require(to, "create");

@@ -1,22 +1,23 @@
 // The one way that files change: lock, recover, plan, check, record the intent, write, verify, mark done, unlock.
+import { ToolError } from "../base/errors.ts";
+import { bestEffort } from "../base/log.ts";
 import { touch } from "../disk/changing/files.ts";
-import { ToolError } from "../errors.ts";
-import type { Job } from "../job.ts";
-import { bestEffort } from "../log.ts";
-import type { Approval } from "../messages.ts";
 import { pathsOf } from "../policy/paths.ts";
-import type { ChangeHeader } from "./changes.ts";
+import { requireWritableServer } from "../policy/refusals.ts";
+import type { Approval } from "../threads/core_messages.ts";
+import type { Job } from "../threads/job.ts";
 import * as guards from "./guards.ts";
-import { Intent } from "./intent.ts";
 import type { Journal } from "./journal.ts";
-import { Plan } from "./plan.ts";
-import type { Recovery } from "./recoveries.ts";
-import { withReserve } from "./reserve.ts";
-import { FORMAT_VERSION } from "./schema.ts";
-import { requireRoomFor } from "./size_limit.ts";
-import { changedPaths, type Content, isDestructive } from "./steps.ts";
-import type { Store } from "./store.ts";
-import { applyIntent } from "./transaction.ts";
+import { Plan } from "./plan/plan.ts";
+import { Intent } from "./steps/intent.ts";
+import { changedPaths, type Content, isDestructive } from "./steps/steps.ts";
+import { applyIntent } from "./steps/transaction.ts";
+import type { ChangeHeader } from "./store/changes.ts";
+import type { Recovery } from "./store/recoveries.ts";
+import { withReserve } from "./store/reserve.ts";
+import { FORMAT_VERSION } from "./store/schema.ts";
+import { requireRoomFor } from "./store/size_limit.ts";
+import type { Store } from "./store/store.ts";
 
 export interface ChangeRequest<Notes> {
   operation: string;
@@ -45,7 +46,7 @@ export async function commit<Notes>(journal: Journal, request: ChangeRequest<Not
   const { setup, policy } = journal;
   const token = crypto.randomUUID().slice(0, 8);
   if (request.dryRun) return await journal.inTurn(() => prepare(journal, request, token));
-  guards.requireWritableServer(setup.settings);
+  requireWritableServer(setup.settings);
 
   type Attempt = ChangeOutcome<Notes> & { mustAsk?: boolean };
   const planAndApply = async (store: Store, approved?: Plan): Promise<Attempt> => {
@@ -83,7 +84,7 @@ async function prepare<Notes>(
 ): Promise<ChangeOutcome<Notes>> {
   const { policy, setup: { settings } } = journal;
   const { job, expectedHash } = request;
-  await job.breathe();
+  await job.yieldIfDue();
   const trashFolder = journal.paths.inStore("trash");
   const plan = new Plan({ policy, trashFolder, job, token, bak: settings.bak });
   const disk = journal.view(job);

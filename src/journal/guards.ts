@@ -1,19 +1,14 @@
 // The checks between planning a change and applying it.
+import { ToolError } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import { namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import { ToolError } from "../errors.ts";
-import type { Approval, CoreSetup } from "../messages.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Settings } from "../settings.ts";
 import { shortHash } from "../text/hash.ts";
-import { namedList } from "../text/named_list.ts";
-import { MAX_EDITED_BYTES, type PlanView } from "./plan_view.ts";
+import type { Approval, CoreSetup } from "../threads/core_messages.ts";
+import { MAX_EDITED_BYTES, type PlanView } from "./plan/plan_view.ts";
 import type { Seen } from "./seen.ts";
-import type { Step } from "./steps.ts";
-
-export function requireWritableServer(settings: Settings): void {
-  if (!settings.readonly) return;
-  throw new ToolError("READONLY", "This server runs with --readonly.", "Describe the change to the user instead.");
-}
+import type { Step } from "./steps/steps.ts";
 
 export function requireMayErase(settings: Settings): void {
   if (!settings.keepHistory) return;

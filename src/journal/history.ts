@@ -1,12 +1,12 @@
+import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Change, ChangeHeader } from "./changes.ts";
 import { overlap } from "./scope.ts";
-import { changedPaths, type Content } from "./steps.ts";
-import type { Store } from "./store.ts";
-import type { TrashEntry } from "./trash.ts";
+import { changedPaths, type Content } from "./steps/steps.ts";
+import type { Change, ChangeHeader } from "./store/changes.ts";
+import type { Store } from "./store/store.ts";
+import type { TrashEntry } from "./store/trash.ts";
 
 /** A change to step back or forward. `latest` is the record whose steps are to be reversed. */
 export interface Reversible {

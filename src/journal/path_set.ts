@@ -1,4 +1,4 @@
-import type { Machine } from "../messages.ts";
+import type { Machine } from "../base/machine.ts";
 import { foldCase, isOnWindowsVolume, pathsOf, volumeOf } from "../policy/paths.ts";
 
 /** A set of real paths that finds overlaps in time that depends on a path's depth, not on the size of the set. */

@@ -1,5 +1,5 @@
 // A scope is the deepest path that holds a set of paths. It is empty if there is none, as across drives.
-import type { Machine } from "../messages.ts";
+import type { Machine } from "../base/machine.ts";
 import { isInside, pathsOf } from "../policy/paths.ts";
 
 export function scopeOf([first = "", ...others]: readonly string[], machine: Machine): string {

@@ -1,5 +1,5 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { Step } from "./steps.ts";
+import type { Step } from "./steps/steps.ts";
 
 const MOST_REMEMBERED = 20_000;
 

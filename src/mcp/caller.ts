@@ -8,11 +8,11 @@ import {
   type ProgressToken,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../errors.ts";
-import { log } from "../log.ts";
-import type { Approval, Progress } from "../messages.ts";
-import { DAY } from "../settings.ts";
-import type { Caller } from "./session.ts";
+import { messageOf } from "../base/errors.ts";
+import { log } from "../base/log.ts";
+import { DAY } from "../base/settings.ts";
+import type { Caller } from "../host/session.ts";
+import type { Approval, Progress } from "../threads/core_messages.ts";
 
 /** The SDK gives up after a minute by default, and a person may be away for longer. */
 export const PATIENT = { timeout: DAY };

@@ -6,9 +6,9 @@ import {
   ResultSchema,
   RootsListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { log } from "../log.ts";
+import { log } from "../base/log.ts";
+import type { Session } from "../host/session.ts";
 import { PATIENT } from "./caller.ts";
-import type { Session } from "./session.ts";
 
 /** A file URL, or the absolute path that some clients send in its place. */
 const LOCAL_ROOT = /^(file:\/|[/\\]|[a-z]:[/\\])/i;

@@ -8,9 +8,9 @@ import {
   isJSONRPCResultResponse,
   type JSONRPCMessage,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf, ToolError } from "../errors.ts";
+import { messageOf, ToolError } from "../base/errors.ts";
+import { log } from "../base/log.ts";
 import { replyOf } from "../fence/failures.ts";
-import { log } from "../log.ts";
 import type { Line, LongLine } from "./line_splitter.ts";
 
 const MEGABYTE = 1024 ** 2;

@@ -1,4 +1,4 @@
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../base/settings.ts";
 
 const FOR_ALL = [
   "These tools work on the host's real files. Do not mix them with a sandbox's file tools: the two see different disks.",

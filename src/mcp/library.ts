@@ -1,10 +1,10 @@
 // fencefs as part of someone else's MCP server.
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp";
 import * as z from "zod";
+import { defaultsFor, type Settings } from "../base/settings.ts";
 import { listTools } from "../core/listing.ts";
-import { defaultsFor, type Settings } from "../settings.ts";
+import { Session } from "../host/session.ts";
 import { type CallContext, callerOf } from "./caller.ts";
-import { Session } from "./session.ts";
 
 export interface ToolsOptions {
   /** Read-write folders. The first is the workspace. */

@@ -1,9 +1,9 @@
 import { Server } from "@modelcontextprotocol/sdk/server";
-import { log } from "../log.ts";
-import { VERSION } from "../version.ts";
+import { log } from "../base/log.ts";
+import { VERSION } from "../base/version.ts";
+import type { Session } from "../host/session.ts";
 import { registerHandlers } from "./handlers.ts";
 import { instructionsFor } from "./instructions.ts";
-import type { Session } from "./session.ts";
 import { answerToolCalls } from "./tool_calls.ts";
 import { LineTransport } from "./transport.ts";
 

@@ -8,10 +8,10 @@ import {
   type JSONRPCRequest,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Session } from "../host/session.ts";
 import { isFields } from "../text/from_json.ts";
 import { callerOf } from "./caller.ts";
-import type { Session } from "./session.ts";
 
 const WRONG_PARAMS = {
   code: ErrorCode.InvalidParams,

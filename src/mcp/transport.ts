@@ -1,10 +1,10 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { ErrorCode, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../errors.ts";
-import { log } from "../log.ts";
-import { Queue } from "../queue.ts";
-import { writeAll, type Writer } from "../write_all.ts";
+import { messageOf } from "../base/errors.ts";
+import { log } from "../base/log.ts";
+import { Queue } from "../base/queue.ts";
+import { writeAll, type Writer } from "../base/write_all.ts";
 import { MESSAGE_LIMIT, readIncoming } from "./incoming.ts";
 import { type Line, LineSplitter } from "./line_splitter.ts";
 

@@ -1,7 +1,7 @@
+import { ToolError } from "../base/errors.ts";
 import { type AllowedPath, grant } from "../disk/allowed_path.ts";
 import * as probe from "../disk/probe.ts";
-import { ToolError } from "../errors.ts";
-import type { StoreLocation } from "../messages.ts";
+import type { StoreLocation } from "../threads/core_messages.ts";
 import { foldCase, isInside, pathsOf } from "./paths.ts";
 import type { Policy } from "./policy.ts";
 import { normalWindowsPath } from "./spelling.ts";

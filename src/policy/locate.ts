@@ -1,6 +1,6 @@
 // Finds where a path really leads, whether or not it exists.
-import { ToolError } from "../errors.ts";
-import type { Machine, Root } from "../messages.ts";
+import { ToolError } from "../base/errors.ts";
+import type { Machine, Root } from "../base/machine.ts";
 import { checkWindowsName } from "./names.ts";
 import { below, foldCase, foldWidely, hasWindowsNames, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import { normalWindowsPath } from "./spelling.ts";

@@ -1,6 +1,6 @@
 // Comparing absolute, normal paths, for any platform.
 import { posix, win32 } from "node:path";
-import type { Machine, Mount, Volume } from "../messages.ts";
+import type { Machine, Mount, Volume } from "../base/machine.ts";
 
 /** A distro's files as Windows spells them. The groups are the distro and the path in it. */
 export const WSL_SHARE = /^\\\\wsl(?:\.localhost|\$)\\([^\\]+)(.*)$/is;

@@ -1,10 +1,11 @@
+import { ToolError } from "../base/errors.ts";
+import type { Machine, Root } from "../base/machine.ts";
+import { RULE_LEVELS, type RuleLevel } from "../base/settings.ts";
 import { type AllowedPath, grant } from "../disk/allowed_path.ts";
 import * as diskProbes from "../disk/probe.ts";
 import { type Facts, type Kind, list, notAFile, stat } from "../disk/reading.ts";
-import { ToolError } from "../errors.ts";
-import type { CoreSetup, HostService, Machine, Root } from "../messages.ts";
-import { RULE_LEVELS, type RuleLevel } from "../settings.ts";
 import { nearest } from "../text/nearest.ts";
+import type { CoreSetup, HostService } from "../threads/core_messages.ts";
 import { Locator, type PlannedView } from "./locate.ts";
 import { checkWindowsName } from "./names.ts";
 import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";

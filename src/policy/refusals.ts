@@ -1,7 +1,8 @@
 // What a caller is told when the policy says no. The words never quote a rule.
+import { ToolError } from "../base/errors.ts";
+import type { Root } from "../base/machine.ts";
+import type { Settings } from "../base/settings.ts";
 import type { AllowedPath, Restriction } from "../disk/allowed_path.ts";
-import { ToolError } from "../errors.ts";
-import type { Root } from "../messages.ts";
 
 export function noRoots(): ToolError {
   return new ToolError(
@@ -55,4 +56,9 @@ export function cannotMoveWhole(path: AllowedPath, reason: string): ToolError {
     `${path.shown} cannot be moved or deleted: ${reason}.`,
     "Move or delete the entries inside it that you may change.",
   );
+}
+
+export function requireWritableServer(settings: Settings): void {
+  if (!settings.readonly) return;
+  throw new ToolError("READONLY", "This server runs with --readonly.", "Describe the change to the user instead.");
 }

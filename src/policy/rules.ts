@@ -1,8 +1,9 @@
 // Which rule covers a path: the owner's, the built-in ones, and the server's own files.
 import ignore, { type Ignore } from "ignore";
+import type { Machine, Root } from "../base/machine.ts";
+import { RULE_LEVELS } from "../base/settings.ts";
 import type { Restriction } from "../disk/allowed_path.ts";
-import type { CoreSetup, Machine, Root } from "../messages.ts";
-import { RULE_LEVELS } from "../settings.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 import { below, foldWidely, isInside, pathsOf } from "./paths.ts";
 import type { Volumes } from "./volumes.ts";
 

@@ -1,7 +1,7 @@
 // Turns every accepted spelling of a path into this machine's own. Nothing here touches the disk.
 import { posix, win32 } from "node:path";
-import { ToolError } from "../errors.ts";
-import type { Machine, Root } from "../messages.ts";
+import { ToolError } from "../base/errors.ts";
+import type { Machine, Root } from "../base/machine.ts";
 import { below, isInside, mountOf, windowsSourceOf, WSL_SHARE } from "./paths.ts";
 
 export interface SpellingContext {

@@ -1,7 +1,8 @@
 // Finds out where the disk ignores letter case, by looking up a name that exists in another case. Nothing is written.
+import type { Machine, Volume } from "../base/machine.ts";
+import { isGranted } from "../base/permissions.ts";
 import * as diskProbes from "../disk/probe.ts";
-import type { CoreSetup, Machine, Volume } from "../messages.ts";
-import { isGranted } from "../permissions.ts";
+import type { CoreSetup } from "../threads/core_messages.ts";
 import { below, foldCase, isInside, isOnWindowsVolume, pathsOf, volumeOf } from "./paths.ts";
 
 /** The looks at the disk that the policy takes. */

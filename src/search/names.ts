@@ -1,11 +1,11 @@
 // Finding entries by name.
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Kind } from "../disk/reading.ts";
-import type { Job } from "../job.ts";
-import { readingsFrom } from "./filters.ts";
-import { compileGlobs, GLOB_CHARACTER } from "./glob.ts";
-import type { Selection } from "./selection.ts";
-import type { Listed } from "./listed.ts";
+import { compileGlobs, GLOB_CHARACTER } from "../text/glob/glob.ts";
+import type { Job } from "../threads/job.ts";
+import { readingsFrom } from "./walk/filters.ts";
+import type { Listed } from "./walk/listed.ts";
+import type { Selection } from "./walk/selection.ts";
 
 export interface NameQuery {
   pattern: string;
@@ -56,7 +56,7 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
     job.report({ progress: ++names.steps, message: "Searching names" });
   }
   for (const paths of held ?? []) {
-    await job.breathe();
+    await job.yieldIfDue();
     for (const entry of select([...paths.keys()])) count(paths.get(entry)!, entry);
   }
   return names;

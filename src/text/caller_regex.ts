@@ -1,4 +1,4 @@
-import { messageOf, ToolError } from "../errors.ts";
+import { messageOf, ToolError } from "../base/errors.ts";
 import { clipChars } from "./clip.ts";
 import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
 

@@ -1,5 +1,5 @@
 import vm from "node:vm";
-import { ToolError } from "../errors.ts";
+import { ToolError } from "../base/errors.ts";
 
 /** What one search of one text may take. */
 export const MATCH_MS = 4000;

@@ -1,7 +1,7 @@
-import { namedList } from "../text/named_list.ts";
-import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
-import { planCopy, transferInput } from "./transfer.ts";
+import { namedList } from "../base/wording.ts";
+import { planCopy, transferInput } from "../operations/transfer.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const copyFile = defineTool({
   name: "copy_file",

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { CHANGE_FIELDS, changeParameters } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
+import { changeParameters } from "../operations/parameters.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const createDirectory = defineTool({
   name: "create_directory",

@@ -1,7 +1,7 @@
-import { EDIT_INPUT } from "./editing/edit_input.ts";
-import { runEdit } from "./editing/run_edit.ts";
-import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
+import { EDIT_INPUT } from "../operations/edit_input.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { runEdit } from "../toolkit/run_edit.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const editFile = defineTool({
   name: "edit_file",

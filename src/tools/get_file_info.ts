@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { WALK_MS } from "../search/walker.ts";
+import { printable } from "../base/wording.ts";
+import { type Info, infoOf } from "../operations/file_info.ts";
+import { WALK_MS } from "../search/walk/walker.ts";
 import { jsonSize } from "../text/clip.ts";
-import { type Info, infoOf } from "./reading/file_info.ts";
-import { type Failure, failureLine, failureOf, leftOver, listedPaths, noPath } from "./reading/several.ts";
-import { printable } from "./reading/wording.ts";
-import { defineTool } from "./tool.ts";
+import { type Failure, failureLine, failureOf, leftOver, listedPaths, noPath } from "../toolkit/several_paths.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const getFileInfo = defineTool({
   name: "get_file_info",
@@ -60,7 +60,7 @@ export const getFileInfo = defineTool({
     // The text of an entry is always shorter than its JSON.
     let bytes = 0;
     for (const input of inputs.slice(0, settings.maxListItems)) {
-      await context.job.breathe();
+      await context.job.yieldIfDue();
       const [file, text] = await infoOf(input, options, context).then(
         (info) => [info, infoText(info, settings.compact)] as const,
         (error) => {

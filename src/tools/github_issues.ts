@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { ISSUE_FIELDS, issueParameters } from "./issues/input.ts";
-import { defineTool } from "./tool.ts";
+import { ISSUE_FIELDS, issueParameters } from "../toolkit/issues/input.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const githubIssues = defineTool({
   name: "github_issues",
@@ -33,5 +33,5 @@ export const githubIssues = defineTool({
       args: { action: "create", title: "Crash on an empty file", body: "Open an empty file.", dry_run: true },
     },
   ],
-  run: async (args, context) => (await import("./issues/run.ts")).runIssues("github", args, context),
+  run: async (args, context) => (await import("../toolkit/issues/run.ts")).runIssues("github", args, context),
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { ISSUE_FIELDS, issueParameters } from "./issues/input.ts";
-import { defineTool } from "./tool.ts";
+import { ISSUE_FIELDS, issueParameters } from "../toolkit/issues/input.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const gitlabIssues = defineTool({
   name: "gitlab_issues",
@@ -29,5 +29,5 @@ export const gitlabIssues = defineTool({
       args: { action: "view", base_url: "https://gitlab.example.com", repo: "acme/tools/widgets", number: 12 },
     },
   ],
-  run: async (args, context) => (await import("./issues/run.ts")).runIssues("gitlab", args, context),
+  run: async (args, context) => (await import("../toolkit/issues/run.ts")).runIssues("gitlab", args, context),
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { toolPage } from "./manual.ts";
-import { defineTool } from "./tool.ts";
-import { unavailableTool } from "./unavailable.ts";
+import { toolPage } from "../toolkit/manual.ts";
+import { defineTool } from "../toolkit/tool.ts";
+import { unavailableTool } from "../toolkit/unavailable.ts";
 
 export const help = defineTool({
   name: "help",

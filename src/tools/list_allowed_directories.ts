@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Root } from "../messages.ts";
-import type { RootAccess } from "../settings.ts";
-import { VERSION } from "../version.ts";
-import { asArguments, printable } from "./reading/wording.ts";
-import { defineTool } from "./tool.ts";
+import type { Root } from "../base/machine.ts";
+import type { RootAccess } from "../base/settings.ts";
+import { VERSION } from "../base/version.ts";
+import { asArguments, printable } from "../base/wording.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 const ACCESS_WORDS: Record<RootAccess, string> = {
   write: "read-write",

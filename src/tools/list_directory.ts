@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { compileExclude } from "../search/filters.ts";
-import { Walker } from "../search/walker.ts";
-import { fitPage } from "./page.ts";
-import { factsOf, type Node, nodesOf, resolveFolder } from "./reading/nodes.ts";
-import { label, type TreeRow, treeRows } from "./reading/tree_text.ts";
-import { humanSize, printable, timestamp } from "./reading/wording.ts";
-import { defineTool } from "./tool.ts";
+import { humanSize, printable, timestamp } from "../base/wording.ts";
+import { compileExclude } from "../search/walk/filters.ts";
+import { factsOf, type Node, nodesOf, resolveFolder } from "../search/walk/folder_entries.ts";
+import { Walker } from "../search/walk/walker.ts";
+import { fitPage } from "../toolkit/page.ts";
+import { defineTool } from "../toolkit/tool.ts";
+import { label, type TreeRow, treeRows } from "../toolkit/tree_text.ts";
 
 const FORMATS = ["compact", "json", "tree", "sizes"] as const;
 const TREE_DEPTH = 2;

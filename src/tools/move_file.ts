@@ -1,6 +1,6 @@
-import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
-import { planMove, transferInput } from "./transfer.ts";
+import { planMove, transferInput } from "../operations/transfer.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const moveFile = defineTool({
   name: "move_file",

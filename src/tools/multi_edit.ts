@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { EDIT_LIST, editParameters } from "./editing/edit_input.ts";
-import { runEdit } from "./editing/run_edit.ts";
-import { CHANGE_FIELDS } from "./parameters.ts";
-import { defineTool } from "./tool.ts";
+import { EDIT_LIST, editParameters } from "../operations/edit_input.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { runEdit } from "../toolkit/run_edit.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const multiEdit = defineTool({
   name: "multi_edit",

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { asArguments } from "./reading/wording.ts";
-import { defineTool } from "./tool.ts";
+import { asArguments } from "../base/wording.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 export const securityPolicy = defineTool({
   name: "security_policy",

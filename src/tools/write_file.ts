@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { encodeAppended, encodeWholeFile } from "./editing/encode_text.ts";
-import { CHANGE_FIELDS, fileChangeParameters } from "./parameters.ts";
-import { appendedFile, structureWarning } from "./report/structure.ts";
-import { defineTool } from "./tool.ts";
+import { ToolError } from "../base/errors.ts";
+import { encodeAppended, encodeWholeFile } from "../operations/encode_text.ts";
+import { fileChangeParameters } from "../operations/parameters.ts";
+import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { appendedFile, structureWarning } from "../toolkit/report/structure.ts";
+import { defineTool } from "../toolkit/tool.ts";
 
 const ENDINGS = { keep: undefined, lf: "\n", crlf: "\r\n" } as const;
 

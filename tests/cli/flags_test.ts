@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { StartError } from "../../src/base/errors.ts";
+import { DAY, DEFAULT_SETTINGS } from "../../src/base/settings.ts";
 import { readCommandLine } from "../../src/cli/command_line.ts";
 import { SERVER_FLAGS } from "../../src/cli/flags.ts";
 import { addRoot } from "../../src/cli/invocation.ts";
-import { StartError } from "../../src/errors.ts";
-import { DAY, DEFAULT_SETTINGS } from "../../src/settings.ts";
 import { Scene } from "../support/scenario.ts";
 
 const read = async (...args) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { VERSION } from "../../src/base/version.ts";
 import { SERVER_FLAGS } from "../../src/cli/flags.ts";
-import { VERSION } from "../../src/version.ts";
 import { NO_TERMINAL, runOnTerminal, runProgram } from "../support/program.ts";
 import { scenario } from "../support/scenario.ts";
 

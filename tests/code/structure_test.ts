@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { newSyntaxError } from "../../src/code/new_error.ts";
+import { newSyntaxError } from "../../src/code/checks/new_error.ts";
 import { scenario } from "../support/scenario.ts";
 import { SAMPLES } from "./definitions_samples.ts";
 

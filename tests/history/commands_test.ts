@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { git, NO_GIT } from "../patch/git.ts";
 import { scenario } from "../support/scenario.ts";
 import { Server } from "../support/server.ts";
 import { latin1, link } from "../support/tree.ts";
+import { git, NO_GIT } from "../tools/apply_patch/git.ts";
 import { backup, change, edit, move, personAppends, remove, run, TEXT, write } from "./support.ts";
 
 const files = { f: TEXT };

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { DEFAULT_SETTINGS } from "../../src/base/settings.ts";
 import { runServer } from "../../src/mcp/server.ts";
 import { answerToolCalls } from "../../src/mcp/tool_calls.ts";
 import { LineTransport } from "../../src/mcp/transport.ts";
-import { DEFAULT_SETTINGS } from "../../src/settings.ts";
 
 async function clientOf(call) {
   const server = new Server({ name: "host", version: "1" }, { capabilities: { tools: {} } });

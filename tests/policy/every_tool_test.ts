@@ -1,8 +1,8 @@
 // Every tool against every forbidden thing: no byte leaks, and none changes.
 import assert from "node:assert/strict";
 import { TOOLS } from "../../src/tools/catalog.ts";
-import { NO_GIT } from "../git/repository.ts";
 import { scenario } from "../support/scenario.ts";
+import { NO_GIT } from "../tools/git/repository.ts";
 import { ROWS } from "./forbidden_calls.ts";
 import { arrange, CONTENT, reset, testForbiddenThings, TRACES } from "./forbidden_things.ts";
 

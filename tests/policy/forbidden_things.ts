@@ -4,9 +4,9 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
-import { NO_GIT } from "../git/repository.ts";
 import { scenario } from "../support/scenario.ts";
 import { link, snapshot } from "../support/tree.ts";
+import { NO_GIT } from "../tools/git/repository.ts";
 
 const CLASSIFIED = "Classified";
 export const CONTENT = `marker ${CLASSIFIED}\n`;

@@ -1,8 +1,8 @@
 // The real server on a Linux mount that ignores letter case.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { add, UNDO } from "../crash/support/changes.ts";
-import { caselessDisk, obstacle, titled } from "../crash/support/mounts.ts";
+import { add, UNDO } from "../journal/crash/support/changes.ts";
+import { caselessDisk, obstacle, titled } from "../journal/crash/support/mounts.ts";
 import { scenario } from "../support/scenario.ts";
 
 const NO_DISK = obstacle("needs ntfs-3g and the right to mount", (folder) => {

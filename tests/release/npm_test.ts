@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import npmPackage from "../../package.json" with { type: "json" };
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/base/version.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
 import { writeTree } from "../support/tree.ts";

@@ -1,8 +1,8 @@
 // The core runs on this thread, so a test can move its clock on instead of waiting.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { WALK_MS } from "../../src/search/walker.ts";
-import { openCore } from "../crash/support/core.ts";
+import { WALK_MS } from "../../src/search/walk/walker.ts";
+import { openCore } from "../journal/crash/support/core.ts";
 import { scenario } from "../support/scenario.ts";
 import { padded } from "./padding.ts";
 

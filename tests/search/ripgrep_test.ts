@@ -1,10 +1,10 @@
-// The ripgrep that ships with the program. tests/fence/candidate_files_test.ts checks which files it names.
+// The ripgrep that ships with the program. tests/broker/candidate_files_test.ts checks which files it names.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { fetchRipgrep } from "../../scripts/fetch_ripgrep.ts";
 import { BUILDS, readVerified } from "../../src/broker/ripgrep/builds.ts";
-import { FILES_WITHOUT_RIPGREP } from "../../src/search/shortlist.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/prefilter.ts";
 import { scenario } from "../support/scenario.ts";
 import { serverBinary, serverCommand } from "../support/server.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { Job } from "../../src/job.ts";
-import { passedNotes } from "../../src/search/selection.ts";
-import { Walker } from "../../src/search/walker.ts";
+import { passedNotes } from "../../src/search/walk/selection.ts";
+import { Walker } from "../../src/search/walk/walker.ts";
+import { Job } from "../../src/threads/job.ts";
 import { scenario } from "../support/scenario.ts";
 import { serverCommand } from "../support/server.ts";
 import { link, PIPE } from "../support/tree.ts";

@@ -10,13 +10,17 @@ const breaches = inspect(
 );
 
 const BAD_SAMPLES = {
-  "every folder has a place in the order": [{ "src/misc/a.ts": "" }],
+  "every file is in a folder that has a place in the order": [{ "src/misc/a.ts": "" }, { "src/loose.ts": "" }],
+  "no tool imports another": [{ "src/tools/a.ts": 'import "./b.ts";' }, {
+    "src/tools/a/run.ts": 'import "../b/run.ts";',
+  }],
+  "the broker imports nothing of the core": [{ "src/broker/a.ts": 'import "../journal/b.ts";' }],
   "imports point down": [
     { "src/disk/a.ts": 'import { b } from "../policy/b.ts";' },
     { "src/disk/a.ts": 'import type { B } from "../policy/b.ts";' },
     { "src/disk/a.ts": 'type B = import("../policy/b.ts").B;' },
     { "src/tools/deep/a.ts": 'await import("../../core/b.ts");' },
-    { "src/leaf.ts": 'export * from "./text/b.ts";' },
+    { "src/base/a.ts": 'export * from "../text/b.ts";' },
   ],
   "imports form no cycle": [{
     "src/text/a.ts": 'import "./b.ts";',

@@ -4,20 +4,26 @@ import { posix } from "node:path";
 const LAYERS = [
   "cli",
   "mcp",
+  "host",
   "fence",
   "broker",
   "core",
   "tools",
+  "toolkit",
   "history",
+  "operations",
   "search",
   "code",
+  "files",
   "journal",
   "policy",
   "disk",
   "text",
+  "threads",
+  "base",
 ];
 const CORE = LAYERS.slice(LAYERS.indexOf("core"));
-const LEAF = "src";
+const BROKER_IMPORTS = ["broker", "policy", "text", "threads", "base"];
 
 const OUTSIDE_WORLD =
   /^((node:)?(child_process|cluster|net|tls|dgram|dns|https?|http2)(\/|$)|Deno\.(Command|spawn|run|connect|listen|serve|startTls|resolveDns|createHttpClient|Quic)|(fetch|WebSocket|WebTransport|EventSource)$)/;
@@ -28,8 +34,10 @@ const isFileSystem = (use) =>
 const IMPURE = /^(Deno\b|process$|node:(fs|sqlite|os|process|worker_threads)\b)/;
 const GLOBALS = ["Deno", "process", "fetch", "WebSocket", "WebTransport", "EventSource"];
 
-const layerOf = (file) => file.split("/").length > 2 ? file.split("/")[1] : LEAF;
-const rank = (file) => layerOf(file) === LEAF ? LAYERS.length : LAYERS.indexOf(layerOf(file));
+const layerOf = (file) => file.split("/")[1];
+const rank = (file) => LAYERS.indexOf(layerOf(file));
+/** The tool whose file or folder it is. */
+const toolOf = (file) => /^src\/tools\/(?!(?:catalog|mod)\.ts$)(\w+)/.exec(file)?.[1];
 
 /** The project's files that a module imports, with the names taken, and the packages and globals that it uses. */
 function readModule(file, source) {
@@ -71,15 +79,22 @@ function cycleThrough({ file }, modules) {
 
 /** Each rule gives what one module does against it. */
 export const RULES = {
-  "every folder has a place in the order": ({ file }) => unless(rank(file) >= 0, [layerOf(file)]),
-  "imports point down": (m) => targets(m, ({ target }) => rank(target) < rank(m.file)),
+  "every file is in a folder that has a place in the order": ({ file }) => unless(rank(file) >= 0, [layerOf(file)]),
+  "imports point down": (m) => targets(m, ({ target }) => target.endsWith(".ts") && rank(target) < rank(m.file)),
+  "no tool imports another": (m) =>
+    unless(
+      !toolOf(m.file),
+      targets(m, ({ target }) => layerOf(target) === "tools" && toolOf(target) !== toolOf(m.file)),
+    ),
+  "the broker imports nothing of the core": (m) =>
+    unless(layerOf(m.file) !== "broker", targets(m, ({ target }) => !BROKER_IMPORTS.includes(layerOf(target)))),
   "imports form no cycle": cycleThrough,
   "only mcp/ imports the SDK": ({ file, uses }) =>
     unless(layerOf(file) === "mcp", uses.filter((use) => use.startsWith("@modelcontextprotocol/"))),
   "only broker/ runs programs or uses the network": ({ file, uses }) =>
     unless(layerOf(file) === "broker", uses.filter((use) => OUTSIDE_WORLD.test(use))),
   "in the core only disk/ touches the file system": ({ file, uses }) =>
-    unless(layerOf(file) === "disk" || ![...CORE, LEAF].includes(layerOf(file)), uses.filter(isFileSystem)),
+    unless(layerOf(file) === "disk" || !CORE.includes(layerOf(file)), uses.filter(isFileSystem)),
   "only policy/ grants access": (m) =>
     unless(
       layerOf(m.file) === "policy",

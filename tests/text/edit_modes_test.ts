@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { applyEdits, composeEdits } from "../../src/text/compose.ts";
-import { TextDocument } from "../../src/text/document.ts";
-import { findEdits } from "../../src/text/edit_request.ts";
-import { bomOf, codecFor } from "../../src/text/encodings.ts";
+import { applyEdits, composeEdits } from "../../src/text/edit/compose.ts";
+import { TextDocument } from "../../src/text/edit/document.ts";
+import { findEdits } from "../../src/text/edit/edit_request.ts";
+import { bomOf, codecFor } from "../../src/text/encoding/encodings.ts";
 
 const RUNS = { seed: 3, numRuns: 300 };
 const BROKEN_BYTES = { "utf-8": "ff", "utf-16be": "dc00", "windows-1252": "81", "shift_jis": "fa5c" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { canonicalEncoding, codecFor, detectEncoding } from "../../src/text/encodings.ts";
+import { canonicalEncoding, codecFor, detectEncoding } from "../../src/text/encoding/encodings.ts";
 import { withTimeLimit } from "../../src/text/time_limit.ts";
 import { latin1 } from "../support/tree.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { TextDocument } from "../../src/text/document.ts";
-import { bomOf, codecFor } from "../../src/text/encodings.ts";
+import { TextDocument } from "../../src/text/edit/document.ts";
+import { bomOf, codecFor } from "../../src/text/encoding/encodings.ts";
 
 const RUNS = { seed: 2, numRuns: 1500 };
 const hex = (bytes) => Buffer.from(bytes).toString("hex");

@@ -1,5 +1,5 @@
-import { ToolError } from "../../errors.ts";
-import type { GitRequest } from "../../git_requests.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { GitRequest } from "../../threads/git_messages.ts";
 import { type Answer, NAMES_ONLY } from "./looking.ts";
 import type { Repository } from "./repository.ts";
 

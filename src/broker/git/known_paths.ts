@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 import { realOrNothing } from "../real_or_nothing.ts";
 import type { Repository } from "./repository.ts";
 import { gitFailure } from "./run_git.ts";

@@ -1,6 +1,6 @@
 // The actions that change nothing.
-import type { GitAnswer, GitRequest } from "../../git_requests.ts";
-import { namedList } from "../../text/named_list.ts";
+import { namedList } from "../../base/wording.ts";
+import type { GitAnswer, GitRequest } from "../../threads/git_messages.ts";
 import { maskCredentials } from "../remote_url.ts";
 import type { Repository } from "./repository.ts";
 

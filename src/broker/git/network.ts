@@ -1,6 +1,6 @@
 // push and fetch.
-import { ToolError } from "../../errors.ts";
-import type { GitRequest } from "../../git_requests.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { GitRequest } from "../../threads/git_messages.ts";
 import { maskCredentials, parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
 import { refuseWritablePrograms } from "./config.ts";
 import type { Answer } from "./looking.ts";

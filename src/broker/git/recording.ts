@@ -1,6 +1,6 @@
 // add and commit.
-import { ToolError } from "../../errors.ts";
-import type { GitRequest } from "../../git_requests.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { GitRequest } from "../../threads/git_messages.ts";
 import { refuseWritablePrograms } from "./config.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve } from "node:path";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 import { isInside } from "../../policy/paths.ts";
 import { type Access, Policy } from "../../policy/policy.ts";
 import { realOrNothing } from "../real_or_nothing.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { ToolError } from "../../errors.ts";
-import type { GitRequest, StoredFile } from "../../git_requests.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { GitRequest, StoredFile } from "../../threads/git_messages.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
 import type { Repository } from "./repository.ts";

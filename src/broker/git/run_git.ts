@@ -1,4 +1,4 @@
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
 import { findProgram, passedEnv } from "../programs.ts";
 import { maskCredentials } from "../remote_url.ts";

@@ -1,6 +1,6 @@
 // The parts of GitHub's answers that results use.
 import * as z from "zod";
-import type { Issue, IssueComment } from "../../issue_requests.ts";
+import type { Issue, IssueComment } from "../../threads/issue_messages.ts";
 
 const text = z.string().nullish().transform((text) => (text ?? "").toWellFormed());
 /** GitHub itself shows a deleted account as "ghost". */

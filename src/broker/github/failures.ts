@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { Outcome } from "../run.ts";
 

@@ -1,7 +1,7 @@
 // Runs gh. The agent's words reach it only as JSON on stdin, or percent-encoded in the address.
 import { dirname, join } from "node:path";
-import { ToolError } from "../../errors.ts";
-import { readEnv } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { readEnv } from "../../base/permissions.ts";
 import { findProgram, passedEnv } from "../programs.ts";
 import { realOrNothing } from "../real_or_nothing.ts";
 import { type Outcome, run } from "../run.ts";

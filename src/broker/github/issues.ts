@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../errors.ts";
-import { changesIssues, type IssueAnswer, type IssuePaging, type IssueRequest } from "../../issue_requests.ts";
-import { requireWritableServer } from "../../journal/guards.ts";
+import { ToolError } from "../../base/errors.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
+import { changesIssues, type IssueAnswer, type IssuePaging, type IssueRequest } from "../../threads/issue_messages.ts";
 import { findProgram } from "../programs.ts";
 import type { Scope } from "../scope.ts";
 import { commentsAnswer, issueAnswer, newCommentAnswer } from "./answers.ts";

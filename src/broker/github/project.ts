@@ -1,7 +1,7 @@
 // Decides which project a request means, and whether its host may be spoken to.
-import { ToolError } from "../../errors.ts";
-import type { IssuePlace } from "../../issue_requests.ts";
-import { readEnv } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { readEnv } from "../../base/permissions.ts";
+import type { IssuePlace } from "../../threads/issue_messages.ts";
 import { hasRootRemote, remotesAt } from "../git/remotes.ts";
 import { parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
 import { isReadable, type Scope } from "../scope.ts";

@@ -1,6 +1,6 @@
 // Reads GitLab's JSON into the shapes that both trackers share.
-import { ToolError } from "../../errors.ts";
-import type { Issue, IssueComment } from "../../issue_requests.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { Issue, IssueComment } from "../../threads/issue_messages.ts";
 
 export function issueFrom(json: unknown): Required<Issue> {
   const { iid, title, state, author, labels, assignees, updated_at, web_url, description } = fieldsOf(json);

@@ -1,7 +1,7 @@
 // The one place that sends the token. Every text that comes back has the token taken out.
 import { Buffer } from "node:buffer";
 import { getCACertificates } from "node:tls";
-import { messageOf, ToolError } from "../../errors.ts";
+import { messageOf, ToolError } from "../../base/errors.ts";
 import { failureOf } from "./failures.ts";
 import type { Project } from "./project.ts";
 import type { Token } from "./token.ts";

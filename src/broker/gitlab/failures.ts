@@ -1,4 +1,4 @@
-import { type ErrorCode, ToolError } from "../../errors.ts";
+import { type ErrorCode, ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
 
 const GET_TOKEN = "Ask the owner to set GITLAB_TOKEN to an access token with the api scope (read_api to read only), " +

@@ -1,7 +1,7 @@
 // Works out which GitLab and which project a request means. Whether it may be reached is for trust.ts to say.
-import { ToolError } from "../../errors.ts";
-import type { IssuePlace } from "../../issue_requests.ts";
-import { readEnv } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { readEnv } from "../../base/permissions.ts";
+import type { IssuePlace } from "../../threads/issue_messages.ts";
 import { remotesAt } from "../git/remotes.ts";
 import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";

@@ -1,7 +1,12 @@
-import { ToolError } from "../../errors.ts";
-import { changesIssues, type IssueAnswer, type IssueOperation, type IssueRequest } from "../../issue_requests.ts";
-import { requireWritableServer } from "../../journal/guards.ts";
-import { isGranted } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
+import {
+  changesIssues,
+  type IssueAnswer,
+  type IssueOperation,
+  type IssueRequest,
+} from "../../threads/issue_messages.ts";
 import { requireAllowedRemote } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";
 import { commentsFrom, issueFrom, listFrom, requireNote } from "./answers.ts";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { ToolError } from "../../errors.ts";
-import { readEnv } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { readEnv } from "../../base/permissions.ts";
 import { runGit } from "../git/run_git.ts";
 import type { Scope } from "../scope.ts";
 

@@ -1,5 +1,5 @@
-import { ToolError } from "../../errors.ts";
-import { readEnv } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { readEnv } from "../../base/permissions.ts";
 import { hasRootRemote } from "../git/remotes.ts";
 import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { ToolError } from "../../errors.ts";
-import { isGranted } from "../../permissions.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { cachedPlaces } from "../deno_cache.ts";
 import type { Scope } from "../scope.ts";
 import { readShipped } from "../shipped.ts";

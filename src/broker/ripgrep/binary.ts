@@ -2,8 +2,8 @@
 // Its verified bytes are copied to the store, which no tool can reach.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isGranted } from "../../permissions.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
+import { isGranted } from "../../base/permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { sha256 } from "../../text/hash.ts";
 import { cachedPlaces } from "../deno_cache.ts";
 import type { Scope } from "../scope.ts";

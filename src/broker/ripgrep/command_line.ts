@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Machine } from "../../messages.ts";
+import type { Machine } from "../../base/machine.ts";
 
 /** Patterns come on stdin, and only absolute folders follow `--`, so nothing that is asked can become an option. */
 export const FLAGS: readonly string[] = [

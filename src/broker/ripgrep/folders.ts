@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
-import { ToolError } from "../../errors.ts";
-import { isGranted } from "../../permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
 import { isInside } from "../../policy/paths.ts";
 import { isReadable, type Scope } from "../scope.ts";
 

@@ -1,6 +1,6 @@
 // Ripgrep only names the files that are worth reading. To name too many costs time; to miss one is a wrong answer.
-import { messageOf } from "../../errors.ts";
-import type { BrokerService } from "../../messages.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { BrokerService } from "../../threads/broker_messages.ts";
 import { canCapMemory } from "../memory_cap.ts";
 import { type Outcome, run } from "../run.ts";
 import type { Scope } from "../scope.ts";

@@ -1,7 +1,7 @@
 // The `config` command. It only prints: a client's file is its owner's to change.
 import { existsSync } from "node:fs";
-import { StartError } from "../../errors.ts";
-import { writeAll } from "../../write_all.ts";
+import { StartError } from "../../base/errors.ts";
+import { writeAll } from "../../base/write_all.ts";
 import { readCommandLine } from "../command_line.ts";
 import { SERVER_FLAGS } from "../flags.ts";
 import type { Invocation } from "../invocation.ts";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { findNodeAtLocation, parse as parseJsonc, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { messageOf, StartError } from "../../errors.ts";
+import { messageOf, StartError } from "../../base/errors.ts";
 import type { Client } from "./clients.ts";
 
 const BOM = "\ufeff";

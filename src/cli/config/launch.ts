@@ -1,9 +1,9 @@
 // The words that start this program again, from any folder and with any PATH.
 import { fileURLToPath } from "node:url";
-import { messageOf, StartError } from "../../errors.ts";
+import { messageOf, StartError } from "../../base/errors.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { currentMachine } from "../../fence/machine.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../program.ts";
 import { SERVER_FLAGS } from "../flags.ts";
 import type { GivenFlag, Invocation } from "../invocation.ts";
 import { readAlias, readList } from "../values.ts";

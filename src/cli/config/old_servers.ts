@@ -1,5 +1,5 @@
 // Finds the filesystem servers in a client's configuration, and what they were told to serve.
-import { StartError } from "../../errors.ts";
+import { StartError } from "../../base/errors.ts";
 import { type Client, CLIENTS } from "./clients.ts";
 
 export interface OldServer {

@@ -1,4 +1,4 @@
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { requirePlaceForLog } from "../../fence/audit/log_folder.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
 import type { Check } from "./check.ts";

@@ -1,4 +1,4 @@
-import type { Machine, Root } from "../../messages.ts";
+import type { Machine, Root } from "../../base/machine.ts";
 import { isInside } from "../../policy/paths.ts";
 
 /** One line of the report. "off" is a limit that the server works with; "broken" needs mending. */

@@ -1,12 +1,12 @@
 // The `doctor` command.
+import type { Machine, Root } from "../../base/machine.ts";
+import { VERSION } from "../../base/version.ts";
+import { writeAll } from "../../base/write_all.ts";
 import { findAbilities } from "../../fence/abilities.ts";
 import { currentMachine } from "../../fence/machine.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { RootFinder } from "../../fence/roots.ts";
-import type { Machine, Root } from "../../messages.ts";
 import { isOnWindowsVolume } from "../../policy/paths.ts";
-import { VERSION } from "../../version.ts";
-import { writeAll } from "../../write_all.ts";
 import { addRoot, type Invocation } from "../invocation.ts";
 import { paint } from "../terminal.ts";
 import { checkAuditLog } from "./audit_log.ts";

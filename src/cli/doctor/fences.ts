@@ -1,7 +1,7 @@
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Abilities } from "../../fence/abilities.ts";
 import { landlockObstacle, type UnfencedSetup } from "../../fence/plan_launch.ts";
-import type { ProbeOutcome } from "../../messages.ts";
+import type { ProbeOutcome } from "../../threads/core_messages.ts";
 import type { Check } from "./check.ts";
 import { probeCore } from "./probe_core.ts";
 

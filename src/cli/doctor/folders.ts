@@ -1,9 +1,9 @@
 // Looks at a folder that the server would make, without making it.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Machine } from "../../base/machine.ts";
 import { requireFlags } from "../../broker/store_folder.ts";
 import { expectedPlace } from "../../fence/roots.ts";
-import type { Machine } from "../../messages.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 
 /** The real path that the folder has, or would have. */

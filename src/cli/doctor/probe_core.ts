@@ -1,15 +1,15 @@
 // Starts a core around the user's roots for the sake of one probe.
 import { join } from "node:path";
+import { isGranted, readEnv } from "../../base/permissions.ts";
+import { startWorker } from "../../base/program.ts";
 import type { BrokerControl } from "../../broker/worker.ts";
 import { type Abilities, brokerPermissions } from "../../fence/abilities.ts";
 import { needsEveryPermission } from "../../fence/obstacles.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { realPathForCore } from "../../fence/real_path.ts";
 import { runInWorker, runOnMainThread } from "../../fence/running_core.ts";
-import type { HostService, ProbeOutcome } from "../../messages.ts";
-import { isGranted, readEnv } from "../../permissions.ts";
-import { startWorker } from "../../program.ts";
-import { Rpc } from "../../rpc.ts";
+import type { HostService, ProbeOutcome } from "../../threads/core_messages.ts";
+import { Rpc } from "../../threads/rpc.ts";
 import { isInRoots } from "./check.ts";
 
 /** A new real folder outside every root, if there is a place for one. The caller removes it. */

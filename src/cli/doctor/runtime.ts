@@ -1,5 +1,5 @@
+import { RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { holdsEveryPermission } from "../../fence/machine.ts";
-import { RUNS_FROM_SOURCE } from "../../program.ts";
 import type { Check } from "./check.ts";
 
 /** Says what form of the program this is, and what runs it. */

@@ -1,13 +1,13 @@
-import { messageOf, ToolError } from "../../errors.ts";
+import { messageOf, ToolError } from "../../base/errors.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
 import { defaultStore, locateStore } from "../../fence/store_location.ts";
-import { describeRecovery } from "../../journal/recoveries.ts";
-import { FORMAT_VERSION } from "../../journal/schema.ts";
 import { overlap } from "../../journal/scope.ts";
-import { Store } from "../../journal/store.ts";
-import type { StoreLocation } from "../../messages.ts";
+import { describeRecovery } from "../../journal/store/recoveries.ts";
+import { FORMAT_VERSION } from "../../journal/store/schema.ts";
+import { Store } from "../../journal/store/store.ts";
 import { JournalPaths } from "../../policy/journal_paths.ts";
 import { Policy } from "../../policy/policy.ts";
+import type { StoreLocation } from "../../threads/core_messages.ts";
 import { type Check, isInRoots } from "./check.ts";
 import { nearestExisting, placeOf, requireWritable } from "./folders.ts";
 

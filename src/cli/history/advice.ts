@@ -1,5 +1,5 @@
 // Spells next steps as command lines.
-import type { NextStep } from "../../errors.ts";
+import type { NextStep } from "../../base/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Failure } from "../one_call.ts";
 

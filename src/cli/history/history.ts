@@ -1,6 +1,6 @@
 // The commands that show the history and take changes back.
 import { Buffer } from "node:buffer";
-import { StartError } from "../../errors.ts";
+import { StartError } from "../../base/errors.ts";
 import type { DiffRequest } from "../../history/mod.ts";
 import { isBackupId } from "../../journal/history.ts";
 import type { BackupArgs } from "../../tools/backup/input.ts";

@@ -1,7 +1,7 @@
 // A patch, laid out for a person.
 import { Buffer } from "node:buffer";
+import { namedList } from "../../base/wording.ts";
 import type { Diff, Patch } from "../../history/mod.ts";
-import { namedList } from "../../text/named_list.ts";
 import { harmlessLine, paint } from "../terminal.ts";
 import type { Speller } from "./advice.ts";
 import { counted, diffLine } from "./views.ts";

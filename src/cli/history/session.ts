@@ -1,10 +1,10 @@
 // What a history command works with: the service inside the server's fences, and the two output streams.
+import { writeAll } from "../../base/write_all.ts";
 import { currentMachine } from "../../fence/machine.ts";
 import { locateStore } from "../../fence/store_location.ts";
 import type { Questions } from "../../history/mod.ts";
-import type { CallReply } from "../../messages.ts";
+import type { CallReply } from "../../threads/core_messages.ts";
 import type { BackupArgs } from "../../tools/backup/input.ts";
-import { writeAll } from "../../write_all.ts";
 import type { Invocation } from "../invocation.ts";
 import { type Caller, describeFailure, type Failure, failureOf, insideFences } from "../one_call.ts";
 import { harmlessJson, harmlessLine, paint } from "../terminal.ts";

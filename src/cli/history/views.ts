@@ -1,4 +1,5 @@
 // The history service's values, laid out for a person.
+import { andMore, namedList, timestamp } from "../../base/wording.ts";
 import type {
   ChangeDetails,
   ChangeSummary,
@@ -7,10 +8,8 @@ import type {
   Timeline,
   TrashItem,
 } from "../../history/mod.ts";
-import { andMore, namedList } from "../../text/named_list.ts";
+import { describeRecord, type FileRecord } from "../../toolkit/report/file_record.ts";
 import type { WayBackFields } from "../../tools/backup/go_back.ts";
-import { timestamp } from "../../tools/reading/wording.ts";
-import { describeRecord, type FileRecord } from "../../tools/report/file_record.ts";
 import { harmlessLine, paint, type Style } from "../terminal.ts";
 import type { Speller } from "./advice.ts";
 

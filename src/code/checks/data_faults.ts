@@ -1,6 +1,6 @@
 // Faults in JSON, XML, YAML and TOML.
-import { repeatedJsonKeys } from "../../text/data_formats.ts";
-import { isJson, syntaxProblems } from "../../text/syntax.ts";
+import { repeatedJsonKeys } from "../data/formats.ts";
+import { isJson, syntaxProblems } from "../data/syntax.ts";
 import { duplicateKey } from "./duplicate_keys.ts";
 import { type Finding, placesAt } from "./finding.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { ToolError } from "../../errors.ts";
-import type { Job } from "../../job.ts";
-import type { BrokerService } from "../../messages.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { BrokerService } from "../../threads/broker_messages.ts";
+import type { Job } from "../../threads/job.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { isRefusal } from "../failure.ts";
 import { modeOf } from "../reading.ts";
@@ -46,7 +46,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
     using output = Deno.openSync(target, { write: true, createNew: true, mode: 0o600 });
     for (let count; (count = input.readSync(buffer));) {
       writeAll(output, buffer.subarray(0, count));
-      await job.breathe();
+      await job.yieldIfDue();
     }
     if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
     await keepFacts(source, target, info);
@@ -54,7 +54,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
   };
 
   const copy = async (source: string, target: string, relative: string): Promise<void> => {
-    await job.breathe();
+    await job.yieldIfDue();
     const info = Deno.lstatSync(source);
     if (info.isSymlink) {
       return await broker.symlink({ path: target, target: Deno.readLinkSync(source), toFolder: leadsToFolder(source) });

@@ -1,5 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { messageOf, ToolError } from "../../errors.ts";
+import { messageOf, ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { unlessAbsent } from "../failure.ts";
 import { readBytes } from "../reading.ts";

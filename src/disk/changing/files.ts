@@ -1,6 +1,6 @@
 // Changing one file. Each function syncs the file; the caller syncs its folder, once for many files.
 import { Buffer } from "node:buffer";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
 import { FileReader, modeOf } from "../reading.ts";
@@ -12,7 +12,7 @@ const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
 const COMPARED = new Uint8Array(256 * 1024);
 
 /** Waits about a second for a scanner, an indexer or an editor to let go. Windows reports some holds as a refusal. */
-export async function patiently<T>(attempt: () => T): Promise<T> {
+export async function retryWhileHeld<T>(attempt: () => T): Promise<T> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
       return attempt();
@@ -40,7 +40,7 @@ export function holds(path: AllowedPath, bytes: Uint8Array): boolean {
 
 /** A rename would replace a file that we may not write, so ask the OS first. */
 export async function requireWritable(path: AllowedPath): Promise<void> {
-  (await patiently(() => Deno.openSync(path.real, { write: true }))).close();
+  (await retryWhileHeld(() => Deno.openSync(path.real, { write: true }))).close();
 }
 
 export interface CreateOptions {
@@ -144,7 +144,7 @@ export async function writeAt(
   bytes: Uint8Array,
   recheck?: () => void,
 ): Promise<void> {
-  using file = await patiently(() => Deno.openSync(path.real, { write: true }));
+  using file = await retryWhileHeld(() => Deno.openSync(path.real, { write: true }));
   recheck?.();
   file.seekSync(start, Deno.SeekMode.Start);
   writeAll(file, bytes);
@@ -154,7 +154,7 @@ export async function writeAt(
 
 /** Never overwrites what another program appends at the same moment. Resolves to the offset where the bytes landed. */
 export async function append(path: AllowedPath, bytes: Uint8Array): Promise<number> {
-  using file = await patiently(() => Deno.openSync(path.real, { append: true }));
+  using file = await retryWhileHeld(() => Deno.openSync(path.real, { append: true }));
   writeAll(file, bytes);
   const end = file.seekSync(0, Deno.SeekMode.Current);
   syncFile(file);
@@ -164,7 +164,7 @@ export async function append(path: AllowedPath, bytes: Uint8Array): Promise<numb
 /** `recheck` runs just before each try, and throws to stop the rename. */
 export async function rename(from: AllowedPath, to: AllowedPath, recheck?: () => void): Promise<void> {
   try {
-    await patiently(() => {
+    await retryWhileHeld(() => {
       recheck?.();
       notePossibleLink(to.real);
       Deno.renameSync(from.real, to.real);

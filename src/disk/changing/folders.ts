@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { ToolError } from "../../errors.ts";
-import type { Job } from "../../job.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { Job } from "../../threads/job.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { isAbsence, isRefusal, unlessAbsent } from "../failure.ts";
 import { modeOf } from "../reading.ts";
-import { patiently } from "./files.ts";
+import { retryWhileHeld } from "./files.ts";
 import { syncFile } from "./sync.ts";
 
 /** Synced folders, such as OneDrive's, can answer "exists" for the folder that they have just made. */
@@ -18,7 +18,7 @@ export function makeFolder(path: AllowedPath, mode?: number): void {
 
 /** Removes a file, a link or an empty folder. */
 export function removeEntry(path: AllowedPath): Promise<void> {
-  return patiently(() => Deno.removeSync(path.real));
+  return retryWhileHeld(() => Deno.removeSync(path.real));
 }
 
 /** Removes all that is at `path`, if anything is. Links are removed, never followed. */
@@ -29,7 +29,7 @@ export async function removeTree(path: AllowedPath): Promise<void> {
   } catch (error) {
     if (!isRefusal(error)) throw error;
     openUp(path.real);
-    await patiently(() => Deno.removeSync(path.real, { recursive: true }));
+    await retryWhileHeld(() => Deno.removeSync(path.real, { recursive: true }));
   }
 }
 
@@ -41,7 +41,7 @@ export async function requireRemovable(top: AllowedPath, ours: AllowedPath, job:
   const user = Deno.lstatSync(ours.real).uid;
   if (!user || !Deno.lstatSync(top.real).isDirectory) return;
   for (const pending = [""]; pending.length > 0;) {
-    await job.breathe();
+    await job.yieldIfDue();
     const relative = pending.pop()!;
     const folder = join(top.real, relative);
     const info = Deno.lstatSync(folder);

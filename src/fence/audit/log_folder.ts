@@ -1,11 +1,11 @@
 // The files of the audit log. Several servers may share them.
 import { join } from "node:path";
+import { messageOf, StartError } from "../../base/errors.ts";
+import type { Machine, Root } from "../../base/machine.ts";
+import type { RootRequest } from "../../base/settings.ts";
 import { requireFlags } from "../../broker/store_folder.ts";
-import { messageOf, StartError } from "../../errors.ts";
-import type { Machine, Root } from "../../messages.ts";
 import { isInside } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
-import type { RootRequest } from "../../settings.ts";
 import { currentMachine } from "../machine.ts";
 import { needsEveryPermission } from "../obstacles.ts";
 import { RootFinder } from "../roots.ts";

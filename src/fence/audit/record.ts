@@ -1,6 +1,6 @@
-import { messageOf } from "../../errors.ts";
-import { log } from "../../log.ts";
-import type { CallRequest, CoreReply } from "../../messages.ts";
+import { messageOf } from "../../base/errors.ts";
+import { log } from "../../base/log.ts";
+import type { CallRequest, CoreReply } from "../../threads/core_messages.ts";
 import { appendLine } from "./log_folder.ts";
 import { namedPaths } from "./named_paths.ts";
 

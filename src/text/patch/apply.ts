@@ -1,8 +1,8 @@
 // Applies one file's hunks to its bytes.
 import { ByteWriter } from "../byte_writer.ts";
-import type { TextDocument } from "../document.ts";
-import { assertSafeUnderGuess } from "../encodings.ts";
-import type { MatchMethod } from "../match_lines.ts";
+import type { TextDocument } from "../edit/document.ts";
+import type { MatchMethod } from "../edit/match_lines.ts";
+import { assertSafeUnderGuess } from "../encoding/encodings.ts";
 import { withTimeLimit } from "../time_limit.ts";
 import { type Placed, placeHunks } from "./edits.ts";
 import { type Misfit, misfitError } from "./misfit.ts";

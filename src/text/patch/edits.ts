@@ -1,6 +1,6 @@
 // Turns hunks into edits of a text.
-import type { Edit } from "../document.ts";
-import { adaptLines, type MatchMethod } from "../match_lines.ts";
+import type { Edit } from "../edit/document.ts";
+import { adaptLines, type MatchMethod } from "../edit/match_lines.ts";
 import { LineIndex } from "./line_index.ts";
 import { locate } from "./locate.ts";
 import type { Misfit } from "./misfit.ts";

@@ -1,5 +1,5 @@
-import { withoutBlanks } from "../indentation.ts";
-import { type LineMatch, matchLines } from "../match_lines.ts";
+import { withoutBlanks } from "../edit/indentation.ts";
+import { type LineMatch, matchLines } from "../edit/match_lines.ts";
 
 /** A place where some lines stand. `match` is relative to the start of `line`, which counts from 0. */
 export interface Fit {

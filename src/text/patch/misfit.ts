@@ -1,6 +1,6 @@
 // Says why a hunk could not be applied.
-import type { ToolError } from "../../errors.ts";
-import { quickNearMiss } from "../replace_errors.ts";
+import type { ToolError } from "../../base/errors.ts";
+import { quickNearMiss } from "../edit/replace_errors.ts";
 import type { LineIndex } from "./line_index.ts";
 import { anchorLines } from "./locate.ts";
 import { type Hunk, newLines, oldLines, patchFailed } from "./model.ts";

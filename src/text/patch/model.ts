@@ -1,5 +1,5 @@
 // What both dialects of patch are read into.
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
 
 export interface HunkLine {
   mark: " " | "-" | "+";

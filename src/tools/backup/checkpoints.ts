@@ -1,5 +1,5 @@
-import { requireWritableServer } from "../../journal/guards.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { BackupArgs } from "./input.ts";
 
 export async function checkpoint(

@@ -1,14 +1,15 @@
 // The two actions that give up a way back. Both only show what they would do, unless dry_run is false.
+import { DAY } from "../../base/settings.ts";
 import { HistoryService } from "../../history/service.ts";
 import { summarize } from "../../history/timeline.ts";
 import { findTrash, trashItem } from "../../history/trash.ts";
-import { requireMayErase, requireWritableServer } from "../../journal/guards.ts";
-import { prune } from "../../journal/retention.ts";
-import { changedPaths } from "../../journal/steps.ts";
-import type { Store } from "../../journal/store.ts";
-import { DAY } from "../../settings.ts";
-import { fitPage } from "../page.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { requireMayErase } from "../../journal/guards.ts";
+import { changedPaths } from "../../journal/steps/steps.ts";
+import { prune } from "../../journal/store/retention.ts";
+import type { Store } from "../../journal/store/store.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { BackupArgs } from "./input.ts";
 import { changeRecord, describeChange, describeTrash, trashRecord } from "./records.ts";
 

@@ -1,10 +1,11 @@
 // The actions that take changes back.
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
+import { andMore, namedList } from "../../base/wording.ts";
 import { describeConflict } from "../../history/conflicts.ts";
 import type { WayBack } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
-import { andMore, namedList } from "../../text/named_list.ts";
-import type { ChangeNotes, ToolContext, ToolResult } from "../tool.ts";
+import type { ChangeNotes } from "../../operations/context.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { type BackupArgs, required } from "./input.ts";
 
 const IDS_LISTED = 200;

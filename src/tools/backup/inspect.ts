@@ -1,15 +1,14 @@
 // The actions that show changes as diffs.
+import { namedList, timestamp } from "../../base/wording.ts";
 import { stepsOn } from "../../history/go_back.ts";
 import type { FileDiff } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
 import { backupId } from "../../journal/history.ts";
-import type { Step } from "../../journal/steps.ts";
-import { namedList } from "../../text/named_list.ts";
-import { fitPage } from "../page.ts";
-import { timestamp } from "../reading/wording.ts";
-import { describeRecord } from "../report/file_record.ts";
-import { type ViewOptions, viewSteps } from "../report/step_views.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import type { Step } from "../../journal/steps/steps.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import { describeRecord } from "../../toolkit/report/file_record.ts";
+import { type ViewOptions, viewSteps } from "../../toolkit/report/step_views.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { type BackupArgs, required } from "./input.ts";
 import { netSteps } from "./net_steps.ts";
 

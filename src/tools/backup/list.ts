@@ -1,9 +1,9 @@
+import type { Settings } from "../../base/settings.ts";
 import type { ChangeSummary } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
 import { summarize } from "../../history/timeline.ts";
-import type { Settings } from "../../settings.ts";
-import { fitPage } from "../page.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { BackupArgs } from "./input.ts";
 import { changeRecord, describeChange } from "./records.ts";
 

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { FileDiff } from "../../history/mod.ts";
-import { contentOf, type Step } from "../../journal/steps.ts";
+import { contentOf, type Step } from "../../journal/steps/steps.ts";
 
 export interface NetSteps {
   steps: Step[];

@@ -1,7 +1,6 @@
 // The service's values as result fields, for the tool and for the commands' --json.
+import { andMore, timestamp } from "../../base/wording.ts";
 import type { ChangeSummary, TrashItem } from "../../history/mod.ts";
-import { andMore } from "../../text/named_list.ts";
-import { timestamp } from "../reading/wording.ts";
 
 export interface ChangeRecord {
   backup_id: string;

@@ -1,4 +1,5 @@
 import { noRoots } from "../../policy/refusals.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { checkpoint } from "./checkpoints.ts";
 import { cleanup, purgeTrash } from "./discard.ts";
 import { restore, revert, rollback, step } from "./go_back.ts";
@@ -6,7 +7,6 @@ import type { BackupArgs } from "./input.ts";
 import { changesSince, compare, info } from "./inspect.ts";
 import { listChanges, undoChain } from "./list.ts";
 import { listTrash, restoreTrash } from "./trash.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
 
 const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolContext) => Promise<ToolResult>> = {
   list: listChanges,

@@ -1,6 +1,6 @@
 import { HistoryService } from "../../history/service.ts";
-import { fitPage } from "../page.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { type BackupArgs, required } from "./input.ts";
 import { describeTrash, trashRecord } from "./records.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeParameters } from "../parameters.ts";
+import { changeParameters } from "../../operations/parameters.ts";
 
 const flag = (help: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).meta({ help });
 

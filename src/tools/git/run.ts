@@ -1,11 +1,11 @@
-import { ToolError } from "../../errors.ts";
-import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../git_requests.ts";
-import { requireWritableServer } from "../../journal/guards.ts";
-import type { Plan } from "../../journal/plan.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import { withExecutable } from "../../operations/modes.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
 import { clipChars } from "../../text/clip.ts";
-import { fitPage } from "../page.ts";
-import { withExecutable } from "../patching/batch.ts";
-import type { Status, ToolContext, ToolResult } from "../tool.ts";
+import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../threads/git_messages.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { Status, ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { GitArgs } from "./input.ts";
 
 const LONGEST_LINE = 2000;

@@ -1,6 +1,6 @@
-import type { Settings } from "../../settings.ts";
+import type { Settings } from "../../base/settings.ts";
 import { clipBytes, fitsAsJson, jsonSize } from "../../text/clip.ts";
-import type { ToolResult } from "../tool.ts";
+import type { ToolResult } from "../../toolkit/tool.ts";
 
 const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
 

@@ -1,11 +1,11 @@
-import { ToolError } from "../../errors.ts";
-import { diffTexts } from "../../text/diff.ts";
-import { TextDocument } from "../../text/document.ts";
-import { findEdits } from "../../text/edit_request.ts";
-import { encodeWholeFile } from "../editing/encode_text.ts";
-import { openDocument } from "../editing/open_document.ts";
-import type { ChangeOptions, Planner, ToolContext, ToolResult } from "../tool.ts";
-import { planMove } from "../transfer.ts";
+import { ToolError } from "../../base/errors.ts";
+import { openDocument } from "../../files/open_document.ts";
+import { encodeWholeFile } from "../../operations/encode_text.ts";
+import { planMove } from "../../operations/transfer.ts";
+import { diffTexts } from "../../text/diff/diff.ts";
+import { TextDocument } from "../../text/edit/document.ts";
+import { findEdits } from "../../text/edit/edit_request.ts";
+import type { ChangeOptions, Planner, ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
 
 /** The usual hints for these codes name parameters that this profile lacks. */
@@ -58,7 +58,7 @@ export async function edit(
     let document = original;
     // Each edit sees what the ones before it made, unlike in multi_edit.
     for (const texts of edits) {
-      await context.job.breathe();
+      await context.job.yieldIfDue();
       const found = findEdits(document, { kind: "replace", called: "oldText", ...texts });
       document = await TextDocument.from(document.splice(found.edits), document.encoding);
     }

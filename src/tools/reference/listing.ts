@@ -1,8 +1,8 @@
+import { printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { Walker } from "../../search/walker.ts";
-import { factsOf, type Node, nodesOf, resolveFolder } from "../reading/nodes.ts";
-import { printable } from "../reading/wording.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { factsOf, type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
+import { Walker } from "../../search/walk/walker.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
 
 const UNITS = ["B", "KB", "MB", "GB", "TB"];
@@ -37,7 +37,7 @@ export async function listWithSizes(
 ): Promise<ToolResult> {
   const rows: { node: Node; size: number }[] = [];
   for (const node of await entriesOf(path, context)) {
-    if (context.job.overdue) await context.job.breathe();
+    if (context.job.overdue) await context.job.yieldIfDue();
     const target = await targetOf(node, context);
     rows.push({ node, size: (target && factsOf(target)?.size) ?? 0 });
   }

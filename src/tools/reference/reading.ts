@@ -1,11 +1,11 @@
 import { Buffer } from "node:buffer";
 import { pathToFileURL } from "node:url";
+import { ToolError } from "../../base/errors.ts";
 import { toToolError } from "../../disk/failure.ts";
-import { ToolError } from "../../errors.ts";
-import type { ContentBlock } from "../../messages.ts";
-import { binaryType } from "../reading/file_type.ts";
-import { OpenFile } from "../reading/open_file.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { binaryType } from "../../files/file_type.ts";
+import { OpenFile } from "../../files/open_file.ts";
+import type { ContentBlock } from "../../threads/core_messages.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { answer, fits } from "./answer.ts";
 
 interface Excerpt {
@@ -52,7 +52,7 @@ export async function readSeveral({ paths }: { paths: string[] }, context: ToolC
   const parts: string[] = [];
   let room = context.settings.maxResponseSize;
   for (const path of paths) {
-    await context.job.breathe();
+    await context.job.yieldIfDue();
     try {
       const part = `${path}:\n${await textOf({ path }, context)}\n`;
       if (Buffer.byteLength(part) > room) throw tooLarge(path, "Read it by itself.");

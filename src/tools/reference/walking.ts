@@ -1,9 +1,9 @@
-import { ToolError } from "../../errors.ts";
-import { compileGlobs } from "../../search/glob.ts";
-import { Walker } from "../../search/walker.ts";
-import { type Node, nodesOf, resolveFolder } from "../reading/nodes.ts";
-import { printable } from "../reading/wording.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { ToolError } from "../../base/errors.ts";
+import { printable } from "../../base/wording.ts";
+import { type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
+import { Walker } from "../../search/walk/walker.ts";
+import { compileGlobs } from "../../text/glob/glob.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { answer, fits } from "./answer.ts";
 import { targetOf } from "./listing.ts";
 

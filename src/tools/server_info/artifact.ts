@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
-import { ToolError } from "../../errors.ts";
-import { countLines } from "../../text/diff.ts";
-import { encodeWholeFile } from "../editing/encode_text.ts";
+import { ToolError } from "../../base/errors.ts";
+import { encodeWholeFile } from "../../operations/encode_text.ts";
+import { countLines } from "../../text/diff/diff.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { ServerInfoArguments } from "./input.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
 
 export async function artifact(
   { sub_action, content, path }: ServerInfoArguments,

@@ -1,5 +1,5 @@
-import { ToolError } from "../../errors.ts";
-import type { ToolResult } from "../tool.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { ToolResult } from "../../toolkit/tool.ts";
 
 const GUIDES = new Map([
   [

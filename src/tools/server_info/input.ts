@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fileChangeParameters } from "../parameters.ts";
+import { fileChangeParameters } from "../../operations/parameters.ts";
 
 export const input = z.object({
   action: z.enum(["stats", "help", "artifact"]).default("stats"),

@@ -1,8 +1,8 @@
 import process from "node:process";
-import { bytesUsed } from "../../journal/retention.ts";
-import { Store } from "../../journal/store.ts";
-import { VERSION } from "../../version.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { VERSION } from "../../base/version.ts";
+import { bytesUsed } from "../../journal/store/retention.ts";
+import { Store } from "../../journal/store/store.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 
 export async function stats({ journal, memory }: ToolContext): Promise<ToolResult> {
   // Opening a store would make one.

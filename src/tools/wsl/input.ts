@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeParameters } from "../parameters.ts";
+import { changeParameters } from "../../operations/parameters.ts";
 
 export const input = z.object({
   action: z.enum(["status", "translate", "sync"]).default("status"),

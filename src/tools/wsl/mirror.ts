@@ -1,13 +1,13 @@
 // Walks two trees side by side and plans the copies that make them agree.
+import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { stat } from "../../disk/reading.ts";
-import { ToolError } from "../../errors.ts";
-import type { Plan } from "../../journal/plan.ts";
-import { MAX_EDITED_BYTES } from "../../journal/plan_view.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import { checkNewName, checkWindowsName } from "../../policy/names.ts";
 import { foldCase, hasWindowsNames, pathsOf } from "../../policy/paths.ts";
 import type { Entry } from "../../policy/policy.ts";
-import type { Globs } from "../../search/glob.ts";
+import type { Globs } from "../../text/glob/glob.ts";
 
 const MOST_FILES = 10_000;
 const RULED = "a rule or a missing write permission covers them";
@@ -23,7 +23,7 @@ export class Mirror {
   /** One way, `a` is the source. `relative` is the place of both below the two ends. */
   async reconcile(a: AllowedPath, b: AllowedPath, relative = ""): Promise<void> {
     const { plan } = this;
-    await plan.job.breathe();
+    await plan.job.yieldIfDue();
     const [from, to] = plan.kind(a) ? [a, b] : [b, a];
     const kind = plan.kind(from);
     if (kind !== "dir" && !this.#isWanted(from, relative)) return;

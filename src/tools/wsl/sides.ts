@@ -1,9 +1,9 @@
 // What is known of Windows and WSL from the mount table and the roots. Nothing here touches the disk.
-import { ToolError } from "../../errors.ts";
-import type { Machine, Root } from "../../messages.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { Machine, Root } from "../../base/machine.ts";
 import { below, mountOf, UNNAMED_DISTRO, windowsSourceOf, WSL_SHARE } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
-import type { ToolResult } from "../tool.ts";
+import type { ToolResult } from "../../toolkit/tool.ts";
 
 interface Place {
   machine: Machine;

@@ -1,8 +1,8 @@
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../base/errors.ts";
+import { namedList } from "../../base/wording.ts";
 import { isInside } from "../../policy/paths.ts";
-import { compileFileTypes } from "../../search/filters.ts";
-import { namedList } from "../../text/named_list.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
+import { compileFileTypes } from "../../search/walk/filters.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { WslArguments } from "./input.ts";
 import { Mirror } from "./mirror.ts";
 

@@ -1,9 +1,9 @@
 // Serves a real Fence on stdio, one JSON message per line. Its argument is the settings that differ from the defaults.
 import process from "node:process";
 import { createInterface } from "node:readline";
+import { DEFAULT_SETTINGS } from "../../../src/base/settings.ts";
 import { Fence } from "../../../src/fence/fence.ts";
-import { Rpc } from "../../../src/rpc.ts";
-import { DEFAULT_SETTINGS } from "../../../src/settings.ts";
+import { Rpc } from "../../../src/threads/rpc.ts";
 
 const endpoint = { postMessage: (message) => console.log(JSON.stringify(message)) };
 const { remote: test } = new Rpc(endpoint, {

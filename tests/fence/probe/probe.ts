@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { landlockAbi, MINIMUM_ABI } from "../../../src/broker/landlock.ts";
-import { Rpc } from "../../../src/rpc.ts";
+import { Rpc } from "../../../src/threads/rpc.ts";
 
 /** Tests that need Landlock are skipped where the kernel lacks it. */
 export const NO_LANDLOCK = landlockAbi() < MINIMUM_ABI;

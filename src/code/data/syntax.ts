@@ -1,0 +1,73 @@
+// Whether a text is well formed for the kind of file that its name suggests.
+import { clipChars } from "../../text/clip.ts";
+import { countableByLf } from "../../text/line_endings.ts";
+import { withTimeLimit } from "../../text/time_limit.ts";
+import { type Checker, jsonChecker, type SyntaxProblem, tomlChecker, xmlChecker, yamlChecker } from "./formats.ts";
+
+export type { SyntaxProblem };
+
+/** A longer text is not checked. */
+export const LARGEST_CHECKED = 8 * 1024 ** 2;
+const PARSE_MS = 2000;
+
+const anyOf = (words: string): string => `(${words.trim().split(/\s+/).join("|")})`;
+const COMMENTED_JSON = anyOf(String.raw`
+  \.jsonc \.code-workspace \.code-snippets \.(eslint|babel|swc|jshint)rc\.json \.(babel|swc|jshint)rc
+  (^|/)([tj]sconfig[^/]*|\.?devcontainer|deno|tslint|turbo|typedoc|appsettings[^/]*|launchSettings)\.json
+  (^|/)\.vscode/[^/]+\.json`);
+const XML_SUFFIXES = anyOf(`
+  xml xsd xslt? svg xhtml wsdl rss atom kml gpx xlf xliff storyboard xib fxml
+  (cs|vb|fs|vcx|sql|wix)?proj props targets a?xaml resx nuspec slnx pubxml runsettings vsixmanifest wxs plist config`);
+
+const JSONC_NAMES = new RegExp(`${COMMENTED_JSON}$`, "i");
+const JSON_NAMES = /\.(json|geojson|ipynb|webmanifest)$/i;
+
+/** The first whose names fit is the one. */
+const FORMATS: readonly { names: RegExp; load(): Promise<Checker> }[] = [
+  { names: JSONC_NAMES, load: () => jsonChecker({ comments: true }) },
+  { names: JSON_NAMES, load: () => jsonChecker({ comments: false }) },
+  { names: new RegExp(`\\.${XML_SUFFIXES}$`, "i"), load: xmlChecker },
+  { names: /\.ya?ml$/i, load: yamlChecker },
+  { names: /(\.toml|(^|\/)(Cargo\.lock|Pipfile))$/i, load: tomlChecker },
+];
+
+function formatOf(name: string): typeof FORMATS[number] | undefined {
+  return FORMATS.find(({ names }) => names.test(name.replaceAll("\\", "/")));
+}
+
+export function isJson(name: string): boolean {
+  const names = formatOf(name)?.names;
+  return names === JSON_NAMES || names === JSONC_NAMES;
+}
+
+export function hasKnownSyntax(name: string): boolean {
+  return formatOf(name) !== undefined;
+}
+
+/**
+ * Empty if the text is well formed. Undefined if that is unknown: no format has such a name, or the text is too long,
+ * too deep or too slow to parse. `name` may be a path.
+ */
+export async function syntaxProblems(name: string, text: string): Promise<SyntaxProblem[] | undefined> {
+  const check = text.length <= LARGEST_CHECKED ? await formatOf(name)?.load() : undefined;
+  if (!check) return undefined;
+  try {
+    const problems = withTimeLimit(PARSE_MS, () => check(countableByLf(text)));
+    return problems.map(({ line, reason }) => ({ line, reason: clipChars(reason, 160).replace(/\.$/, "") }));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The first problem of a text that had none before. */
+export async function newSyntaxProblem(
+  name: string,
+  before: string,
+  after: string,
+): Promise<SyntaxProblem | undefined> {
+  const problem = (await syntaxProblems(name, after))?.[0];
+  if (!problem) return undefined;
+  if ((await syntaxProblems(name, before))?.length === 0) return problem;
+  // Many programs allow comments in a .json, so one that had them is held to that standard.
+  return /\.json$/i.test(name) ? await newSyntaxProblem(`${name}c`, before, after) : undefined;
+}

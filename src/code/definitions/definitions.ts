@@ -1,0 +1,64 @@
+import { ToolError } from "../../base/errors.ts";
+import { clipChars } from "../../text/clip.ts";
+import { nearest } from "../../text/nearest.ts";
+import { languageOf } from "../languages.ts";
+import { checkParsedSize, type GrammarSource, withTree } from "../parse.ts";
+import type { Definition } from "./definition.ts";
+import { sqlDefinitions } from "./sql_definitions.ts";
+import { definitionsIn } from "./tree_definitions.ts";
+
+export type { Definition };
+
+const NAMED_CHOICES = 10;
+
+/** In order; `partial` if some of the text did not parse. Undefined if it is not code. Throws as `withTree` does. */
+export async function definitionsOf(
+  broker: GrammarSource,
+  name: string,
+  text: string,
+): Promise<{ definitions: Definition[]; partial: boolean } | undefined> {
+  if (languageOf(name) !== "sql") return await withTree(broker, name, text, definitionsIn);
+  checkParsedSize(name, text.length);
+  return { definitions: sqlDefinitions(text), partial: false };
+}
+
+/** The one definition with this qualified name, or else with a name that ends so. `Class::method` is understood too. */
+export function findSymbol(definitions: readonly Definition[], symbol: string): Definition {
+  const wanted = dotted(symbol);
+  const exact = definitions.filter(({ qualified }) => dotted(qualified) === wanted);
+  const all = exact.length > 0
+    ? exact
+    : definitions.filter(({ qualified }) => dotted(qualified).endsWith(`.${wanted}`));
+  // A type's bare name means the type, not its constructors or impl blocks.
+  const types = all.filter(({ kind, qualified, name }) => kind !== "impl" && !qualified.endsWith(`${name}.${name}`));
+  const matches = types.length > 0 ? types : all;
+  if (matches.length === 1) return matches[0];
+  throw matches.length === 0 ? notFound(definitions, symbol) : ambiguous(matches, symbol);
+}
+
+function dotted(symbol: string): string {
+  return symbol.trim().replace(/::|\\|(?<=\w)#/g, ".").replace(/(?<=\w)\(\)$/, "");
+}
+
+function notFound(definitions: readonly Definition[], symbol: string): ToolError {
+  const names = nearest(dotted(symbol).split(".").at(-1)!, new Set(definitions.map(({ name }) => name)), 3);
+  const near = names.flatMap((name) => definitions.filter((it) => it.name === name).map((it) => short(it.qualified)));
+  const guess = near.length > 0 ? `Did you mean ${[...new Set(near)].slice(0, NAMED_CHOICES).join(", ")}? ` : "";
+  const hint = `${guess}read_file with mode="outline" lists what the file defines.`;
+  return new ToolError("NOT_FOUND", `No definition is called ${short(symbol)}.`, hint);
+}
+
+function ambiguous(matches: Definition[], symbol: string): ToolError {
+  const listed = matches.slice(0, NAMED_CHOICES);
+  const choices = listed.map((it) => `${short(it.qualified)} (lines ${it.startLine}-${it.endLine})`);
+  return new ToolError(
+    "AMBIGUOUS",
+    `${matches.length} definitions are called ${short(symbol)}: ${choices.join(", ")}.`,
+    "Give a fuller name, or start_line and end_line in place of symbol.",
+    { lines: listed.map(({ line }) => line) },
+  );
+}
+
+function short(name: string): string {
+  return clipChars(name, 120);
+}

@@ -1,0 +1,60 @@
+// Where a name is written as code.
+import type { Node } from "web-tree-sitter";
+import type { BrokerService } from "../../threads/broker_messages.ts";
+import { placeOf, placesAt } from "../checks/finding.ts";
+import { languageOf } from "../languages.ts";
+import { withTree } from "../parse.ts";
+
+export interface Use {
+  name: string;
+  line: number;
+  col: number;
+}
+
+export interface Sought {
+  /** Rising offsets of everything that might be the name. */
+  offsets: readonly number[];
+  /** Tests a whole token. */
+  isSought: RegExp;
+}
+
+/** Tokens that are prose or data. Code that is interpolated into a string has tokens of its own. */
+const NOT_CODE = /comment|string|heredoc|nowdoc|regex|char|rune|text$|escape|_content$/;
+const QUOTED_OR_WORD = String.raw`'(?:[^'\\\n]|\\.)*'|[\p{L}\p{N}_$]+`;
+const SQL_TOKEN = new RegExp(String.raw`--.*|/\*[^]*?(?:\*/|$)|${QUOTED_OR_WORD}`, "gu");
+const MACRO_TOKEN = new RegExp(String.raw`//.*|/\*[^]*?(?:\*/|$)|"(?:[^"\\\n]|\\.)*"|${QUOTED_OR_WORD}`, "gu");
+
+/** Every place outside comments and strings, in order. Undefined if the file could not be parsed. */
+export async function usesOf(
+  broker: BrokerService,
+  name: string,
+  text: string,
+  { offsets, isSought }: Sought,
+): Promise<Use[] | undefined> {
+  if (languageOf(name) === "sql") return wordsIn(text, SQL_TOKEN, isSought);
+  return await withTree(broker, name, text, (root) => {
+    const tokens = new Map<number, Node>();
+    for (const offset of offsets) {
+      const token = root.descendantForIndex(offset, offset + 1);
+      if (token) tokens.set(token.id, token);
+    }
+    return [...tokens.values()].flatMap((token) => usesIn(token, isSought));
+  });
+}
+
+function usesIn(token: Node, isSought: RegExp): Use[] {
+  const { line, col } = placeOf(token);
+  // The C grammars leave the body of a macro as one piece of text.
+  if (token.type === "preproc_arg") {
+    return wordsIn(token.text, MACRO_TOKEN, isSought)
+      .map((use) => ({ ...use, line: line + use.line - 1, col: use.line === 1 ? col + use.col - 1 : use.col }));
+  }
+  if (token.childCount > 0 || NOT_CODE.test(token.type)) return [];
+  const name = token.text.replace(/^:/, "");
+  return isSought.test(name) ? [{ name, line, col }] : [];
+}
+
+function wordsIn(text: string, tokens: RegExp, isSought: RegExp): Use[] {
+  const words = [...text.matchAll(tokens)].filter(([token]) => isSought.test(token));
+  return placesAt(text, words.map(({ index }) => index)).map((place, at) => ({ name: words[at][0], ...place }));
+}

@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { unlessAbsent } from "../disk/failure.ts";
+import { FileReader } from "../disk/reading.ts";
+import { type Codec, codecFor, detectEncoding, type Encoding } from "../text/encoding/encodings.ts";
+import { shortHash } from "../text/hash.ts";
+import type { Job } from "../threads/job.ts";
+import type { FileContext } from "./context.ts";
+import { encodingHints } from "./conventions.ts";
+import { binaryType, type FileType } from "./file_type.ts";
+import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "./line_reader.ts";
+
+/** Up to this size a file is read once and whole, so its text, hash and line count are of the same moment. */
+const SMALL_FILE_BYTES = 16 * 1024 ** 2;
+const SAMPLE_BYTES = 64 * 1024;
+
+/** Progress has to grow from one file of a call to the next. */
+const bytesRead = new WeakMap<Job, number>();
+
+export interface Text {
+  encoding: Encoding;
+  codec: Codec;
+  lines: LineReader;
+  /** The last character of each line. */
+  terminator: "\n" | "\r";
+}
+
+/** A regular file that is open for reading: held in memory if it is small, streamed if not. */
+export class OpenFile implements ByteSource {
+  private constructor(
+    readonly path: AllowedPath,
+    private readonly reader: FileReader,
+    private readonly held: Uint8Array | undefined,
+    private readonly context: FileContext,
+  ) {}
+
+  /** Throws NOT_FOUND or NOT_A_FILE before it opens anything. */
+  static open(path: AllowedPath, context: FileContext): OpenFile {
+    const reader = unlessAbsent(() => FileReader.open(path));
+    if (!reader) throw context.policy.notFound(path);
+    try {
+      const small = reader.size <= Math.max(SMALL_FILE_BYTES, context.settings.maxResponseSize);
+      return new OpenFile(path, reader, small ? reader.read(0, reader.size) : undefined, context);
+    } catch (error) {
+      reader[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  get size(): number {
+    return this.held?.length ?? this.reader.size;
+  }
+
+  /** A pass over the whole file is cheap. */
+  get small(): boolean {
+    return this.held !== undefined;
+  }
+
+  read(start: number, length: number): Uint8Array {
+    if (this.held) return this.held.subarray(start, start + length);
+    const { job } = this.context;
+    const progress = (bytesRead.get(job) ?? 0) + length;
+    bytesRead.set(job, progress);
+    job.report({ progress, message: `Reading ${this.path.shown}` });
+    return this.reader.read(start, length);
+  }
+
+  /** The file as text, or else its type. `requested` is the caller's encoding, and makes any file text. */
+  async content(requested?: string): Promise<Text | FileType> {
+    const head = this.held ?? this.read(0, SAMPLE_BYTES);
+    const encoding = await this.#detect(head, requested);
+    const type = requested ? undefined : binaryType(this.path.shown, head, encoding !== undefined);
+    if (type) return type;
+    const codec = await codecFor(encoding!.label);
+    return { encoding: encoding!, codec, ...await linesOf(this, codec, encoding!.bomLength, this.context.job) };
+  }
+
+  /**
+   * A large file was judged by its head, which may be plain ASCII in any encoding. This judges it again by the whole
+   * lines from `start` to `end`, and gives the text to use if they tell another story.
+   */
+  async reconsider(text: Text, start: number, end: number): Promise<Text | undefined> {
+    if (this.small || text.encoding.label !== "utf-8" || text.encoding.bomLength > 0) return undefined;
+    const encoding = await this.#detect(this.read(start, Math.min(end - start, 4 * BLOCK_BYTES)));
+    if (!encoding || encoding.label === "utf-8") return undefined;
+    const codec = await codecFor(encoding.label);
+    return codec.newline.length === 1 ? { ...text, encoding, codec } : undefined;
+  }
+
+  /** The `content_hash`, for showing: the file then counts as seen in this state. */
+  async revealHash(): Promise<string> {
+    const hash = createHash("sha256");
+    for (let start = 0; start < this.size; start += BLOCK_BYTES) {
+      await this.context.job.yieldIfDue();
+      hash.update(this.read(start, Math.min(BLOCK_BYTES, this.size - start)));
+    }
+    const full = hash.digest("hex");
+    this.context.journal.seen.note(this.path, full);
+    return shortHash(full);
+  }
+
+  #detect(bytes: Uint8Array, requested?: string): Promise<Encoding | undefined> {
+    return detectEncoding(bytes, encodingHints(this.context, this.path, requested), { partial: !this.small });
+  }
+
+  [Symbol.dispose](): void {
+    this.reader[Symbol.dispose]();
+  }
+}

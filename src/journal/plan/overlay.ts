@@ -1,0 +1,160 @@
+// The tree as it will be after the steps planned so far. It reads the disk on demand and never writes to it.
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { isHeld, isRefusal } from "../../disk/failure.ts";
+import { FileReader, type Kind, list, readBytes, readLink, stat } from "../../disk/reading.ts";
+import type { PlannedView } from "../../policy/locate.ts";
+import { below, foldCase, isInside, pathsOf } from "../../policy/paths.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { Job } from "../../threads/job.ts";
+
+const CHUNK_BYTES = 1024 * 1024;
+const SMALL_TREE = { entries: 2000, bytes: 64 * 1024 * 1024 };
+
+/** A file's bytes are the first `kept` bytes of its origin, then `tail`. */
+export interface Node {
+  name: string;
+  /** Undefined where nothing is. */
+  kind?: Kind;
+  /** Where on disk the node's content or entries come from. */
+  origin?: AllowedPath;
+  /** Undefined for something new that the umask decides. */
+  mode?: number;
+  modified?: Date;
+  kept: number;
+  tail: Uint8Array;
+  linkTarget?: string;
+  children: Map<string, Node>;
+  /** The plan put it here, so the disk knows nothing of this path or those below. */
+  placed: boolean;
+}
+
+const NO_BYTES = new Uint8Array();
+
+export function newNode(facts: Partial<Node> = {}): Node {
+  return { name: "", kept: 0, tail: NO_BYTES, children: new Map(), placed: false, ...facts };
+}
+
+export function sizeOf(node: Node): number {
+  return node.kept + node.tail.length;
+}
+
+export function bytesOf(node: Node, start = 0, length = Infinity): Uint8Array {
+  const end = Math.min(start + length, sizeOf(node));
+  const added = node.tail.subarray(Math.max(0, start - node.kept), Math.max(0, end - node.kept));
+  if (start >= node.kept) return added;
+  const onDisk = readBytes(node.origin!, start, Math.min(end, node.kept) - start);
+  return added.length === 0 ? onDisk : Buffer.concat([onDisk, added]);
+}
+
+export async function hashOf(node: Node, job: Job): Promise<string> {
+  const hash = createHash("sha256");
+  if (node.kept > 0) {
+    using reader = FileReader.open(node.origin!);
+    for (let at = 0; at < node.kept; at += CHUNK_BYTES) {
+      hash.update(reader.read(at, Math.min(CHUNK_BYTES, node.kept - at)));
+      await job.yieldIfDue();
+    }
+  }
+  return hash.update(node.tail).digest("hex");
+}
+
+export function nodeOnDisk(origin: AllowedPath, name = ""): Node {
+  const facts = stat(origin);
+  if (!facts) return newNode({ name });
+  const { kind, mode, modified, size } = facts;
+  const linkTarget = kind === "link" ? readLink(origin) : undefined;
+  return newNode({ name, kind, origin, mode, modified, kept: kind === "file" ? size : 0, linkTarget });
+}
+
+export class Overlay implements PlannedView {
+  /** The outermost roots and the trash. Their nodes are made on first use. */
+  readonly #tops: { path: AllowedPath; node?: Node }[];
+  /** How often something was placed. */
+  placings = 0;
+
+  constructor(private readonly policy: Policy, trash: AllowedPath) {
+    const roots = policy.roots.toSorted((a, b) => a.real.length - b.real.length);
+    this.#tops = [trash, ...roots.flatMap((root) => policy.at(root.real, true) ?? [])].map((path) => ({ path }));
+  }
+
+  at(real: string): Node {
+    return this.#chain(real).at(-1)!;
+  }
+
+  /** Puts `node` at a path whose folder exists. An empty node removes what is there. */
+  place(real: string, node: Node): void {
+    const { dirname, basename } = pathsOf(this.policy.machine);
+    this.adopt(this.at(dirname(real)), real, { ...node, name: basename(real), placed: true });
+    this.placings++;
+  }
+
+  /** `real` is any path on the folder's volume, which decides whether letter case counts. */
+  adopt(folder: Node, real: string, entry: Node): void {
+    folder.children.set(this.#key(folder, real, entry.name), entry);
+  }
+
+  plannedAt(real: string): { linkTarget?: string } | undefined {
+    const chain = this.placings > 0 ? this.#chain(real) : [];
+    return chain.some((node) => node.placed) ? { linkTarget: chain.at(-1)!.linkTarget } : undefined;
+  }
+
+  /** What is in a folder, sorted by name, with no rule applied. `real` is where the folder is now. */
+  entries(folder: Node, real: string): Node[] {
+    if (folder.origin) { for (const { name } of list(folder.origin)) this.#child(folder, real, name); }
+    return [...folder.children.values()].filter((node) => node.kind).sort((a, b) => a.name < b.name ? -1 : 1);
+  }
+
+  /** One hash over the names, link targets and bytes of a tree. For a file it is the file's SHA-256. */
+  async digest(node: Node, real: string, job: Job): Promise<string> {
+    if (node.kind === "file") return await hashOf(node, job);
+    const hash = createHash("sha256").update(`${node.kind}\0${node.linkTarget ?? ""}\0`);
+    for (const entry of node.kind === "dir" ? this.entries(node, real) : []) {
+      hash.update(`${entry.name}\0${await this.digest(entry, real, job)}`);
+      await job.yieldIfDue();
+    }
+    return hash.digest("hex");
+  }
+
+  /** `digest`, unless the tree is too large to read at once, or a part of it cannot be read. */
+  async digestIfSmall(top: Node, real: string, job: Job): Promise<string | undefined> {
+    try {
+      const nodes = [top];
+      let bytes = 0;
+      for (const node of nodes) {
+        if (node.kind === "dir") { for (const entry of this.entries(node, real)) nodes.push(entry); }
+        bytes += sizeOf(node);
+        if (nodes.length > SMALL_TREE.entries || bytes > SMALL_TREE.bytes) return undefined;
+      }
+      return await this.digest(top, real, job);
+    } catch (error) {
+      if (isRefusal(error) || isHeld(error)) return undefined;
+      throw error;
+    }
+  }
+
+  #chain(real: string): Node[] {
+    const { machine } = this.policy;
+    const top = this.#tops.find(({ path }) => isInside(path.real, real, machine))!;
+    const chain = [top.node ??= nodeOnDisk(top.path)];
+    const rest = below(top.path.real, real, machine);
+    for (const name of rest ? rest.split(pathsOf(machine).sep) : []) chain.push(this.#child(chain.at(-1)!, real, name));
+    return chain;
+  }
+
+  #child(folder: Node, real: string, name: string): Node {
+    if (folder.kind !== "dir") return newNode({ name });
+    const key = this.#key(folder, real, name);
+    let node = folder.children.get(key);
+    if (!node) {
+      node = folder.origin ? nodeOnDisk(this.policy.child(folder.origin, name, false), name) : newNode({ name });
+      folder.children.set(key, node);
+    }
+    return node;
+  }
+
+  #key(folder: Node, real: string, name: string): string {
+    return this.policy.volumes.ignoresCase(folder.origin?.real ?? real) ? foldCase(name) : name;
+  }
+}

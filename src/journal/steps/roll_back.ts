@@ -1,0 +1,191 @@
+// Rolls back a change that failed or whose process died, around whatever people have done since.
+import { ToolError } from "../../base/errors.ts";
+import { bestEffort } from "../../base/log.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { list, stat } from "../../disk/reading.ts";
+import { TEMP_PREFIX } from "../../policy/rules.ts";
+import { Job } from "../../threads/job.ts";
+import { PathSet } from "../path_set.ts";
+import type { Unfinished } from "../store/changes.ts";
+import type { RollbackReport } from "../store/recoveries.ts";
+import type { Intent } from "./intent.ts";
+import type { PlacedStep } from "./layout.ts";
+import { ROLLED_BACK } from "./markers.ts";
+import { abandonStep, type Reverted, revertStep } from "./revert_step.ts";
+import { changedPaths, type Step } from "./steps.ts";
+
+const REWRITING: readonly Step["op"][] = ["write", "append", "truncate", "copy"];
+const WORST_FIRST = ["failed", "left", "put back"];
+
+export interface RollbackResult extends RollbackReport {
+  /** The first error behind `failed`. */
+  obstacle?: unknown;
+}
+
+interface RollbackOptions {
+  /** The number of steps that may have run. Without it, the markers tell. */
+  begun?: number;
+  /** A step that stopped before it wrote. */
+  refused?: number;
+  /** Set for a recovery, whose report is saved because no caller is there to get it. */
+  interrupted?: Unfinished;
+}
+
+/** Never rejects. The record of the change is removed, unless a step has `failed` and is to be tried again. */
+export function rollBack(intent: Intent, options: RollbackOptions): Promise<RollbackResult> {
+  return new Rollback(intent, options).run();
+}
+
+class Rollback {
+  readonly #job = new Job();
+  readonly #outcomes = new Map<number, Reverted | "failed">();
+  /** Paths that now belong to someone else. A step that touches one is not taken back. */
+  readonly #theirs: PathSet;
+  /** Paths of failed steps. An earlier step that touches one waits for them. */
+  readonly #stuck: PathSet;
+  #obstacle: unknown;
+
+  constructor(private readonly intent: Intent, private readonly options: RollbackOptions) {
+    this.#theirs = new PathSet(intent.context.policy.machine);
+    this.#stuck = new PathSet(intent.context.policy.machine);
+  }
+
+  async run(): Promise<RollbackResult> {
+    const { placed, markers } = this.intent;
+    const isRetry = markers.stage === ROLLED_BACK;
+    const begun = this.options.begun ?? placed.findLastIndex(({ stage }) => stage <= markers.stage) + 1;
+    const due = [...placed.keys()].filter((index) => index < begun || markers.has("pending", index)).reverse();
+    let isDurable = false;
+    try {
+      await this.#findOthersWork(due);
+      for (const index of due) await this.#takeBack(index);
+      this.intent.syncFolders();
+      isDurable = true;
+    } catch (error) {
+      this.#obstacle ??= error;
+      for (const index of due) if (!this.#outcomes.has(index)) this.#outcomes.set(index, "failed");
+    }
+    const report = { putBack: this.#paths("put back"), left: this.#paths("left"), failed: this.#paths("failed") };
+    const hasNews = report.putBack.length + report.left.length > 0 || (!isRetry && report.failed.length > 0);
+    if (isDurable) await bestEffort("record a rollback", () => this.#settle(report, hasNews));
+    return { ...report, obstacle: this.#obstacle };
+  }
+
+  async #takeBack(index: number): Promise<void> {
+    const { intent } = this;
+    const { step, stage } = intent.placed[index];
+    await intent.enterStage(Math.min(stage, intent.markers.stage));
+    const paths = changedPaths(step);
+    const outcome = this.#stuck.overlaps(paths) ? "failed" : await this.#revert(index).catch((error) => {
+      // CONFLICT: a save came just before the rename, or a link has taken a folder's place.
+      if (error instanceof ToolError && error.code === "CONFLICT") return "left" as const;
+      this.#obstacle ??= error;
+      return "failed" as const;
+    });
+    this.#outcomes.set(index, outcome === "left" && index === this.options.refused ? "untouched" : outcome);
+    if (outcome === "left") this.#theirs.add(paths);
+    if (outcome === "failed") {
+      this.#stuck.add(paths);
+      intent.markers.set("pending", index);
+    } else if (intent.markers.has("pending", index)) {
+      intent.syncFolders();
+      await intent.markers.clear("pending", index);
+    }
+    await this.#job.yieldIfDue();
+  }
+
+  async #revert(index: number): Promise<Reverted> {
+    const { intent } = this;
+    const { step } = intent.placed[index];
+    const context = { ...intent.context, job: this.#job };
+    const paths = intent.pathsOf(intent.placed[index]);
+    if (step.op !== "mkdir" && this.#theirs.overlaps(changedPaths(step))) {
+      return await abandonStep(step, paths, context);
+    }
+    return await revertStep(step, paths, {
+      ...context,
+      // Format 1 had no such marker, and wrote in place where a file has other links.
+      mayBeTorn: intent.markers.has("torn", index) ||
+        (intent.record.format === 1 && step.op === "write" && (stat(paths.target)?.links ?? 1) > 1),
+      isKept: (content) => intent.store.contents.has(content.hash),
+      inPlace: (write) => intent.writeInPlace(index, write),
+      // A full disk has no room for a second copy, but the file still has its own.
+      alsoInPlace: () => true,
+    });
+  }
+
+  /** Finds what a step's own check could not see: later changes, and edits inside what was moved. */
+  async #findOthersWork(due: number[]): Promise<void> {
+    const { store, placed, markers, record } = this.intent;
+    if (this.options.interrupted) {
+      for (const { id } of store.changes.newestFirst([this.options.interrupted.scope])) {
+        if (id <= record.change) break;
+        this.#theirs.add(store.changes.steps(id).filter(({ op }) => op !== "mkdir").flatMap(changedPaths));
+      }
+    }
+    const moves = due.map((index) => placed[index]).filter(({ step }) => step.op === "move" || step.op === "untrash");
+    if (moves.length === 0) return;
+    const since = markers.stageBegan ?? record.time;
+    // We wrote these ourselves since then. Their own steps tell whether anyone else has.
+    const ours = new PathSet(this.intent.context.policy.machine);
+    const isWriting = ({ step, stage }: PlacedStep): boolean => stage === markers.stage && REWRITING.includes(step.op);
+    ours.add(placed.filter(isWriting).map(({ step }) => step.path));
+    for (const { target } of moves) {
+      const top = this.intent.context.policy.at(target!);
+      if (top) this.#theirs.add((await this.#filesChangedSince(top, since)).filter((path) => !ours.overlaps([path])));
+    }
+  }
+
+  async #filesChangedSince(top: AllowedPath, since: number): Promise<string[]> {
+    const { policy } = this.intent.context;
+    const changed: string[] = [];
+    for (const pending = [top]; pending.length > 0;) {
+      await this.#job.yieldIfDue();
+      const path = pending.pop()!;
+      const facts = stat(path);
+      const modified = facts?.modified?.getTime() ?? 0;
+      if (facts?.kind === "file" && modified > since && modified <= Date.now()) changed.push(path.real);
+      if (facts?.kind !== "dir" || (facts.mode & 0o500) !== 0o500) continue;
+      for (const { name } of list(path)) {
+        if (!name.startsWith(TEMP_PREFIX)) pending.push(policy.child(path, name, false));
+      }
+    }
+    return changed;
+  }
+
+  /** The old contents of files that were left stay in history, so that `revert` can still take the agent's lines out. */
+  async #settle(report: RollbackReport, hasNews: boolean): Promise<void> {
+    const { store, markers, record } = this.intent;
+    const { interrupted } = this.options;
+    const isOver = report.failed.length === 0;
+    const left = record.steps.filter((step, index) => step.op === "write" && this.#outcomes.get(index) === "left");
+    try {
+      await store.database.transaction(() => {
+        store.trash.reconcile(record.steps);
+        if (interrupted && hasNews) {
+          store.recoveries.add(interrupted.scope, { time: Date.now(), operation: interrupted.operation, ...report });
+        }
+        if (!isOver) return;
+        if (left.length > 0) store.changes.keepAsRecovery(record.change, left);
+        else store.changes.forget([record.change]);
+      });
+    } catch (error) {
+      // The record stays for now, and must not be replayed.
+      await markers.moveTo(ROLLED_BACK);
+      throw error;
+    }
+    if (!isOver) return await markers.moveTo(ROLLED_BACK);
+    await markers.removeAll();
+    await store.contents.sweep();
+  }
+
+  /** A path counts under the worst outcome of its steps. */
+  #paths(outcome: Reverted | "failed"): string[] {
+    const pathsWith = (wanted: string[]): string[] =>
+      this.intent.record.steps.filter((_, index) => wanted.includes(this.#outcomes.get(index) ?? "")).flatMap(
+        changedPaths,
+      );
+    const worse = new Set(pathsWith(WORST_FIRST.slice(0, WORST_FIRST.indexOf(outcome))));
+    return [...new Set(pathsWith([outcome])).difference(worse)];
+  }
+}

@@ -1,0 +1,92 @@
+// Takes a recorded intent to its end: all of it applied, or all of it rolled back.
+import { messageOf, ToolError } from "../../base/errors.ts";
+import { bestEffort } from "../../base/log.ts";
+import { namedList } from "../../base/wording.ts";
+import { isDiskFull, toToolError } from "../../disk/failure.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { applyStep, checkStep } from "./apply_step.ts";
+import type { Intent } from "./intent.ts";
+import { rollBack, type RollbackResult } from "./roll_back.ts";
+import { changedPaths, type Step } from "./steps.ts";
+
+export interface ApplyOptions {
+  /** No hash was given for a file, so an append may follow what another program has appended meanwhile. */
+  appendsMayMove: boolean;
+  /** The change goes back, which must work on a full disk too. */
+  isReversal: boolean;
+}
+
+export async function applyIntent(intent: Intent, { appendsMayMove, isReversal }: ApplyOptions): Promise<void> {
+  const { placed, context, store, record: { change, steps } } = intent;
+  const loneAppends = appendsMayMove ? appendsAlone(steps) : new Set<Step>();
+  const plannedLengths = appendLengths(steps);
+  let begun = 0;
+  let done = 0;
+  let hasLeftovers = false;
+  try {
+    for (const [index, { step, stage }] of placed.entries()) {
+      await context.job.yieldIfDue();
+      context.job.report({ progress: index + 1, total: placed.length, message: "writing" });
+      await intent.enterStage(stage);
+      const paths = intent.pathsOf(placed[index]);
+      await checkStep(step, paths, context, { mayHaveGrown: loneAppends.has(step) });
+      begun++;
+      const inPlace = (write: () => Promise<void>): Promise<void> => intent.writeInPlace(index, write);
+      const run = { ...context, inPlace, alsoInPlace: isReversal ? isDiskFull : undefined };
+      if (await applyStep(step, paths, run)) hasLeftovers = true;
+      done++;
+    }
+    intent.syncFolders();
+    await store.database.transaction(() => {
+      if (appendLengths(steps) !== plannedLengths) store.changes.amend(change, steps);
+      store.changes.finish(change, { hasLeftovers });
+      store.trash.reconcile(steps);
+    });
+  } catch (cause) {
+    // A step that stopped at its last check wrote nothing, so what it found there is none of its doing.
+    const refused = begun > done && cause instanceof ToolError && cause.code === "CONFLICT" ? done : undefined;
+    throw failureOf(cause, await rollBack(intent, { begun, refused }), steps, context.policy);
+  }
+  // The change stands. What cannot be tidied now is tried again at the next lock.
+  await bestEffort(
+    "remove a change's temporary files",
+    () => hasLeftovers ? intent.clean() : intent.markers.removeAll(),
+  );
+}
+
+/** The appends to files that no other step names. */
+function appendsAlone(steps: readonly Step[]): Set<Step> {
+  const byPath = Map.groupBy(steps, (step) => step.path);
+  return new Set([...byPath.values()].filter(([step, other]) => step.op === "append" && !other).flat());
+}
+
+function appendLengths(steps: readonly Step[]): string {
+  return steps.flatMap((step) => step.op === "append" ? step.length : []).join();
+}
+
+/** The error of a failed change, with what became of its files. */
+function failureOf(cause: unknown, result: RollbackResult, steps: readonly Step[], policy: Policy): unknown {
+  const show = (paths: string[]): string[] => paths.map((path) => policy.show(path));
+  const { putBack, left, failed, obstacle } = result;
+  if (putBack.length + left.length + failed.length === 0) return cause;
+  const error = toToolError(cause);
+  const details = { put_back: show(putBack), left: show(left) };
+  const leftNote = namedList("Changed by another program meanwhile, and left as they are", details.left);
+  if (failed.length === 0) {
+    return new ToolError(error.code, [error.message, ...leftNote].join(" "), error.hint, {
+      ...error.details,
+      ...details,
+    });
+  }
+  const states = new Map<string, string>(steps.flatMap(changedPaths).map((path) => [path, "as before"]));
+  for (const path of left) states.set(path, "changed");
+  for (const path of failed) states.set(path, "unknown");
+  return new ToolError(
+    "ROLLBACK_FAILED",
+    [`The change failed (${error.message}), and so did taking it back (${messageOf(obstacle)}).`, ...leftNote].join(
+      " ",
+    ),
+    "The old contents are in the store. Mend the cause; the next change or restart finishes the rollback.",
+    { files: Array.from(states, ([path, state]) => ({ path: policy.show(path), state })), ...details },
+  );
+}

@@ -1,0 +1,83 @@
+import { ToolError } from "../../base/errors.ts";
+import { namedList } from "../../base/wording.ts";
+import { openDocument } from "../../files/open_document.ts";
+import { requireHash } from "../../journal/guards.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import { findEdits } from "../../text/edit/edit_request.ts";
+import type { ChangeNotes, OperationContext } from "../context.ts";
+import { encodeWholeFile } from "../encode_text.ts";
+import { planCopy, planMove } from "../transfer.ts";
+import { planExtract } from "./extract.ts";
+import { needed, planInOrder } from "./in_order.ts";
+import type { Operation, Request } from "./input.ts";
+
+export async function planRequest(
+  { operations, atomic }: Request,
+  plan: Plan,
+  context: OperationContext,
+): Promise<ChangeNotes> {
+  const outcomes = await planInOrder(plan, {
+    items: operations,
+    skipsFailures: !atomic,
+    label: ({ type }, index) => `operations[${index}] (${type})`,
+    run: (operation) => planOperation(operation, plan, context),
+  });
+  const failed = outcomes.flatMap((outcome, index) =>
+    outcome instanceof ToolError ? [{ index, code: outcome.code, message: outcome.message }] : []
+  );
+  const leftOut = outcomes.flatMap((outcome) => outcome instanceof ToolError ? [] : outcome);
+  return {
+    fields: { operations_done: operations.length - failed.length, failed: failed.length > 0 ? failed : undefined },
+    remarks: namedList("Skipped, as they may not be copied", leftOut),
+    partial: failed.length + leftOut.length > 0,
+  };
+}
+
+/** Resolves to what a copy left out. */
+export async function planOperation(operation: Operation, plan: Plan, context: OperationContext): Promise<string[]> {
+  const { type, overwrite } = operation;
+  await checkHash(operation, plan, context);
+  const ends = (): { source_path: string; dest_path: string; overwrite: boolean } => (
+    { source_path: needed(operation, "source"), dest_path: needed(operation, "destination"), overwrite }
+  );
+  if (type === "copy") return (await planCopy(plan, ends())).map((path) => path.shown);
+  if (type === "move") await planMove(plan, ends());
+  else if (type === "extract") await planExtract(operation, plan, context);
+  else if (type === "delete") await plan.trash(await plan.resolve(needed(operation, "path"), "remove"));
+  else if (type === "create_dir") plan.mkdir(await plan.resolve(needed(operation, "path"), "append"));
+  else await planContent(operation, plan, context);
+  return [];
+}
+
+async function planContent(operation: Operation, plan: Plan, context: OperationContext): Promise<void> {
+  if (operation.append) {
+    throw new ToolError("VALIDATION", "append is for extract.", 'Use write_file with mode: "append".');
+  }
+  const file = await plan.resolve(needed(operation, "path"), "write");
+  if (operation.type === "write") {
+    return plan.write(file, await encodeWholeFile(context, plan, file, needed(operation, "content")), { whole: true });
+  }
+  const everywhere = operation.type === "search_and_replace";
+  const texts = { oldText: needed(operation, "old_text"), newText: needed(operation, "new_text") };
+  const document = await openDocument(context, plan, file);
+  const { edits } = findEdits(document, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
+  plan.write(file, document.splice(edits));
+}
+
+/** The hash may be of the file as the caller read it, or as the earlier operations leave it. */
+async function checkHash(
+  { expected_hash, path, source }: Operation,
+  plan: Plan,
+  { journal }: OperationContext,
+): Promise<void> {
+  const named = source ?? path;
+  if (expected_hash === undefined || named === undefined) return;
+  const file = await plan.resolve(named, "read");
+  // The plan looks first, so that a save after the check is CONFLICT and is not overwritten.
+  const inPlan = requireHash(plan, file, expected_hash);
+  await inPlan.catch(() => {});
+  await requireHash(journal.view(plan.job), file, expected_hash).then(
+    (hash) => journal.seen.note(file, hash),
+    () => inPlan,
+  );
+}

@@ -1,0 +1,129 @@
+// Finds and rewrites text in many files, as a plan has them so far.
+import { ToolError } from "../base/errors.ts";
+import { namedList } from "../base/wording.ts";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { stat } from "../disk/reading.ts";
+import { encodingHints } from "../files/conventions.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import { isInside } from "../policy/paths.ts";
+import { Candidates } from "../search/content/candidates.ts";
+import { compilePattern } from "../search/content/pattern.ts";
+import { compileExclude, compileFileTypes } from "../search/walk/filters.ts";
+import { type Filters, passedNotes, Selection } from "../search/walk/selection.ts";
+import type { Walker } from "../search/walk/walker.ts";
+import { escapeRegex } from "../text/caller_regex.ts";
+import { TextDocument } from "../text/edit/document.ts";
+import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
+import type { Replacement } from "../text/edit/replace.ts";
+import { detectEncoding } from "../text/encoding/encodings.ts";
+import type { Candidate } from "../text/glob/glob.ts";
+import type { OperationContext } from "./context.ts";
+
+export interface Sought {
+  find: string;
+  literal: boolean;
+  ignoreCase?: boolean;
+  wholeWord?: boolean;
+}
+
+function regexSource({ find, literal }: Sought): string {
+  return literal ? escapeRegex(find.replaceAll("\r\n", "\n")) : find;
+}
+
+/** Replaces every match. With a literal `find`, `replace` is literal too. */
+export function replacingAll(sought: Sought, replace: string): EditRequest {
+  const rules = [{
+    pattern: regexSource(sought),
+    replacement: sought.literal ? replace.split("$").join("$$") : replace,
+  }];
+  return { kind: "regex", ...sought, rules, replaceAll: true, allowRewrite: true, called: "find" };
+}
+
+/** Runs `work`, and puts the file's name in its error. */
+export function naming<T>(file: AllowedPath, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof ToolError ? error.about(file.shown) : error;
+  }
+}
+
+/** Undefined for a binary file, and where nothing matches. Any other error names the file. */
+export async function editsIn(
+  file: AllowedPath,
+  request: EditRequest,
+  plan: Plan,
+  context: OperationContext,
+): Promise<Replacement & { document: TextDocument; apply(): void } | undefined> {
+  await plan.job.yieldIfDue();
+  const bytes = plan.read(file);
+  const encoding = await detectEncoding(bytes, encodingHints(context, file));
+  if (!encoding) return undefined;
+  const document = await TextDocument.from(bytes, encoding);
+  try {
+    const found = naming(file, () => findEdits(document, request));
+    return { ...found, document, apply: () => plan.write(file, naming(file, () => document.splice(found.edits))) };
+  } catch (error) {
+    if (error instanceof ToolError && error.code === "NO_MATCH") return undefined;
+    throw error;
+  }
+}
+
+/** The readable files at or under `top` that may hold a match, by path, and notes on what the walk passed over. */
+export async function filesThatMayHold(
+  sought: Sought,
+  { top, ...filters }: Filters & { top: AllowedPath },
+  plan: Plan,
+  context: OperationContext,
+): Promise<{ files: AllowedPath[]; notes: string[] }> {
+  if (!plan.kind(top)) throw plan.policy.notFound(top);
+  const pattern = await compilePattern(regexSource(sought), { ignoreCase: sought.ignoreCase });
+  // A line end is spelled in several ways on disk.
+  if (pattern.literals?.some((literal) => /[\r\n]/.test(literal))) pattern.literals = undefined;
+  const selection = await Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
+  const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
+  requireWholeWalk(selection.walker, top);
+  const all = new Map([...onDisk, ...await plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
+  const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
+  return { files, notes: passedNotes(selection.walker) };
+}
+
+/** A change to the files that a walk happened to reach would be half a refactor. */
+export function requireWholeWalk(
+  { isOutOfTime, passed: { unlisted: { unreadable } } }: Walker,
+  top: AllowedPath,
+): void {
+  if (isOutOfTime) {
+    throw new ToolError("TIMEOUT", `${top.shown} could not be walked in time.`, "Name a smaller folder.");
+  }
+  if (unreadable.length === 0) return;
+  const [message] = namedList("Some folders cannot be read", unreadable);
+  throw new ToolError("IO", message, "Leave them out with exclude, or name a smaller folder.");
+}
+
+/** The files that earlier steps wrote or brought there, which no walk of the disk can judge. */
+async function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: Plan): Promise<AllowedPath[]> {
+  const { policy } = plan;
+  const filesAt = (path: AllowedPath): AllowedPath[] => {
+    if (!policy.permits(path, "read")) return [];
+    return plan.kind(path) === "dir" ? plan.entries(path).flatMap((entry) => filesAt(entry.path)) : [path];
+  };
+  const files = plan.list.steps.flatMap((step) => {
+    const real = "to" in step ? step.to : step.path;
+    if (step.op === "write" && step.role === "bak") return [];
+    return isInside(top.real, real, policy.machine)
+      ? filesAt(policy.at(real)!)
+      : isInside(real, top.real, policy.machine)
+      ? filesAt(top)
+      : [];
+  }).map((file) => seenFrom(top, file));
+  const typed = (await compileFileTypes(fileTypes, top))?.select(files) ?? files;
+  const excluded = new Set((await compileExclude(exclude, top))?.select(typed));
+  return typed.filter((entry) => !excluded.has(entry)).map(({ file }) => file);
+}
+
+/** A file as globs that start at `top` see it. */
+export function seenFrom(top: AllowedPath, file: AllowedPath): Candidate & { file: AllowedPath } {
+  const relative = (file.real.slice(top.real.length) || file.shown).replaceAll("\\", "/").replace(/^\//, "");
+  return { file, relative, isFolder: false };
+}

@@ -1,0 +1,62 @@
+import { ToolError } from "../../base/errors.ts";
+import { MATCH_MS, withTimeLimit } from "../../text/time_limit.ts";
+import type { Job } from "../../threads/job.ts";
+import type { Pattern } from "./pattern.ts";
+
+/** A regex that stays slower than this for `MATCH_MS` has run away, even if no single line takes that long. */
+const SLOWEST_CHARACTERS_PER_MS = 1000;
+/** Covers starting the time limit, so that a tree of tiny files is not taken for a runaway. */
+const MS_PER_RUN = 1;
+
+/** The first match in a line, in UTF-16 units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Runs one call's pattern under a time limit, and lets other calls in between lines. */
+export class Matcher {
+  #msLeft = MATCH_MS;
+
+  constructor(readonly pattern: Pattern, private readonly job: Job) {}
+
+  /** The lines that match, by their index and in order. Matching starts at `from` in each. Throws TIMEOUT. */
+  async hitsIn(lines: readonly string[], from = 0): Promise<Map<number, Span>> {
+    const { regex, mayBeIn } = this.pattern;
+    const hits = new Map<number, Span>();
+    for (let index = 0; index < lines.length;) {
+      await this.job.yieldIfDue();
+      this.#limited(() => {
+        let characters = 0;
+        while (index < lines.length) {
+          const line = lines[index++];
+          characters += line.length + 1;
+          if (!mayBeIn(line)) continue;
+          regex.lastIndex = from;
+          const match = regex.exec(line);
+          if (match) hits.set(index - 1, { start: match.index, end: regex.lastIndex });
+          if (this.job.overdue) break;
+        }
+        return characters;
+      });
+    }
+    return hits;
+  }
+
+  /** `work` returns how many characters it got through, which earns time back. */
+  #limited(work: () => number): void {
+    const started = performance.now();
+    try {
+      const earned = MS_PER_RUN + withTimeLimit(this.#msLeft, work) / SLOWEST_CHARACTERS_PER_MS;
+      this.#msLeft = Math.min(MATCH_MS, this.#msLeft + earned - (performance.now() - started));
+    } catch (error) {
+      // A RangeError is the engine running out of room to backtrack in.
+      if (!(error instanceof ToolError || error instanceof RangeError)) throw error;
+      throw new ToolError(
+        "TIMEOUT",
+        "The regex needs too much backtracking, and was stopped.",
+        "Use a simpler pattern, without nested repeats such as (a+)+ or a leading .*, or pass literal: true.",
+      );
+    }
+  }
+}

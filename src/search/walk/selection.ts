@@ -1,0 +1,124 @@
+// Which entries a tool that works on many files is to look at.
+import { andMore } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { notAFile } from "../../disk/reading.ts";
+import { pathsOf } from "../../policy/paths.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { clipChars } from "../../text/clip.ts";
+import type { Globs } from "../../text/glob/glob.ts";
+import type { Job } from "../../threads/job.ts";
+import { compileExclude, compileFileTypes } from "./filters.ts";
+import type { Listed } from "./listed.ts";
+import { WALK_MS, Walker } from "./walker.ts";
+
+const NAMED_IN_A_NOTE = 3;
+const LONGEST_NOTED_PATH = 80;
+
+export interface Filters {
+  /** Globs or suffixes. An item may hold several, between commas. */
+  fileTypes?: readonly string[];
+  exclude?: readonly string[];
+  noIgnore?: boolean;
+  /** As for a `Walker`. */
+  deadline?: number;
+}
+
+interface Top {
+  path: AllowedPath;
+  isFolder: boolean;
+  /** Sorts as a walk does. A folder's ends in a slash. */
+  key: string;
+}
+
+export class Selection {
+  private constructor(
+    readonly walker: Walker,
+    private readonly tops: readonly Top[],
+    private readonly fileTypes: Globs | undefined,
+    private readonly keyOf: (real: string, isFolder: boolean) => string,
+  ) {}
+
+  /** Each top is a folder to walk, or a file that is taken whatever would ignore or filter it. */
+  static async of(tops: readonly AllowedPath[], filters: Filters, policy: Policy, job: Job): Promise<Selection> {
+    const { sep } = pathsOf(policy.machine);
+    const keyOf = (real: string, isFolder: boolean): string =>
+      real.replaceAll(sep, "/") + (isFolder && !real.endsWith(sep) ? "/" : "");
+    const sorted = [...new Map(tops.map((path) => [path.real, path])).values()].map((path): Top => {
+      const { kind } = policy.existing(path);
+      if (kind !== "file" && kind !== "dir") throw notAFile(path, kind);
+      return { path, isFolder: kind === "dir", key: keyOf(path.real, kind === "dir") };
+    }).sort((a, b) => a.key < b.key ? -1 : 1);
+    const only = sorted.length === 1 ? sorted[0].path : undefined;
+    const walker = new Walker(policy, job, {
+      ignoring: filters.noIgnore ? "skip only .git" : "obey",
+      exclude: await compileExclude(filters.exclude, only),
+      deadline: filters.deadline,
+    });
+    return new Selection(walker, sorted, await compileFileTypes(filters.fileTypes, only), keyOf);
+  }
+
+  /**
+   * The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. With
+   * `joinsFiles`, `spread` each first.
+   */
+  async *files({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
+    for await (const batch of this.entries({ joinsFiles })) {
+      const files = batch.filter(({ kind }) => kind === "file");
+      if (files.length > 0) yield files;
+    }
+  }
+
+  /** Like `files`, with folders, links and the rest. No folder is of a file type. */
+  async *entries({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
+    for (const pending = this.tops.toReversed(); pending.length > 0;) {
+      yield* this.#next(pending, joinsFiles && !this.fileTypes);
+    }
+  }
+
+  /** Takes the last of `pending`, and those inside it. These are walked by themselves, as it may ignore them. */
+  async *#next(pending: Top[], joinsFiles: boolean): AsyncGenerator<Listed[]> {
+    const top = pending.pop()!;
+    if (!top.isFolder) return yield [this.walker.named(top.path)];
+    const isInside = (other?: Top): boolean => other?.key.startsWith(top.key) ?? false;
+    const apart = new Set(pending.filter(isInside).map(({ key }) => key));
+    const keyOf = ({ relative, isFolder }: Listed): string => this.keyOf(top.key + relative, isFolder);
+    const skips = apart.size > 0 ? (entry: Listed): boolean => apart.has(keyOf(entry)) : undefined;
+    for await (let batch of this.walker.batches(top.path, { skips, joinsFiles })) {
+      if (this.fileTypes) batch = this.fileTypes.select(batch).filter(({ isFolder }) => !isFolder);
+      while (isInside(pending.at(-1))) {
+        const after = batch.findIndex((entry) => keyOf(entry) > pending.at(-1)!.key);
+        if (after < 0) break;
+        yield batch.splice(0, after);
+        yield* this.#next(pending, joinsFiles);
+      }
+      yield batch;
+    }
+  }
+}
+
+/**
+ * Sentences that say what a walk has skipped so far. They name and count only what a listing would show. `stoppedAt` is
+ * the file at which reading ran out of time. The walk runs ahead of reading, so its own last folder is then left out.
+ */
+export function passedNotes(
+  { passed: { ignoredFolders, links, unlisted } }: Walker,
+  stoppedAt?: AllowedPath,
+): string[] {
+  const ignored = ignoredFolders === 1 ? "1 ignored folder" : `${ignoredFolders} ignored folders`;
+  return [
+    ...stoppedAt
+      ? [`Stopped after ${WALK_MS / 1000} s, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
+      : naming("Out of time; narrow path for the rest. Stopped in", unlisted["out of time"]),
+    ...naming("Unreadable folders", unlisted.unreadable),
+    ...naming("Protected folders, not entered", unlisted.protected),
+    ...naming("Links, not followed", links),
+    ...ignoredFolders > 0 ? [`Skipped ${ignored} (see no_ignore).`] : [],
+  ];
+}
+
+function naming(label: string, paths: readonly string[]): string[] {
+  const named = paths.slice(0, NAMED_IN_A_NOTE).map((path) =>
+    JSON.stringify(path.length > LONGEST_NOTED_PATH ? `${clipChars(path, LONGEST_NOTED_PATH)}…` : path)
+  );
+  return named.length > 0 ? [`${label}: ${andMore(named, paths.length)}.`] : [];
+}

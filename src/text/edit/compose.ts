@@ -1,0 +1,52 @@
+// Edits that build on other edits, brought back to the first text so that its bytes are spliced only once.
+import { ToolError } from "../../base/errors.ts";
+import type { Edit } from "./splicer.ts";
+
+/** Each is held as an object. */
+const MOST_EDITS = 1_000_000;
+const MOST_NEW_CHARACTERS = 128 * 1024 ** 2;
+
+/** Throws TOO_LARGE before memory runs out. */
+export function collectEdits(edits: Iterable<Edit>): Edit[] {
+  const list: Edit[] = [];
+  let added = 0;
+  for (const edit of edits) {
+    if (list.push(edit) <= MOST_EDITS && (added += edit.text.length) <= MOST_NEW_CHARACTERS) continue;
+    const message = "That is over a million replacements, or over 128 MB of new text.";
+    throw new ToolError("TOO_LARGE", message, "Replace less in one call.");
+  }
+  return list;
+}
+
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  const pieces = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
+  return pieces.join("") + text.slice(edits.at(-1)?.end ?? 0);
+}
+
+/** One list with the effect of `first` and then `second`. `middle` is the text between the two. */
+export function composeEdits(first: readonly Edit[], middle: string, second: readonly Edit[]): Edit[] {
+  const composed: Edit[] = [];
+  // `growth` turns an offset of the first text into one of `middle`, behind the edits taken so far.
+  let [early, late, growth] = [0, 0, 0];
+  const nextEarly = (): number => early < first.length ? first[early].start + growth : Infinity;
+  const nextLate = (): number => second[late]?.start ?? Infinity;
+  while (early < first.length || late < second.length) {
+    let reach = Math.min(nextEarly(), nextLate());
+    let [copied, text] = [reach, ""];
+    const start = reach - growth;
+    while (Math.min(nextEarly(), nextLate()) <= reach) {
+      if (nextEarly() <= reach) {
+        const edit = first[early++];
+        growth += edit.text.length - (edit.end - edit.start);
+        reach = Math.max(reach, edit.end + growth);
+      } else {
+        const edit = second[late++];
+        text += middle.slice(copied, edit.start) + edit.text;
+        copied = edit.end;
+        reach = Math.max(reach, edit.end);
+      }
+    }
+    composed.push({ start, end: reach - growth, text: text + middle.slice(copied, reach) });
+  }
+  return collectEdits(composed);
+}

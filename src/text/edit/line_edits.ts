@@ -1,0 +1,68 @@
+// Edits of whole lines: by their numbers, or beside an anchor.
+import { ToolError } from "../../base/errors.ts";
+import { countLines } from "../diff/diff.ts";
+import { lineEnd, lineStart } from "../positions.ts";
+import { pickMatches, type Replacement, type ReplaceRequest } from "./replace.ts";
+import { assertNotRewrite } from "./rewrite_guard.ts";
+import type { Edit } from "./splicer.ts";
+
+export interface RangeRequest {
+  /** From 1, inclusive. */
+  startLine: number;
+  endLine: number;
+  /** Becomes whole lines. Empty deletes the range. */
+  newText: string;
+  allowRewrite?: boolean;
+}
+
+/** `oldText` is the anchor, and is matched as in a replacement. */
+export interface InsertRequest extends Omit<ReplaceRequest, "replaceAll" | "expectedCount" | "called"> {
+  position: "after" | "before";
+}
+
+function withoutEnding(text: string): string {
+  return text.replace(/\r?\n$/, "");
+}
+
+function only(text: string, edit: Edit, allowRewrite?: boolean): Replacement {
+  if (!allowRewrite) assertNotRewrite(text, edit);
+  return { edits: [edit], count: 1 };
+}
+
+/** The offsets of some lines, with the last one's ending. Throws VALIDATION unless they are all in the text. */
+export function spanOfLines(text: string, startLine: number, endLine: number): { start: number; end: number } {
+  let [start, end, line] = [0, 0, 0];
+  for (; line < endLine && end < text.length; end = Math.min(lineEnd(text, end) + 1, text.length)) {
+    if (++line === startLine) start = end;
+  }
+  if (startLine >= 1 && startLine <= endLine && line === endLine) return { start, end };
+  throw new ToolError(
+    "VALIDATION",
+    `Lines ${startLine} to ${endLine} are not a range of this file, which has ${countLines(text)}.`,
+    "Lines count from 1, and end_line is included. Read the file with line_numbers to check.",
+  );
+}
+
+/** The last line of the range keeps its ending, or its lack of one. */
+export function findRangeEdit(text: string, { startLine, endLine, newText, allowRewrite }: RangeRequest): Replacement {
+  const { start, end } = spanOfLines(text, startLine, endLine);
+  const lines = newText && withoutEnding(newText) + (text[end - 1] === "\n" ? "\n" : "");
+  return only(text, { start, end, text: lines }, allowRewrite);
+}
+
+/** New lines above the anchor's first line or below its last. */
+export function findInsertion(text: string, request: InsertRequest): Replacement {
+  if (request.newText === "") {
+    throw new ToolError("VALIDATION", "new_text is empty.", "Give the lines to insert. A blank one is a line end.");
+  }
+  const { first, method, editAt, reindentAt } = pickMatches(text, { ...request, called: "anchor" });
+  const anchor = editAt(first);
+  const sent = withoutEnding(request.newText).split("\n");
+  const lines = (reindentAt?.(first)?.(sent) ?? sent).join("\n");
+  const above = request.position === "before";
+  // An anchor that starts with a line's ending is about the line below it.
+  const top = Math.min(anchor.start + (text[anchor.start] === "\n" ? 1 : 0), anchor.end - 1);
+  const at = above ? lineStart(text, top) : lineEnd(text, anchor.end - 1);
+  const edit = { start: at, end: at, text: above ? `${lines}\n` : `\n${lines}` };
+  return { ...only(text, edit, request.allowRewrite), method };
+}

@@ -1,0 +1,44 @@
+// What the core asks of the broker. Every value here survives structured cloning.
+import type { GitAnswer, GitRequest } from "./git_messages.ts";
+import type { IssueAnswer, IssueRequest } from "./issue_messages.ts";
+
+export type Grammar =
+  | "python"
+  | "javascript"
+  | "typescript"
+  | "tsx"
+  | "go"
+  | "rust"
+  | "c"
+  | "cpp"
+  | "java"
+  | "ruby"
+  | "php"
+  | "csharp";
+
+/** What the core asks of the broker, which checks each request again. */
+export interface BrokerService {
+  /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
+  symlink(request: { path: string; target: string; toFolder: boolean }): Promise<void>;
+  /**
+   * Gives the temporary file or folder `to` exactly the ACLs and extended attributes of `from`. False if some could not
+   * be read or set, as anywhere but on Linux. Both must be inside a writable root or the store.
+   */
+  copyAttributes(request: { from: string; to: string }): Promise<boolean>;
+  /**
+   * The real paths, in no order, of the regular files directly in `folders`, or at any depth in `trees`, that may hold
+   * one of the ASCII literals in any encoding, or that could not be read. Links are never followed or named.
+   * `ignoreCase` folds ASCII only. Undefined if ripgrep cannot say.
+   * Rejects with NOT_ALLOWED if a folder is outside the roots.
+   */
+  candidateFiles(
+    request: { folders: string[]; trees: string[]; literals: string[]; ignoreCase: boolean },
+  ): Promise<string[] | undefined>;
+  /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
+  parserCode(name: Grammar | "runtime"): Promise<Uint8Array>;
+  git(request: GitRequest): Promise<GitAnswer>;
+  githubIssues(request: IssueRequest): Promise<IssueAnswer>;
+  gitlabIssues(request: IssueRequest): Promise<IssueAnswer>;
+  /** Runs ripgrep to learn its version, or says why searches go without it. */
+  ripgrepStatus(): Promise<{ version: string } | { problem: string }>;
+}

@@ -1,0 +1,95 @@
+// What each step of a change looks like to a model or a person.
+import type { Settings } from "../../base/settings.ts";
+import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { countLines } from "../../text/diff/diff.ts";
+import { countableByLf } from "../../text/line_endings.ts";
+import { Job } from "../../threads/job.ts";
+import { BoundedDiff, type DiffFormat, SIZES } from "./bounded_diff.ts";
+import { compareVersions, decodeBoth } from "./compare.ts";
+import { type FileRecord, recordOf } from "./file_record.ts";
+
+const FEWEST_LINES_AT_RISK = 10;
+const NO_BYTES = new Uint8Array();
+
+export interface StepViews {
+  files: FileRecord[];
+  /** Unified hunks, within the format's size. */
+  diff: string;
+  isDiffCut: boolean;
+  /** The files of which most lines changed or went. */
+  mostlyChanged: string[];
+}
+
+export interface ViewOptions {
+  policy: Policy;
+  settings: Settings;
+  format: DiffFormat;
+  /** The most that the diff may take, as JSON. */
+  diffBytes: number;
+  /** Undefined for what history does not keep: the bytes of an append. */
+  bytesOf(content: Content, step: Step): Uint8Array | undefined;
+  /** The steps that stand for an edit made outside. */
+  outside?: ReadonlySet<Step>;
+}
+
+/** It cannot be cancelled, and a diff that fails is only noted, because it also runs after a change has been applied. */
+export async function viewSteps(steps: readonly Step[], options: ViewOptions): Promise<StepViews> {
+  const job = new Job();
+  const shown = worthShowing(steps, options.policy.machine);
+  const diff = new BoundedDiff(options.format, options.diffBytes);
+  const views: StepViews = { files: [], diff: "", isDiffCut: false, mostlyChanged: [] };
+  for (const step of shown) {
+    await job.yieldIfDue();
+    const record = recordOf(step, options.policy);
+    if (options.outside?.has(step)) record.action += " outside";
+    views.files.push(record);
+    if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
+      const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 }).catch(() => {
+        diff.add([`@@ ${record.path} (${record.action}; the diff could not be made)`]);
+        return 0;
+      });
+      if (step.op === "write" && oldLines >= FEWEST_LINES_AT_RISK && record.lines_removed! > oldLines / 2) {
+        views.mostlyChanged.push(record.path);
+      }
+    }
+  }
+  return { ...views, diff: diff.toString(), isDiffCut: diff.isCut };
+}
+
+/** Adds the line counts to `record` and the hunks to `diff`. Resolves to the number of old lines. */
+async function addContent(
+  step: StepOf<"write" | "unlink" | "append" | "truncate">,
+  record: FileRecord,
+  diff: BoundedDiff,
+  { bytesOf, settings, format, named, outside }: ViewOptions & { named: boolean },
+): Promise<number> {
+  const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
+  const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
+  const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
+  const hints = { requested: step.op === "write" ? step.encoding : undefined, fallback: settings.fallbackEncoding };
+  const compared = old && next && before && after && await compareVersions(before, after, hints, SIZES[format].context);
+  if (compared) {
+    const { changes, oldLines, newLines } = compared;
+    Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
+    if (record.action === "overwritten") diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${newLines} lines)`]);
+    else if (outside?.has(step)) diff.add([`@@ ${record.path} (${record.action})`]);
+    else if (named) diff.add([`@@ ${record.path}`]);
+    diff.add(changes.lines());
+    return oldLines;
+  }
+  const texts = !(old && next) && before && after && (await decodeBoth(before, after, hints))?.map(countableByLf);
+  if (!texts) {
+    diff.add([`@@ ${record.path} (${record.action}, ${old?.size ?? 0}→${next?.size ?? 0} bytes)`]);
+    return 0;
+  }
+  const [oldLines, newLines] = texts.map(countLines);
+  Object.assign(record, { lines_added: newLines, lines_removed: oldLines });
+  diff.add([`@@ ${record.path}${"tail" in step ? "" : ":1"} (${record.action})`]);
+  diff.add(old ? prefixed("-", texts[0]) : prefixed("+", texts[1]), SIZES[format].sent);
+  return oldLines;
+}
+
+function* prefixed(mark: string, text: string): Iterable<string> {
+  for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+$/g)) yield mark + line.replace(/\n$/, "");
+}

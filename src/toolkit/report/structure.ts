@@ -1,0 +1,66 @@
+// Finds the files that a change leaves ill-formed.
+import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../code/data/syntax.ts";
+import { hasGrammar } from "../../code/languages.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import type { StepOf } from "../../journal/steps/steps.ts";
+import { Job } from "../../threads/job.ts";
+import type { ToolContext } from "../tool.ts";
+import { decodeBoth } from "./compare.ts";
+
+/** Parsing costs about as much as writing, so a change of very many files has only its first ones checked. */
+const ALL_FILES_MS = 750;
+const NAMED_FILES = 5;
+
+interface Versions {
+  shown: string;
+  before: Uint8Array;
+  after: Uint8Array;
+  encoding?: string;
+}
+
+function isChecked(name: string): boolean {
+  return hasKnownSyntax(name) || hasGrammar(name);
+}
+
+/** Each file that could be checked, before the plan's first write to it and after its last. */
+export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
+  const writes = list.steps.filter((step): step is StepOf<"write"> => step.op === "write" && isChecked(step.path));
+  for (const [path, steps] of Map.groupBy(writes, (step) => step.path)) {
+    const [{ before }, { after, encoding }] = [steps[0], steps.at(-1)!];
+    if (!before || Math.max(before.size, after.size) > LARGEST_CHECKED) continue;
+    yield { shown: policy.show(path), before: list.bytesOf(before), after: list.bytesOf(after), encoding };
+  }
+}
+
+/** A step of appending holds no old content, so call this while planning, after the append. */
+export function* appendedFile(plan: Plan, file: AllowedPath, added: number): Generator<Versions> {
+  if (!isChecked(file.real) || plan.size(file) > LARGEST_CHECKED || plan.size(file) === added) return;
+  const after = plan.read(file);
+  yield { shown: file.shown, before: after.subarray(0, after.length - added), after };
+}
+
+/** Only advice, so it never rejects, and it gives what it has when its time is up. */
+export async function structureWarning(
+  files: Iterable<Versions>,
+  { settings, broker }: Pick<ToolContext, "settings" | "broker">,
+): Promise<string | undefined> {
+  const [job, deadline] = [new Job(), performance.now() + ALL_FILES_MS];
+  const found: string[] = [];
+  try {
+    for (const { shown, before, after, encoding } of files) {
+      await job.yieldIfDue();
+      const texts = await decodeBoth(before, after, { requested: encoding, fallback: settings.fallbackEncoding });
+      const problem = texts &&
+        await (hasKnownSyntax(shown)
+          ? newSyntaxProblem(shown, ...texts)
+          : (await import("../../code/checks/new_error.ts")).newSyntaxError(broker, shown, ...texts));
+      if (problem) found.push(`${shown} no longer parses: line ${problem.line}, ${problem.reason}.`);
+      if (performance.now() > deadline) break;
+    }
+  } catch {
+    // A parser that cannot load costs the warning, not the change.
+  }
+  const more = found.length > NAMED_FILES ? [`${found.length - NAMED_FILES} more files no longer parse.`] : [];
+  return [...found.slice(0, NAMED_FILES), ...more].join(" ") || undefined;
+}

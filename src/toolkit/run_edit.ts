@@ -1,0 +1,26 @@
+import { namedList } from "../base/wording.ts";
+import { openDocument } from "../files/open_document.ts";
+import type { EditArguments } from "../operations/edit_input.ts";
+import { editRequest } from "../operations/edit_modes.ts";
+import { findEdits } from "../text/edit/edit_request.ts";
+import { sha256 } from "../text/hash.ts";
+import type { ToolContext, ToolResult } from "./tool.ts";
+
+/** A call of edit_file or multi_edit. */
+export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ToolResult> {
+  return context.change(async (plan) => {
+    const file = await plan.resolve(args.path, "write");
+    const request = editRequest(args);
+    const document = await openDocument(context, plan, file, args.encoding);
+    const { edits, count, method, unmatched = [] } = findEdits(document, request);
+    plan.write(file, document.splice(edits), { encoding: args.encoding });
+    if (request.kind !== "range") {
+      return {
+        fields: { replacements: request.kind === "insert" ? undefined : count, match_method: method },
+        remarks: namedList("Matched nothing", unmatched.map((index) => `patterns[${index}]`)),
+      };
+    }
+    if (args.expected_hash || context.journal.seen.hashOf(file.real) === sha256(document.bytes)) return;
+    return { fields: { stale_read: true }, remarks: ["The file was not read as it stood, so check the lines."] };
+  });
+}

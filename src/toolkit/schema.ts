@@ -1,0 +1,95 @@
+// Flat JSON Schemas, since real clients reject $schema, $ref and unions.
+import * as z from "zod";
+import type { Settings } from "../base/settings.ts";
+import type { FieldType, Tool, ToolInput } from "./tool.ts";
+
+export interface FlatSchema {
+  type: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  description?: string;
+  /** Shown by `help`, and left out of the catalog. */
+  help?: string;
+  enum?: string[];
+  default?: unknown;
+  items?: FlatSchema;
+  properties?: Record<string, FlatSchema>;
+  required?: string[];
+}
+
+const COMMON_FIELDS: Readonly<Record<string, FieldType>> = {
+  status: "string",
+  truncated: "boolean",
+  hidden_count: "integer",
+  continuation: "object",
+};
+
+const inputSchemas = new WeakMap<ToolInput, FlatSchema>();
+
+/** With the help texts. */
+export function inputSchema(tool: ToolInput): FlatSchema {
+  if (!inputSchemas.has(tool)) inputSchemas.set(tool, flatten(tool.input));
+  return inputSchemas.get(tool)!;
+}
+
+/** zod's own `toJSONSchema` takes a tenth of the start, and most of what it gives would be dropped. */
+function flatten(schema: z.core.$ZodType): FlatSchema {
+  return { ...structureOf(schema as z.core.$ZodTypes), ...z.globalRegistry.get(schema) };
+}
+
+function structureOf(schema: z.core.$ZodTypes): FlatSchema {
+  const { def } = schema._zod;
+  switch (def.type) {
+    case "optional":
+      return flatten(def.innerType);
+    case "default":
+      return { ...flatten(def.innerType), default: def.defaultValue };
+    case "string":
+    case "boolean":
+      return { type: def.type };
+    case "number":
+      return { type: (schema as z.ZodNumber).format === "safeint" ? "integer" : "number" };
+    case "enum":
+      return { type: "string", enum: Object.keys(def.entries) };
+    case "array":
+      return { type: "array", items: flatten(def.element) };
+    case "record":
+      return { type: "object" };
+    case "object": {
+      const fields = Object.entries(def.shape);
+      const required = fields.filter(([, field]) => field._zod.optin === undefined).map(([name]) => name);
+      const properties = Object.fromEntries(fields.map(([name, field]) => [name, flatten(field)]));
+      return { type: "object", properties, required: required.length > 0 ? required : undefined };
+    }
+    default:
+      throw new Error(`A parameter of type ${def.type} has no flat schema.`);
+  }
+}
+
+/** Only what a model needs to make a call. Booleans default to false without saying so. */
+export function forCatalog(schema: FlatSchema): FlatSchema {
+  const properties = Object.entries(schema.properties ?? {}).map(([name, inner]) => [name, forCatalog(inner)]);
+  const flat: FlatSchema = {
+    type: schema.type,
+    description: schema.description,
+    enum: schema.enum,
+    default: schema.default === false ? undefined : schema.default,
+    items: schema.items && forCatalog(schema.items),
+    properties: schema.properties && Object.fromEntries(properties),
+    required: schema.required,
+  };
+  return Object.fromEntries(Object.entries(flat).filter(([, value]) => value !== undefined)) as FlatSchema;
+}
+
+/** Whether a result with these fields goes out as `{ content }`. In that profile only bash has a form of its own. */
+export function answersWithContentOnly({ profile }: Settings, fields: object): boolean {
+  return profile === "reference" && "content" in fields;
+}
+
+/** `contentOnly` is the reference server's form, which has none of the common fields. */
+export function outputSchema(tool: Tool, { contentOnly = false } = {}): FlatSchema {
+  const schemaOf = (type: string): FlatSchema =>
+    type.endsWith("[]") ? { type: "array", items: schemaOf(type.slice(0, -2)) } : { type: type as FlatSchema["type"] };
+  const fields = Object.entries({ ...!contentOnly && COMMON_FIELDS, ...tool.returns }).map((
+    [name, type],
+  ) => [name, schemaOf(type)]);
+  return { type: "object", properties: Object.fromEntries(fields), required: [contentOnly ? "content" : "status"] };
+}

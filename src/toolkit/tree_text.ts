@@ -1,0 +1,26 @@
+import { printable } from "../base/wording.ts";
+import type { Node } from "../search/walk/folder_entries.ts";
+
+const MARKS = { file: "", dir: "/", link: " (link, not followed)", other: " (pipe, socket or device)" };
+
+export function label({ name, kind, unlisted }: Pick<Node, "name" | "kind" | "unlisted">): string {
+  return printable(name) + MARKS[kind] + (unlisted ? ` (not listed: ${unlisted})` : "");
+}
+
+export interface TreeRow<Item> {
+  node: Item;
+  /** The `│   ├── ` that goes before the node's label. */
+  branch: string;
+}
+
+/** The rows of a tree, top to bottom. */
+export function* treeRows<Item extends { children?: readonly Item[] }>(
+  nodes: readonly Item[],
+  indent = "",
+): Generator<TreeRow<Item>> {
+  for (const [index, node] of nodes.entries()) {
+    const last = index === nodes.length - 1;
+    yield { node, branch: indent + (last ? "└── " : "├── ") };
+    if (node.children) yield* treeRows(node.children, indent + (last ? "    " : "│   "));
+  }
+}

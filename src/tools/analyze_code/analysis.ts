@@ -1,0 +1,38 @@
+import type { Finding } from "../../code/checks/finding.ts";
+import type { Pattern } from "../../search/content/pattern.ts";
+
+export interface Source {
+  /** The path, as results name it. */
+  name: string;
+  /** Decoded, without a BOM. Lines end in LF or CRLF. */
+  text: string;
+}
+
+export interface Heading {
+  line: number;
+  text: string;
+}
+
+export interface Located extends Finding {
+  /** The first line of each definition that encloses it, outermost first. */
+  enclosing?: Heading[];
+}
+
+export interface Outcome {
+  findings: Located[];
+  /** The parser did not follow all of the file, so findings may be missing. */
+  isPartial?: boolean;
+}
+
+/** One action, ready to be tried on file after file. */
+export interface Analysis {
+  /** What it finds, in the plural. */
+  subject: string;
+  /** Files without a match need not be opened. */
+  pattern?: Pattern;
+  /** Whether it has anything to say on a file of this name. */
+  reads(name: string): boolean;
+  examine(source: Source): Promise<Outcome>;
+  /** A finding in the text form, after its position. */
+  describe(finding: Finding): string;
+}

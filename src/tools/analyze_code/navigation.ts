@@ -1,0 +1,115 @@
+// The actions that find a way around code: symbols, ast and impact.
+import { ToolError } from "../../base/errors.ts";
+import type { Definition } from "../../code/definitions/definition.ts";
+import { definitionsOf } from "../../code/definitions/definitions.ts";
+import { usesOf } from "../../code/definitions/uses.ts";
+import { languageOf } from "../../code/languages.ts";
+import { Matcher } from "../../search/content/matcher.ts";
+import { compilePattern } from "../../search/content/pattern.ts";
+import { escapeRegex } from "../../text/caller_regex.ts";
+import { clipChars } from "../../text/clip.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { Analysis, Located, Outcome } from "./analysis.ts";
+import { attempt } from "./attempt.ts";
+import { excerptOf } from "./excerpt.ts";
+import type { AnalyzeArgs } from "./input.ts";
+
+const NAME = /^[\p{L}\p{N}\p{M}_]+[?!]?$/u;
+const isCode = (name: string): boolean => languageOf(name) !== undefined;
+const linesOf = (text: string): string[] => text.split(/\r?\n/);
+
+function around(definitions: readonly Definition[], line: number): Definition[] {
+  return definitions.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
+}
+
+export function symbols({ query = "", ignore_case }: AnalyzeArgs, { broker }: ToolContext): Analysis {
+  const fold = (text: string): string => ignore_case ? text.toLowerCase() : text;
+  return {
+    subject: "definitions",
+    reads: isCode,
+    describe: ({ kind, symbol }) => `${kind} ${symbol}`,
+    async examine({ name, text }): Promise<Outcome> {
+      const found = await attempt(definitionsOf(broker, name, text));
+      const lines = linesOf(text);
+      const findings = (found?.definitions ?? []).filter(({ qualified }) => fold(qualified).includes(fold(query)))
+        .map(({ line, col, qualified, kind }): Located => {
+          const message = excerptOf(lines[line - 1], col).trim();
+          return { line, col, symbol: qualified, kind, message, severity: "info" };
+        });
+      return { findings, isPartial: found?.partial ?? true };
+    },
+  };
+}
+
+export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: ToolContext): Promise<Analysis> {
+  if (!query) throw new ToolError("VALIDATION", "ast needs a query.", "Pass a regex as query, or use symbols.");
+  const pattern = await compilePattern(query, { ignoreCase: ignore_case });
+  const matcher = new Matcher(pattern, job);
+  return {
+    subject: "matches",
+    pattern,
+    reads: isCode,
+    describe: ({ message }) => message,
+    async examine({ name, text }): Promise<Outcome> {
+      const lines = linesOf(text);
+      if (lines.at(-1) === "") lines.pop();
+      const hits = await matcher.hitsIn(lines);
+      if (hits.size === 0) return { findings: [] };
+      const found = await attempt(definitionsOf(broker, name, text));
+      const findings = [...hits].map(([index, { start }]): Located => {
+        const owners = around(found?.definitions ?? [], index + 1);
+        const headings = new Set(owners.map(({ line }) => line).filter((line) => line <= index));
+        return {
+          line: index + 1,
+          col: start + 1,
+          symbol: owners.at(-1)?.qualified ?? "",
+          kind: "match",
+          message: excerptOf(lines[index], start + 1),
+          severity: "info",
+          enclosing: [...headings].map((line) => ({ line, text: excerptOf(lines[line - 1]) })),
+        };
+      });
+      return { findings, isPartial: found?.partial ?? true };
+    },
+  };
+}
+
+export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker }: ToolContext): Promise<Analysis> {
+  // A tree cannot tell whose method a call means, so of `Shop.total` only the last part is sought.
+  const sought = query.trim().replace(/\(\)$/, "").split(/\.|::|->|\\|#/).at(-1)!;
+  const bare = sought.replace(/^@+/, "");
+  if (!NAME.test(bare.replaceAll("$", "_"))) {
+    const message = query ? `${JSON.stringify(clipChars(query, 80))} is not a name.` : "impact needs a query.";
+    throw new ToolError("VALIDATION", message, "Pass one name as query, such as total. For a regex, use ast.");
+  }
+  const isSought = new RegExp(`^[$@#]*${escapeRegex(bare)}$`, ignore_case ? "iu" : "u");
+  const pattern = await compilePattern(bare, { literal: true, ignoreCase: ignore_case });
+  return {
+    subject: "definitions or uses",
+    pattern,
+    reads: isCode,
+    describe: ({ kind, message }) => `${kind}: ${message}`,
+    async examine({ name, text }): Promise<Outcome> {
+      const offsets = [...text.matchAll(new RegExp(pattern.regex))].map(({ index }) => index);
+      if (offsets.length === 0) return { findings: [] };
+      const uses = await attempt(usesOf(broker, name, text, { offsets, isSought }));
+      const found = await attempt(definitionsOf(broker, name, text));
+      const lines = linesOf(text);
+      const defined = (found?.definitions ?? []).filter((definition) => isSought.test(definition.name));
+      const findings = (uses ?? []).map(({ line, col, name: symbol }): Located => {
+        // A definition's column may be that of a sigil, a quote or a qualifier before the name.
+        const at = defined.findIndex((definition) => definition.line === line && definition.col <= col);
+        const definition = at < 0 ? undefined : defined.splice(at, 1)[0];
+        return {
+          line,
+          col,
+          symbol: definition?.qualified ?? symbol,
+          kind: definition ? "definition" : "use",
+          message: excerptOf(lines[line - 1], col).trim(),
+          severity: "info",
+        };
+      });
+      return { findings, isPartial: !uses || (found?.partial ?? true) };
+    },
+  };
+}

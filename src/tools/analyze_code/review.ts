@@ -1,0 +1,71 @@
+// The actions that look for faults: lint and sec.
+import { credentialsIn } from "../../code/checks/credentials.ts";
+import { dangerousCalls } from "../../code/checks/dangerous_calls.ts";
+import { dataFaults } from "../../code/checks/data_faults.ts";
+import { duplicateKeys } from "../../code/checks/duplicate_keys.ts";
+import type { Finding } from "../../code/checks/finding.ts";
+import { withoutGrammarGaps } from "../../code/checks/grammar_gaps.ts";
+import { conflictMarkers, mixedLineEnds } from "../../code/checks/line_faults.ts";
+import { syntaxFaults } from "../../code/checks/syntax_faults.ts";
+import { hasKnownSyntax } from "../../code/data/syntax.ts";
+import { hasGrammar, languageOf } from "../../code/languages.ts";
+import { withTree } from "../../code/parse.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { Analysis, Outcome, Source } from "./analysis.ts";
+import { attempt } from "./attempt.ts";
+
+const UNPARSED: Outcome = { findings: [], isPartial: true };
+const describe = ({ severity, kind, message }: Finding): string => `${severity} ${kind}: ${message}`;
+const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
+
+export function lint({ broker }: ToolContext): Analysis {
+  async function structure({ name, text }: Source): Promise<Outcome> {
+    if (hasKnownSyntax(name)) {
+      const findings = await dataFaults(name, text);
+      return findings ? { findings } : UNPARSED;
+    }
+    if (!hasGrammar(name)) return { findings: [] };
+    const parsed = (code: string): Promise<Outcome | undefined> =>
+      attempt(withTree(broker, name, code, (root, language): Outcome => {
+        const findings = syntaxFaults(root, language, code);
+        return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
+      }));
+    const outcome = await parsed(text) ?? UNPARSED;
+    if (!outcome.findings.some(isSyntaxError)) return outcome;
+    // Stand-ins can make different keys look alike, so only the syntax is judged again.
+    const plain = withoutGrammarGaps(text, languageOf(name));
+    const again = plain === text ? outcome : await parsed(plain) ?? outcome;
+    return {
+      findings: [...again.findings.filter(isSyntaxError), ...outcome.findings.filter((it) => !isSyntaxError(it))],
+    };
+  }
+  return {
+    subject: "problems",
+    reads: () => true,
+    describe,
+    async examine(source): Promise<Outcome> {
+      const conflicts = conflictMarkers(source.text);
+      // A parser would only report the markers again, less clearly.
+      const { findings, isPartial }: Outcome = conflicts.length > 0 ? { findings: conflicts } : await structure(source);
+      return { findings: [...findings, ...mixedLineEnds(source.text)], isPartial };
+    },
+  };
+}
+
+/** No finding quotes the file, since a line with a dangerous call may hold a credential too. */
+export function sec({ broker }: ToolContext): Analysis {
+  return {
+    subject: "credentials or dangerous calls",
+    reads: () => true,
+    describe,
+    async examine({ name, text }): Promise<Outcome> {
+      const credentials = credentialsIn(name, text);
+      if (!hasGrammar(name)) return { findings: credentials };
+      const { findings, isPartial } = await attempt(withTree(broker, name, text, (root, language): Outcome => ({
+        findings: dangerousCalls(root, language),
+        isPartial: root.hasError,
+      }))) ?? UNPARSED;
+      return { findings: [...credentials, ...findings], isPartial };
+    },
+  };
+}

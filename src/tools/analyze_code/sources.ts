@@ -1,0 +1,98 @@
+// The text files that an analysis is to see, and a record of those that it did not.
+import { ToolError } from "../../base/errors.ts";
+import { humanSize, namedList } from "../../base/wording.ts";
+import { LARGEST_CHECKED } from "../../code/data/syntax.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { errnoOf, isAbsence } from "../../disk/failure.ts";
+import { OpenFile } from "../../files/open_file.ts";
+import { Candidates } from "../../search/content/candidates.ts";
+import type { Selection } from "../../search/walk/selection.ts";
+import { endingOf } from "../../text/line_endings.ts";
+import { Job } from "../../threads/job.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { Analysis, Source } from "./analysis.ts";
+
+export class Sources {
+  binaries = 0;
+  readonly #protected: string[] = [];
+  readonly #tooLarge: string[] = [];
+  readonly #unreadable: string[] = [];
+  readonly #candidates?: Candidates;
+  #stoppedAt?: AllowedPath;
+  #steps = 0;
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly analysis: Analysis,
+    private readonly context: ToolContext,
+  ) {
+    if (analysis.pattern) this.#candidates = new Candidates(selection, analysis.pattern, context);
+  }
+
+  /** Set if time ran out: this file and those after it were not read. */
+  get stoppedAt(): AllowedPath | undefined {
+    return this.#candidates?.stoppedAt ?? this.#stoppedAt;
+  }
+
+  /** In the order of their paths. */
+  async *all(): AsyncGenerator<Source> {
+    for await (const path of this.#candidates?.files() ?? this.#everyFile(this.selection)) {
+      const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
+      // Only ripgrep rules out a file in a wide encoding, and the answer must not depend on that.
+      if (text !== undefined && this.analysis.pattern?.mayBeIn(text) !== false) yield { name: path.shown, text };
+      await this.context.job.yieldIfDue();
+    }
+  }
+
+  /**
+   * The prefilter counts protected files, code or not, and only in a small tree. If there are some, this walks `again`
+   * to name those that matter. False if the tree is too large to tell.
+   */
+  async nameProtected(again: () => Promise<Selection>): Promise<boolean> {
+    if (!this.#candidates) return true;
+    const { census } = this.#candidates;
+    if (census?.protected) await Array.fromAsync(this.#everyFile(await again()));
+    return census !== undefined;
+  }
+
+  /** Sentences on the files that were skipped. */
+  gaps(): string[] {
+    return [
+      ...namedList("Protected, not read", this.#protected),
+      ...namedList(`Skipped, over ${humanSize(LARGEST_CHECKED)}`, this.#tooLarge),
+      ...namedList("Could not read", this.#unreadable),
+    ];
+  }
+
+  async *#everyFile(selection: Selection): AsyncGenerator<AllowedPath> {
+    const { policy, job } = this.context;
+    const { walker } = selection;
+    for await (const entries of selection.files()) {
+      for (const entry of entries) {
+        const path = this.analysis.reads(entry.name) ? walker.admit(entry) : undefined;
+        if (!path) continue;
+        if (walker.isOutOfTime) return void (this.#stoppedAt = path);
+        if (!this.#candidates) job.report({ progress: ++this.#steps, message: `Analyzing ${path.shown}` });
+        if (policy.permits(path, "read")) yield path;
+        else this.#protected.push(path.shown);
+      }
+    }
+  }
+
+  async #textOf(path: AllowedPath): Promise<string | undefined> {
+    try {
+      // Reading would report progress of its own, on another scale.
+      using file = OpenFile.open(path, { ...this.context, job: new Job(this.context.job.signal) });
+      const content = await file.content();
+      if (!("codec" in content)) return void this.binaries++;
+      if (file.size > LARGEST_CHECKED) return void this.#tooLarge.push(path.shown);
+      const text = content.codec.decode(file.read(content.encoding.bomLength, file.size));
+      return endingOf(text) === "\r" ? text.replaceAll("\r", "\n") : text;
+    } catch (error) {
+      const code = error instanceof ToolError ? error.code : undefined;
+      if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") return undefined;
+      if (errnoOf(error) === undefined) throw error;
+      return void this.#unreadable.push(path.shown);
+    }
+  }
+}

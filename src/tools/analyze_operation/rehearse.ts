@@ -1,0 +1,63 @@
+import { ToolError } from "../../base/errors.ts";
+import { languageOf } from "../../code/languages.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import { planOperation } from "../../operations/batch/request.ts";
+import { type Info, infoOf } from "../../operations/file_info.ts";
+import { WALK_MS } from "../../search/walk/walker.ts";
+import { MANY_FILES } from "../../toolkit/report/change_result.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { AnalyzeOperationArgs } from "./input.ts";
+
+export async function rehearse(args: AnalyzeOperationArgs, context: ToolContext): Promise<ToolResult> {
+  const type = args.operation as "write" | "edit" | "delete";
+  const needs = { write: ["content"], edit: ["old_text", "new_text"], delete: [] } as const;
+  const missing = needs[type].find((name) => args[name] === undefined);
+  if (missing) {
+    throw new ToolError("VALIDATION", `${missing} is required.`, `Send what you would send to make the ${type}.`);
+  }
+  const { text, data } = await context.change(async (plan) => {
+    const path = await plan.resolve(args.path, type === "delete" ? "remove" : "write");
+    const before = await measure(path, plan);
+    await planOperation({ ...args, type, overwrite: false, append: false }, plan, context);
+    const after = await measure(path, plan);
+    return {
+      fields: { file_count: Math.max(before.files, after.files), bytes_before: before.bytes, bytes_after: after.bytes },
+    };
+  });
+  const isGrave = data.risk_warning || data.structure_warning || Number(data.file_count) >= MANY_FILES;
+  const risk = isGrave ? "high" : data.action === "overwritten" || type === "delete" ? "medium" : "low";
+  return { text: `risk: ${risk}\n${text}`, data: { ...data, risk } };
+}
+
+/** Counts only what the caller may see. */
+async function measure(path: AllowedPath, plan: Plan): Promise<{ files: number; bytes: number }> {
+  await plan.job.yieldIfDue();
+  const kind = plan.kind(path);
+  const total = { files: kind && kind !== "dir" ? 1 : 0, bytes: kind ? plan.size(path) : 0 };
+  for (const entry of kind === "dir" && plan.policy.permits(path, "read") ? plan.entries(path) : []) {
+    const { files, bytes } = await measure(entry.path, plan);
+    total.files += files;
+    total.bytes += bytes;
+  }
+  return total;
+}
+
+export async function advise({ path }: AnalyzeOperationArgs, context: ToolContext): Promise<ToolResult> {
+  await context.policy.resolve(path, "read");
+  const info = await infoOf(path, { full: false, deadline: performance.now() + WALK_MS }, context);
+  const advice = adviceFor(info, context.settings.maxResponseSize);
+  const facts = Object.entries(info).flatMap(([name, value]) => value === undefined ? [] : [`${name}: ${value}`]);
+  return { text: `${advice}\n${facts.join("; ")}`, data: { status: "ok", advice, info } };
+}
+
+function adviceFor({ path, type, size, encoding }: Info, pageBytes: number): string {
+  if (type === "dir") return "It is a folder: start with directory_tree, then search_files.";
+  if (encoding === undefined && size !== 0) {
+    return 'It is not text: read_file gives its type, and encoding: "base64" its bytes.';
+  }
+  const pages = Math.ceil(Number(size) / pageBytes);
+  if (pages <= 1) return "It is small: read it whole with read_file.";
+  const way = languageOf(path) ? 'mode: "outline", then symbol' : "head, tail or a line range";
+  return `It takes at least ${pages} reads. Find the place with search_files, or use read_file with ${way}.`;
+}

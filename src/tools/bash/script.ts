@@ -1,0 +1,54 @@
+import { Bash } from "just-bash/browser";
+import { messageOf, ToolError } from "../../base/errors.ts";
+import type { PlanView } from "../../journal/plan/plan_view.ts";
+import { ShellFs } from "./shell_fs.ts";
+
+const TIME_LIMIT_MS = 10_000;
+
+export interface Script {
+  command: string;
+  cwd: string;
+}
+
+export interface ScriptOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  remarks: string[];
+}
+
+/** Runs a script in a fresh shell. On a view that is not a `Plan`, its first change throws `NeedsPlan`. */
+export async function runScript({ command, cwd }: Script, view: PlanView): Promise<ScriptOutput> {
+  const folder = await view.resolve(cwd, "read");
+  if (!view.kind(folder)) throw view.policy.notFound(folder);
+  if (view.kind(folder) !== "dir") {
+    throw new ToolError("VALIDATION", `${folder.shown} is not a folder.`, "Give a folder as cwd, or leave it out.");
+  }
+  const stop = new AbortController();
+  const fs = new ShellFs(view, stop);
+  fs.transcoder.note(new TextEncoder().encode(command));
+  const deadline = Date.now() + TIME_LIMIT_MS;
+  const checkTime = (): void => {
+    if (Date.now() < deadline) return;
+    stop.abort(new ToolError("TIMEOUT", "The script was stopped after 10 s.", "Do less in one call."));
+    stop.signal.throwIfAborted();
+  };
+  const shell = new Bash({
+    fs,
+    cwd: fs.paths.fromHost(folder.real),
+    env: { HOME: fs.paths.fromHost(view.policy.roots[0].real), TMPDIR: "." },
+    executionLimits: { maxExecutionTimeMs: TIME_LIMIT_MS },
+    // That limit is not checked inside awk, sed or jq, but each of their steps calls this.
+    coverage: { hit: checkTime },
+    // It patches globals, which the other calls on this thread share.
+    defenseInDepth: false,
+  });
+  const signal = AbortSignal.any([stop.signal, ...view.job.signal ? [view.job.signal] : []]);
+  const { stdout, stderr, exitCode } = await shell.exec(command, { signal, rawScript: true })
+    .catch((error) => ({ stdout: "", stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));
+  checkTime();
+  await fs.yieldIfDue();
+  // A command that `timeout` gave up on may still be running, and must not reach the plan.
+  stop.abort();
+  return { stdout, stderr, exitCode, remarks: [...fs.refusals, ...fs.omissions] };
+}

@@ -1,0 +1,133 @@
+import type { CreateExclusiveOptions, IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
+import { ToolError } from "../../base/errors.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { Plan } from "../../journal/plan/plan.ts";
+import { planMove } from "../../operations/transfer.ts";
+import { isInside } from "../../policy/paths.ts";
+import type { Access } from "../../policy/policy.ts";
+import { encodingOf, type EncodingOption, NULL_DEVICE, ReadingFs, SystemError } from "./reading_fs.ts";
+
+const MAX_STEPS = 20_000;
+
+/** Stops a script that was given only a view, at its first change. */
+export class NeedsPlan extends Error {}
+
+/** The shell's file system. Every change is a step of the plan. */
+export class ShellFs extends ReadingFs implements IFileSystem {
+  /** What the script asked for and did not get, though it went on. */
+  readonly omissions: Set<string> = new Set();
+
+  async writeFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
+    if (path === NULL_DEVICE) return;
+    await this.#change(path, "append", (plan, file) => {
+      plan.write(file, this.transcoder.encode(content, encodingOf(option), file.shown), { whole: true });
+    });
+  }
+
+  async appendFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
+    if (path === NULL_DEVICE) return;
+    await this.#change(path, "append", (plan, file) => {
+      plan.append(file, this.transcoder.encode(content, encodingOf(option), file.shown));
+    });
+  }
+
+  async mkdir(path: string, { recursive }: MkdirOptions = {}): Promise<void> {
+    if (!await this.exists(path)) return await this.#change(path, "append", (plan, folder) => plan.mkdir(folder));
+    if (!recursive || !(await this.stat(path)).isDirectory) throw new SystemError("EEXIST", path);
+  }
+
+  async createExclusive(path: string, { mode, directory }: CreateExclusiveOptions): Promise<void> {
+    if (await this.exists(path)) throw new SystemError("EEXIST", path);
+    await this.#change(
+      path,
+      "append",
+      (plan, entry) => directory ? plan.mkdir(entry, mode) : plan.write(entry, new Uint8Array(), { mode }),
+    );
+  }
+
+  async rm(path: string, { recursive, force }: RmOptions = {}): Promise<void> {
+    const found = await this.lstat(path).catch((error) => {
+      if (!force || error.code !== "ENOENT") throw error;
+    });
+    if (!found) return;
+    if (found.isDirectory && !recursive && (await this.readdir(path)).length > 0) {
+      throw new SystemError("ENOTEMPTY", path);
+    }
+    await this.#change(path, "remove", (plan, entry) => plan.trash(entry));
+  }
+
+  async cp(source: string, destination: string): Promise<void> {
+    if (source === NULL_DEVICE) return await this.writeFile(destination, "");
+    await this.stat(source);
+    if (destination === NULL_DEVICE) return;
+    await this.#change(destination, "append", async (plan, to) => {
+      await this.#copyOnto(plan, await plan.resolve(this.paths.toHost(source), "read"), to);
+    });
+  }
+
+  async mv(source: string, destination: string): Promise<void> {
+    const { isDirectory } = await this.lstat(source);
+    await this.#change(destination, "create", async (plan, to) => {
+      const kind = plan.kind(to);
+      const overwrite = kind === "dir" ? isDirectory && plan.isEmptyFolder(to) : !isDirectory;
+      await planMove(plan, { source_path: this.paths.toHost(source), dest_path: to.given, overwrite });
+    });
+  }
+
+  async chmod(path: string, mode: number): Promise<void> {
+    await this.stat(path);
+    await this.#change(path, "write", (plan, entry) => plan.chmod(entry, mode & 0o777));
+  }
+
+  async symlink(target: string, path: string): Promise<void> {
+    if (await this.exists(path)) throw new SystemError("EEXIST", path);
+    await this.#change(path, "create", async (plan, link) => {
+      const hostTarget = this.paths.toHost(target);
+      await plan.resolve(hostTarget, "list", { base: plan.policy.parent(link) });
+      plan.symlink(link, hostTarget);
+    });
+  }
+
+  link(): Promise<void> {
+    this.stop.abort(new ToolError("NOT_ALLOWED", "The shell cannot make hard links.", "Use ln -s, or cp."));
+    return this.yieldIfDue();
+  }
+
+  /** History holds no times, so setting one could not be undone. */
+  async utimes(path: string): Promise<void> {
+    const file = await this.view.resolve(this.paths.toHost(path), "list");
+    if (this.view.modified(file)) this.omissions.add("The shell does not set the times of files.");
+  }
+
+  /** As cp does, it writes into a file that exists and merges into a folder that exists. */
+  async #copyOnto(plan: Plan, from: AllowedPath, to: AllowedPath): Promise<void> {
+    const skip = ({ shown }: AllowedPath): unknown => this.omissions.add(`${shown} was not copied.`);
+    const kind = plan.kind(from);
+    if (!plan.policy.permits(from, "read")) return void skip(from);
+    if (kind !== plan.kind(to) || isInside(from.real, to.real, plan.policy.machine)) {
+      return (await plan.copy(from, to)).forEach(skip);
+    }
+    if (kind === "file") return plan.write(to, plan.read(from), { whole: true });
+    if (kind !== "dir") return void skip(from);
+    for (const entry of plan.entries(from)) {
+      await this.#copyOnto(plan, entry.path, plan.policy.child(to, entry.name, entry.kind === "dir"));
+    }
+  }
+
+  /** A failure may leave a step half planned, and `rm -f` would hide it, so it ends the script. */
+  async #change(path: string, access: Access, work: (plan: Plan, path: AllowedPath) => unknown): Promise<void> {
+    await this.yieldIfDue();
+    try {
+      const plan = this.view;
+      if (!(plan instanceof Plan)) throw new NeedsPlan();
+      await work(plan, await plan.resolve(this.paths.toHost(path), access));
+      if (plan.list.steps.length > MAX_STEPS) {
+        const hint = "Redirect a whole loop (done > file) rather than each line, or split the work.";
+        throw new ToolError("TOO_LARGE", "The script makes over 20,000 changes.", hint);
+      }
+    } catch (error) {
+      this.stop.abort(error);
+      throw error;
+    }
+  }
+}

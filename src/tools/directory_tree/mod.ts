@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { asArguments, printable } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { compileExclude } from "../../search/walk/filters.ts";
+import { type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
+import { passedNotes } from "../../search/walk/selection.ts";
+import { Walker } from "../../search/walk/walker.ts";
+import { jsonSize } from "../../text/clip.ts";
+import { defineTool, type ToolResult } from "../../toolkit/tool.ts";
+import { label, treeRows } from "../../toolkit/tree_text.ts";
+import { fairOrder } from "./share_out.ts";
+
+/** No row of a tree takes fewer bytes. */
+const SHORTEST_ROW = 12;
+
+interface Shown extends Pick<Node, "name" | "unlisted"> {
+  type: Node["kind"];
+  children?: Shown[];
+  /** The folder's own entries that are left out. */
+  more?: number;
+}
+
+interface Whole {
+  top: AllowedPath;
+  nodes: Node[];
+  total: number;
+  notes: string[];
+  isPartial: boolean;
+}
+
+export const directoryTree = defineTool({
+  name: "directory_tree",
+  summary: "Draw a folder as a tree, without ignored files.",
+  details: "Folders end in `/`. When not all fits, the nodes are shared out among the folders, each cut folder says " +
+    "how many more it holds, and `continuation` names the call that pages through the one that lost most. It " +
+    "ignores what `search_files` ignores. A link is marked and never followed.",
+  input: z.object({
+    path: z.string().default("."),
+    max_depth: z.number().int().min(1).default(2),
+    max_nodes: z.number().int().min(1).default(500),
+    respect_ignore: z.boolean().default(true).meta({ help: "false shows everything but `.git`." }),
+    exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
+    output_format: z.enum(["tree", "json"]).optional().meta({
+      help: "json gives nested `entries` in place of `tree`.",
+    }),
+  }),
+  returns: { path: "string", total: "integer", tree: "string", entries: "object[]", note: "string" },
+  changes: "never",
+  examples: [
+    { purpose: "Get to know the workspace", args: {} },
+    { purpose: "Go deeper, without logs", args: { max_depth: 4, exclude: ["*.log"] } },
+  ],
+  async run(args, { policy, job, settings }) {
+    const top = await resolveFolder(args.path, policy);
+    const ignoring = args.respect_ignore ? "obey" : "skip only .git";
+    const walker = new Walker(policy, job, { ignoring, exclude: await compileExclude(args.exclude, top) });
+    const nodes = await nodesOf(top, args.max_depth, walker, job);
+    const { unreadable, "out of time": late } = walker.passed.unlisted;
+    const isPartial = unreadable.length + late.length > 0;
+    const whole = { top, nodes, total: count(nodes), notes: passedNotes(walker), isPartial };
+    const order = fairOrder(nodes).take(Math.min(args.max_nodes, settings.maxResponseSize / SHORTEST_ROW)).toArray();
+
+    const draw = (size: number): ToolResult =>
+      resultOf(whole, new Set(order.slice(0, size)), args.output_format === "json");
+    const fits = ({ text, data }: ToolResult): boolean =>
+      Math.max(jsonSize(text), jsonSize(data)) <= settings.maxResponseSize;
+    let [fitting, tooMany] = [0, order.length + 1];
+    for (let size = order.length; tooMany - fitting > 1; size = (fitting + tooMany) >> 1) {
+      if (fits(draw(size))) fitting = size;
+      else tooMany = size;
+      await job.yieldIfDue();
+    }
+    return draw(fitting);
+  },
+});
+
+function count(nodes: readonly Node[] = []): number {
+  return nodes.reduce((sum, { children }) => sum + 1 + (children ? count(children) : 0), 0);
+}
+
+function resultOf({ top, nodes, total, notes, isPartial }: Whole, kept: Set<Node>, asJson: boolean): ToolResult {
+  let widest = { path: top.shown, more: 0 };
+  const prune = (folder: AllowedPath, all: readonly Node[]): Pick<Shown, "children" | "more"> => {
+    const children = all.filter((node) => kept.has(node)).map(({ name, kind, unlisted, path, children }): Shown => (
+      { name, type: kind, unlisted, ...children && prune(path, children) }
+    ));
+    const more = all.length - children.length;
+    if (more > widest.more) widest = { path: folder.shown, more };
+    return { children, more: more || undefined };
+  };
+  const { children: entries = [], more } = prune(top, nodes);
+  const hidden = total - kept.size;
+  const rest = (more?: number): string => more ? ` (+${more} more)` : "";
+  const rows = treeRows(entries).map(({ branch, node }) =>
+    branch + label({ ...node, kind: node.type }) + rest(node.more)
+  );
+  const tree = [
+    `${printable(top.shown).replace(/[/\\]?$/, "/")}${total > 0 ? rest(more) : " (nothing to show)"}`,
+    ...rows,
+  ].join("\n");
+  const data: ToolResult["data"] = {
+    status: isPartial ? "partial" : total > 0 ? "ok" : "empty",
+    path: top.shown,
+    total,
+    ...asJson ? { entries } : { tree },
+    truncated: hidden > 0,
+    ...hidden > 0 && { hidden_count: hidden, continuation: { tool: "list_directory", path: widest.path } },
+    note: notes.join(" ") || undefined,
+  };
+  const notice = `[truncated: ${hidden} more; continue with list_directory ${asArguments({ path: widest.path })}]`;
+  return { text: asJson ? JSON.stringify(data) : [tree, hidden > 0 ? notice : [], notes].flat().join("\n"), data };
+}

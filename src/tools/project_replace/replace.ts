@@ -1,0 +1,113 @@
+import { ToolError } from "../../base/errors.ts";
+import { namedList } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
+import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
+import type { ChangeNotes } from "../../operations/context.ts";
+import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
+import { compileExclude } from "../../search/walk/filters.ts";
+import { clipChars } from "../../text/clip.ts";
+import { isInsideWord } from "../../text/edit/match_literal.ts";
+import type { Edit } from "../../text/edit/splicer.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { ReplaceArgs } from "./input.ts";
+
+const WORDS_SHOWN = 40;
+const LONGEST_WORD = 80;
+
+export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolContext): Promise<ChangeNotes> {
+  const sought = {
+    find: args.find,
+    literal: args.literal,
+    ignoreCase: !args.case_sensitive,
+    wholeWord: args.whole_word,
+  };
+  const request = replacingAll(sought, args.replace);
+  const { files, notes } = await filesFor(args, sought, plan, context);
+  const words = new Map<string, number>();
+  const [closed, huge]: string[][] = [[], []];
+  let [replacements, changed] = [0, 0];
+  for (const file of files) {
+    if (!args.paths?.length && plan.size(file) > MAX_EDITED_BYTES) {
+      huge.push(file.shown);
+      continue;
+    }
+    const found = await editsIn(file, request, plan, context);
+    if (!found) continue;
+    if (!plan.policy.permits(file, "write")) {
+      closed.push(file.shown);
+      continue;
+    }
+    if (++changed > args.max_files) {
+      const hint = "Narrow it with file_types, include_paths or whole_word, or raise max_files.";
+      throw new ToolError("TOO_LARGE", `More than ${args.max_files} files would change.`, hint);
+    }
+    found.apply();
+    replacements += found.count;
+    if (args.dry_run) countWords(found.document.text, found.edits, words);
+  }
+  const skipped = [
+    ...namedList("Matches left, since a rule forbids the change", closed),
+    ...namedList("Not searched, being over 64 MB", huge),
+  ];
+  if (changed === 0) {
+    const message = [
+      `Nothing that may be changed matches ${JSON.stringify(clipChars(args.find, 80))}.`,
+      ...skipped,
+      ...notes,
+    ];
+    throw new ToolError("NO_MATCH", message.join(" "), "Look with search_files. literal: false makes find a regex.");
+  }
+  const commonest = [...words].sort(([, a], [, b]) => b - a).slice(0, WORDS_SHOWN);
+  return {
+    fields: { replacements, files_changed: changed, words: args.dry_run ? Object.fromEntries(commonest) : undefined },
+    remarks: [
+      ...words.size > WORDS_SHOWN ? [`${words.size - WORDS_SHOWN} rarer words are hit too.`] : [],
+      ...skipped,
+      ...notes,
+    ],
+    partial: skipped.length > 0,
+    listsEveryFile: args.detail === "full",
+  };
+}
+
+async function filesFor(
+  args: ReplaceArgs,
+  sought: Sought,
+  plan: Plan,
+  context: ToolContext,
+): ReturnType<typeof filesThatMayHold> {
+  const top = await plan.resolve(args.path, "read");
+  if (args.paths?.length) {
+    const named = new Map<string, AllowedPath>();
+    for (const input of args.paths) {
+      // A path copied from a result starts at the workspace. One that is not there may start at `path`.
+      const copied = await plan.resolve(input, "list");
+      const file = await plan.resolve(input, "write", plan.kind(copied) ? {} : { base: top });
+      named.set(file.real, file);
+    }
+    return { files: [...named.values()], notes: [] };
+  }
+  const { files, notes } = await filesThatMayHold(
+    sought,
+    { top, fileTypes: args.file_types, exclude: args.exclude },
+    plan,
+    context,
+  );
+  const included = await compileExclude(
+    args.include_paths?.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
+    top,
+  );
+  return { files: included?.select(files.map((file) => seenFrom(top, file))).map(({ file }) => file) ?? files, notes };
+}
+
+/** Widens each match to the words at its ends, so that a hit inside a longer name shows. */
+function countWords(text: string, edits: Iterable<Edit>, words: Map<string, number>): void {
+  for (const edit of edits) {
+    let { start, end } = edit;
+    while (start > edit.start - LONGEST_WORD && isInsideWord(text, start)) start--;
+    while (end < edit.end + LONGEST_WORD && isInsideWord(text, end)) end++;
+    const word = clipChars(text.slice(start, end), LONGEST_WORD).toWellFormed();
+    words.set(word, (words.get(word) ?? 0) + 1);
+  }
+}

@@ -1,0 +1,63 @@
+import { knownEncoding } from "../../text/encoding/encodings.ts";
+import { listedPaths, noPath } from "../../toolkit/several_paths.ts";
+import { defineTool } from "../../toolkit/tool.ts";
+import { caption } from "./caption.ts";
+import { readMany } from "./read_many.ts";
+import { MEDIA_BYTES, readOne } from "./read_one.ts";
+import { READ_INPUT, readRequest } from "./request.ts";
+
+export const readFile = defineTool({
+  name: "read_file",
+  summary: "Read a file, or several, whole, by lines or by symbol. Pass content_hash on to edits.",
+  details: [
+    "The first text block is the file's text, with its own line ends and no BOM. The second gives the range, the hash " +
+    "and how to go on. To get the rest of a cut result, repeat the call with the arguments in `continuation`.",
+    '`mode: "outline"` lists the definitions with their lines, and `symbol` reads one, with its decorators and ' +
+    "`export` but not the comments above it. Both know Python, JavaScript, TypeScript, Go, Rust, C, C++, Java, Ruby, " +
+    "PHP, C#, SQL and Markdown headings, in files of up to 4 MB. Overloads share a name, so read those by lines.",
+    "Files of any size are streamed. Over 16 MB there is no hash and no line count, so a tail costs only the tail; " +
+    "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
+    "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",
+    "PNG, JPEG, GIF, WebP and audio come as media blocks, up to 3.6 MB in a result. For any other binary file you get " +
+    'its size and type; `encoding: "base64"` gets the bytes.',
+    "With `paths`, each file follows a line that starts with `==>`, and one that fails makes the result `partial`.",
+  ].join("\n\n"),
+  input: READ_INPUT,
+  returns: {
+    path: "string",
+    content: "string",
+    content_hash: "string",
+    start_line: "integer",
+    end_line: "integer",
+    total_lines: "integer",
+    size: "integer",
+    encoding: "string",
+    mime_type: "string",
+    note: "string",
+    files: "object[]",
+  },
+  changes: "never",
+  examples: [
+    { purpose: "Read a file", args: { path: "src/cart.ts" } },
+    { purpose: "Read numbered lines", args: { path: "src/main.ts", start_line: 3, end_line: 4, line_numbers: true } },
+    { purpose: "List what a file defines", args: { path: "src/cart.ts", mode: "outline" } },
+    { purpose: "See the end of a log", args: { path: "logs/app.log", tail: 2 } },
+    { purpose: "Read several files", args: { paths: ["README.md", "package.json"] } },
+  ],
+  async run(args, context) {
+    const { policy, settings } = context;
+    const request = readRequest(args, settings);
+    if (request.encoding && !request.base64) await knownEncoding(request.encoding);
+    const paths = listedPaths(args);
+    if (paths) return await readMany(paths, request, context);
+    if (args.path === undefined) throw noPath();
+    const room = { bytes: settings.maxResponseSize, media: MEDIA_BYTES };
+    const { reading, media } = await readOne(await policy.resolve(args.path, "read"), request, room, context);
+    const body = media ??
+      (reading.content === undefined ? undefined : { type: "text" as const, text: reading.content });
+    return {
+      text: [...body ? [body] : [], { type: "text", text: caption(reading, settings) }],
+      data: { status: reading.content === "" ? "empty" : "ok", ...reading },
+    };
+  },
+});

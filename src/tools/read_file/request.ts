@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { ToolError } from "../../base/errors.ts";
+import type { Settings } from "../../base/settings.ts";
+
+const DEFAULT_LINES = 2000;
+const DEFAULT_END_LINES = 100;
+const DEFAULT_LINE_LENGTH = 2000;
+
+const atLeast = (least: number, help: string): z.ZodOptional<z.ZodNumber> =>
+  z.number().int().min(least).optional().meta({ help });
+
+export const READ_INPUT = z.object({
+  path: z.string().optional(),
+  paths: z.array(z.string()).optional().meta({ help: "Several files in one call. The range applies to each." }),
+  mode: z.enum(["all", "head", "tail", "outline"]).optional().meta({
+    help: "outline lists definitions with their lines.",
+  }),
+  symbol: z.string().optional().describe("Class.method"),
+  max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
+  start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
+  end_line: atLeast(-1, "The last line, inclusive."),
+  offset: atLeast(0, "Lines to skip."),
+  limit: atLeast(0, "The same as max_lines."),
+  head: atLeast(0, "Read this many lines from the start."),
+  tail: atLeast(0, "Read this many lines from the end."),
+  line_numbers: z.boolean().optional().meta({ help: "Put its number before each line." }),
+  max_line_length: atLeast(0, `Clip lines to this many characters: ${DEFAULT_LINE_LENGTH} by default, 0 for no limit.`),
+  encoding: z.string().optional().describe("A label, or base64"),
+  byte_offset: atLeast(0, "Start at this byte. Take it from a continuation; start_line then only names that line."),
+});
+
+export type ReadArgs = z.output<typeof READ_INPUT>;
+
+/** What to read of each file, with the many ways of saying so folded into one. */
+export interface ReadRequest {
+  fromEnd: boolean;
+  count: number;
+  startLine?: number;
+  endLine?: number;
+  byteOffset?: number;
+  numbered: boolean;
+  /** The caller asked for numbers, so they are worth a pass over a large file. */
+  insistsOnNumbers: boolean;
+  maxLineLength: number;
+  encoding?: string;
+  base64: boolean;
+  outline: boolean;
+  symbol?: string;
+  /** Rows of the outline, or lines of the symbol, to leave out. */
+  skip: number;
+}
+
+/** Callers fill unused numbers with 0, and write -1 for the last line; both mean absent. */
+export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
+  const [outline, symbol] = [args.mode === "outline", args.symbol?.trim() || undefined];
+  const startLine = args.start_line || (args.offset && !outline && !symbol ? args.offset + 1 : undefined);
+  const endLine = args.end_line && args.end_line > 0 ? args.end_line : undefined;
+  const tail = Boolean(args.tail) || args.mode === "tail";
+  const head = Boolean(args.head) || args.mode === "head";
+  const count = args.head || args.tail || args.limit || args.max_lines;
+  const base64 = args.encoding?.toLowerCase() === "base64";
+  if ((outline || symbol) && (base64 || tail)) {
+    throw invalid("An outline or a symbol cannot be read as base64 or by its tail.", "Leave one of the two out.");
+  }
+  if (head && tail) throw invalid("Both head and tail were asked for.", "Ask for one of them in each call.");
+  if (startLine && endLine && endLine < startLine) {
+    throw invalid(`end_line ${endLine} is before the first line, ${startLine}.`, "Both count from 1, inclusive.");
+  }
+  if (base64 && (head || tail || count || startLine || endLine)) {
+    throw invalid("base64 reads bytes, so it has no lines.", "Leave the line range out, and page with byte_offset.");
+  }
+  return {
+    fromEnd: tail && startLine === undefined && args.byte_offset === undefined,
+    count: count || (head || tail ? DEFAULT_END_LINES : endLine ? Infinity : DEFAULT_LINES),
+    startLine,
+    endLine,
+    byteOffset: args.byte_offset,
+    numbered: args.line_numbers ?? settings.lineNumbers,
+    insistsOnNumbers: args.line_numbers === true,
+    maxLineLength: args.max_line_length ?? DEFAULT_LINE_LENGTH,
+    encoding: args.encoding || undefined,
+    base64,
+    outline,
+    symbol,
+    skip: args.offset ?? 0,
+  };
+}
+
+function invalid(message: string, hint: string): ToolError {
+  return new ToolError("VALIDATION", message, hint);
+}

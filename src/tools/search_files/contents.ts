@@ -1,0 +1,85 @@
+import { counted, printable } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { compilePattern } from "../../search/content/pattern.ts";
+import { passedNotes, Selection } from "../../search/walk/selection.ts";
+import { jsonSize } from "../../text/clip.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import { HitCollector } from "./contents_hits.ts";
+import { gapsOf, nothingFound } from "./contents_notes.ts";
+import { contentsResult, type Findings, hitItems, type Item, trimContext } from "./contents_page.ts";
+import { ContentScan } from "./contents_scan.ts";
+import type { SearchArgs } from "./input.ts";
+
+const DEFAULT_CONTEXT = 3;
+/** More than any page can show. It bounds what is remembered ahead of a hit. */
+const MOST_CONTEXT = 5000;
+/** A small tree is searched on past a full page, up to this much text, to say how many hits are left. */
+const COUNTED_BYTES = 4 * 1024 ** 2;
+
+interface Window {
+  offset: number;
+  limit: number;
+}
+
+type Tally = Pick<Findings, "total" | "stoppedEarly" | "counts" | "summary"> & { items?: Item[] };
+
+/** Searches the text of the files in `tops`. `lead` is a sentence to put first, and `deadline` is as for a `Walker`. */
+export async function searchContents(
+  args: SearchArgs,
+  tops: AllowedPath[],
+  context: ToolContext,
+  { lead, deadline }: { lead?: string; deadline?: number },
+): Promise<ToolResult> {
+  const { policy, job, settings } = context;
+  const pattern = await compilePattern(args.pattern, {
+    literal: args.literal,
+    ignoreCase: args.case_sensitive === false,
+    wholeWord: args.whole_word,
+  });
+  const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
+  const selection = await Selection.of(tops, filters, policy, job);
+  const scan = new ContentScan(selection, pattern, context);
+  const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
+  const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);
+  const hits = new HitCollector({ ...window, contextLines, maxCharacters: settings.maxResponseSize });
+  const tally = args.count_only ? await countHits(scan, window) : await collectHits(scan, hits);
+
+  const { stoppedAt } = scan.candidates;
+  // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
+  const notes = [...gapsOf(scan), ...tally.stoppedEarly ? [] : passedNotes(selection.walker, stoppedAt)];
+  if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
+  else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
+  if (hits.hits.length > 0 && trimContext(hits.hits[0], settings.maxResponseSize - jsonSize([lead, notes]))) {
+    notes.push("The context was cut to fit; read_file shows the rest.");
+  }
+  const late = selection.walker.passed.unlisted["out of time"];
+  const isPartial = !tally.stoppedEarly && (stoppedAt !== undefined || late.length > 0);
+  const items = tally.items ?? hitItems(hits.hits, contextLines > 0);
+  const findings = { ...tally, items, offset: window.offset, lead, notes, isPartial };
+  return contentsResult(findings, args.output_format === "json", settings);
+}
+
+async function collectHits(scan: ContentScan, hits: HitCollector): Promise<Tally> {
+  for await (const found of scan.stretches()) {
+    hits.add(found);
+    if (hits.hasMore && (!scan.candidates.census || scan.bytes > COUNTED_BYTES)) {
+      return { total: hits.total, stoppedEarly: true, counts: { match_count: hits.total } };
+    }
+  }
+  return { total: hits.total, stoppedEarly: false, counts: { match_count: hits.total } };
+}
+
+/** The page is of files. The totals are of the whole search. */
+async function countHits(scan: ContentScan, { offset, limit }: Window): Promise<Tally> {
+  const perFile = new Map<string, number>();
+  let lines = 0;
+  for await (const { path: { shown }, hits } of scan.stretches()) {
+    if (hits.size > 0) perFile.set(shown, (perFile.get(shown) ?? 0) + hits.size);
+    lines += hits.size;
+  }
+  const items = [...perFile].slice(offset, offset + limit)
+    .map(([path, count]) => ({ line: `${printable(path)}:${count}`, record: { path, count } }));
+  const summary = lines > 0 ? `${counted(lines, "matching line")} in ${counted(perFile.size, "file")}.` : undefined;
+  const counts = { match_count: lines, file_count: perFile.size };
+  return { items, total: perFile.size, stoppedEarly: false, counts, summary };
+}

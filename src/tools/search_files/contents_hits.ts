@@ -1,0 +1,96 @@
+// Gathers one page of matching lines, with their context.
+import { Buffer } from "node:buffer";
+import type { Span } from "../../search/content/matcher.ts";
+import { clipChars } from "../../text/clip.ts";
+import type { Found } from "./contents_scan.ts";
+
+const WIDEST_LINE = 300;
+
+/** No line is given twice: `before` holds only what the previous hit's `after` does not. */
+export interface Hit {
+  path: string;
+  line: number;
+  text: string;
+  before: string[];
+  after: string[];
+}
+
+export interface Wanted {
+  offset: number;
+  limit: number;
+  contextLines: number;
+  /** No more can be shown, so no more is kept. */
+  maxCharacters: number;
+}
+
+export class HitCollector {
+  readonly hits: Hit[] = [];
+  /** Every hit seen, on the page or not. */
+  total = 0;
+  #characters = 0;
+  #path?: string;
+  /** The latest lines of this file that no hit has taken. */
+  #recent: string[] = [];
+  /** The hit that still takes lines after it. */
+  #open?: Hit;
+
+  constructor(private readonly wanted: Wanted) {}
+
+  /** The page is complete, and a further hit is known. */
+  get hasMore(): boolean {
+    return this.#isFull && this.total > this.wanted.offset + this.hits.length;
+  }
+
+  get #isFull(): boolean {
+    return this.hits.length >= this.wanted.limit || this.#characters > this.wanted.maxCharacters;
+  }
+
+  add({ path: { shown: path }, firstLine, lines, hits }: Found): void {
+    if (path !== this.#path) [this.#path, this.#recent, this.#open] = [path, [], undefined];
+    let next = 0;
+    for (const [index, span] of hits) {
+      this.#pass(lines, next, index);
+      next = index + 1;
+      this.#open = undefined;
+      if (this.total++ >= this.wanted.offset && !this.#isFull) {
+        const before = this.#recent.map((line) => this.#keep(line));
+        this.#open = { path, line: firstLine + index, text: this.#keep(lines[index], span), before, after: [] };
+        this.hits.push(this.#open);
+      }
+      this.#recent = [];
+    }
+    this.#pass(lines, next, lines.length);
+  }
+
+  /** Takes in a run of lines without a hit. */
+  #pass(lines: readonly string[], from: number, to: number): void {
+    const { contextLines } = this.wanted;
+    if (contextLines === 0) return;
+    const after = this.#open?.after;
+    while (after && after.length < contextLines && from < to) after.push(this.#keep(lines[from++]));
+    const latest = lines.slice(Math.max(from, to - contextLines), to);
+    const small = latest.map((line) => line.length > WIDEST_LINE ? copy(line.slice(0, WIDEST_LINE + 1)) : line);
+    this.#recent = this.#recent.concat(small).slice(-contextLines);
+  }
+
+  #keep(line: string, span?: Span): string {
+    const shown = copy(clipAround(line, span));
+    this.#characters += shown.length + 1;
+    return shown;
+  }
+}
+
+/** A slice would keep the whole block that it came from in memory. */
+function copy(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** The hit goes in the middle. One too long for that is shown from its start. */
+function clipAround(line: string, { start, end }: Span = { start: 0, end: 0 }): string {
+  if (line.length <= WIDEST_LINE) return line;
+  const lead = Math.max(0, WIDEST_LINE - 2 - (end - start)) >> 1;
+  let from = Math.max(0, Math.min(start - lead, line.length - WIDEST_LINE + 1));
+  if (/[\udc00-\udfff]/.test(line[from])) from++;
+  const rest = (from > 0 ? "…" : "") + line.slice(from, from + WIDEST_LINE + 1);
+  return rest.length <= WIDEST_LINE ? rest : `${clipChars(rest, WIDEST_LINE - 1)}…`;
+}

@@ -1,0 +1,33 @@
+// What a content search says of itself. None of it depends on ripgrep, or on what a protected file holds.
+import { asArguments, counted, humanSize, namedList } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/content/scanner.ts";
+import { clipChars } from "../../text/clip.ts";
+import type { ContentScan } from "./contents_scan.ts";
+import type { SearchArgs } from "./input.ts";
+
+/** Where a match could have been missed. */
+export function gapsOf({ unreadable, windowed }: ContentScan): string[] {
+  const longLines = `Lines over ${humanSize(LONGEST_WHOLE_LINE)} were searched in pieces, ` +
+    `which can miss a match longer than ${WINDOW_MARGIN} characters`;
+  return [...namedList("Could not read", unreadable), ...namedList(longLines, [...windowed])];
+}
+
+export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {
+  const { census } = scan.candidates;
+  const files = census ? counted(census.admitted - scan.binaries - scan.unreadable.length, "file") : "the files";
+  const filters = clipChars(asArguments({ file_types: args.file_types, exclude: args.exclude }), 200);
+  const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
+  const skipped = census
+    ? Object.entries({ "binary file": scan.binaries, "protected file": census.protected })
+      .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : [])
+    : ["any binary or protected files"];
+  if (!args.no_ignore) skipped.push("any ignored files (see no_ignore)");
+  const spansLines = args.pattern.includes("\n") || (!args.literal && /(?<!\\)\\n/.test(args.pattern));
+  return [
+    `No match for ${JSON.stringify(clipChars(args.pattern, 80))} in the contents of ${files} at ${places}` +
+    `${filters && ` with ${filters}`}.`,
+    ...namedList("Skipped", skipped),
+    ...spansLines ? ["Each line is matched by itself, without its ending."] : [],
+  ];
+}

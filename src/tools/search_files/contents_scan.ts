@@ -1,0 +1,68 @@
+// Joins the candidates to the scanner, opening each file as read_file does, and keeps track of what was left out.
+import { isUtf8 } from "node:buffer";
+import { ToolError } from "../../base/errors.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { errnoOf, isAbsence } from "../../disk/failure.ts";
+import { OpenFile } from "../../files/open_file.ts";
+import { Candidates } from "../../search/content/candidates.ts";
+import { Matcher } from "../../search/content/matcher.ts";
+import type { Pattern } from "../../search/content/pattern.ts";
+import { scan, type Stretch } from "../../search/content/scanner.ts";
+import type { Selection } from "../../search/walk/selection.ts";
+import { Job } from "../../threads/job.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+
+export interface Found extends Stretch {
+  path: AllowedPath;
+}
+
+/** One pass of a pattern over a selection. */
+export class ContentScan {
+  readonly candidates: Candidates;
+  binaries = 0;
+  readonly unreadable: string[] = [];
+  /** Files with a line in which matching by windows may have missed something. */
+  readonly windowed = new Set<string>();
+  /** The size of the text files opened so far. */
+  bytes = 0;
+  readonly #matcher: Matcher;
+  readonly #context: ToolContext;
+
+  constructor(selection: Selection, pattern: Pattern, context: ToolContext) {
+    this.candidates = new Candidates(selection, pattern, context);
+    this.#matcher = new Matcher(pattern, context.job);
+    // Reading would report progress of its own, on another scale than the search's.
+    this.#context = { ...context, job: new Job(context.job.signal) };
+  }
+
+  /** All the lines of each text file that may hold a match, in order. */
+  async *stretches(): AsyncGenerator<Found> {
+    for await (const path of this.candidates.files()) {
+      try {
+        yield* this.#stretchesOf(path);
+      } catch (error) {
+        const code = error instanceof ToolError ? error.code : undefined;
+        if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") continue;
+        if (errnoOf(error) === undefined) throw error;
+        this.unreadable.push(path.shown);
+      }
+    }
+  }
+
+  async *#stretchesOf(path: AllowedPath): AsyncGenerator<Found> {
+    using file = OpenFile.open(path, this.#context);
+    const text = await file.content();
+    if (!("codec" in text)) return void this.binaries++;
+    this.bytes += file.size;
+    const decode = async (bytes: Uint8Array, start: number): Promise<string> => {
+      const better = file.small || isUtf8(bytes) ? undefined : await file.reconsider(text, start, start + bytes.length);
+      return (better ?? text).codec.decode(bytes);
+    };
+    for await (const stretch of scan({ ...text, source: file, decode }, this.#matcher)) {
+      if (stretch.isInDoubt) this.windowed.add(path.shown);
+      yield { ...stretch, path };
+      await this.#context.job.yieldIfDue();
+      if (!this.candidates.goesOn(path)) return;
+    }
+  }
+}

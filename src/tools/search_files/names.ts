@@ -1,0 +1,80 @@
+import { ToolError } from "../../base/errors.ts";
+import { asArguments, printable } from "../../base/wording.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { compilePattern } from "../../search/content/pattern.ts";
+import { findNames, isGlob } from "../../search/names.ts";
+import { passedNotes, Selection } from "../../search/walk/selection.ts";
+import { clipChars } from "../../text/clip.ts";
+import { Job } from "../../threads/job.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import { searchContents } from "./contents.ts";
+import type { SearchArgs } from "./input.ts";
+
+const FELL_BACK = "No name matches, so contents were searched (include_content: false prevents that).";
+const ONLY_NAMES = "Only names were searched; include_content: true searches contents.";
+
+/** Searches the names below `tops`, and then contents if that is likely what was meant. `lead` is put first. */
+export async function searchNames(
+  args: SearchArgs,
+  tops: AllowedPath[],
+  context: ToolContext,
+  { lead }: { lead?: string },
+): Promise<ToolResult> {
+  const { policy, job, settings } = context;
+  const { pattern, literal, type, offset = 0, max_results: limit = settings.maxSearchResults } = args;
+  const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
+  const selection = await Selection.of(tops, filters, policy, job);
+  const top = tops.length === 1 ? tops[0] : undefined;
+  const query = { pattern, literal, type, top, offset, limit, ignoreCase: !args.case_sensitive };
+  const { page: items, total, steps } = await findNames(selection, query, job);
+  const isPartial = selection.walker.passed.unlisted["out of time"].length > 0;
+
+  if (total === 0 && !isPartial && await mayMeanContents(args)) {
+    const onward = new Job(job.signal, (report) => job.report({ ...report, progress: steps + report.progress }));
+    return searchContents(args, tops, { ...context, job: onward }, {
+      lead: [lead ?? [], FELL_BACK].flat().join(" "),
+      deadline: selection.walker.deadline,
+    });
+  }
+
+  const notes = [lead ?? [], ONLY_NAMES, passedNotes(selection.walker)].flat();
+  if (total === 0) notes.unshift(nothingFound(args, tops));
+  else if (offset >= total) notes.unshift(`Nothing is left at offset ${offset} of ${total}.`);
+  const asJson = args.output_format === "json";
+  const facts = { match_count: total, note: notes.join(" ") };
+  const page = fitPage({
+    items,
+    total,
+    offset,
+    maxItems: limit,
+    line: (item) => asJson ? JSON.stringify(item) : printable(item.path) + (item.type === "dir" ? "/" : ""),
+    frame: facts,
+  }, settings);
+  const status = isPartial ? "partial" : items.length > 0 ? "ok" : "empty";
+  const data = { status, matches: page.records, ...facts, ...page.fields } as const;
+  return { text: asJson ? JSON.stringify(data) : [...page.lines, ...page.notice, ...notes].join("\n"), data };
+}
+
+async function mayMeanContents({ pattern, literal, include_content, type }: SearchArgs): Promise<boolean> {
+  if (include_content !== undefined || type !== undefined) return false;
+  try {
+    // A leading * makes a regex invalid, so the commonest globs stop here.
+    await compilePattern(pattern, { literal });
+    return true;
+  } catch (error) {
+    if (error instanceof ToolError && error.code === "VALIDATION") return false;
+    throw error;
+  }
+}
+
+function nothingFound(args: SearchArgs, tops: readonly AllowedPath[]): string {
+  const filters = clipChars(asArguments({ type: args.type, file_types: args.file_types, exclude: args.exclude }), 200);
+  const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
+  return `No name at ${places} ${isGlob(args) ? "fits the glob" : "holds"} ${
+    JSON.stringify(clipChars(args.pattern, 80))
+  }` +
+    `${filters && ` with ${filters}`}.${
+      args.no_ignore ? "" : " Ignored files were left out (no_ignore: true includes them)."
+    }`;
+}
