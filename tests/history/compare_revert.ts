@@ -105,7 +105,7 @@ function judge(trial: { expected?: string; found: string; tree: string; code?: s
   if (expected) return found === expected ? "the same tree" : "WRONG: another tree than git's";
   return lineBalance(tree, found) === lineBalance(commit, `${commit}^`)
     ? "merged where git conflicts, with exactly the commit's lines reversed"
-    : "merged where git conflicts, with some of the commit's lines gone already";
+    : "merged where git conflicts, with other lines than the commit's reversed";
 }
 
 console.log(`${ids.size} commits replayed, up to ${commits.at(-1)!.slice(0, 8)}. Examples are REVERTED@HEAD.`);
