@@ -110,6 +110,10 @@ function oldVersion(entry: Entry, present: Present): OldVersion | undefined {
   const real = present.span.pathOf(entry, 0);
   const draft = present.draft(entry);
   rewind(draft, entry.events, { isSelected: () => true, merge: false });
+  if (!draft.fitsInMemory) {
+    const message = "A file of this change has been moved or deleted since, and is too large to copy back.";
+    throw new ToolError("TOO_LARGE", message, 'Take back the later change first, with action: "revert".');
+  }
   const found = present.locate(entry);
   return real && draft.exists ? { real, bytes: draft.bytes(), mode: found && present.view.mode(found) } : undefined;
 }

@@ -6,6 +6,7 @@
 // present.ts     Finds an entry's bytes today, in the roots or the trash.
 // rewind.ts      Takes steps out of a file's bytes, held in a draft (draft.ts), by a three-way merge where needed.
 // diff.ts        Each file before and after a span. patch.ts writes that as git does.
+// previous.ts    One file before its newest change.
 // go_back.ts     Undo, redo, revert, restore and rollback. Each only selects the events to take back.
 // take_back.ts   Plans the bytes for a selection, wanted_place.ts and arrange.ts the places, modes.ts the modes.
 // conflicts.ts   What stands in the way, as data and in words.

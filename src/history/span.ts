@@ -1,4 +1,4 @@
-// Folds a run of changes into one entry for each file, link and folder. This is the only code that follows moves.
+// Folds a run of changes into one entry for each file, link and folder. Each is followed through its moves.
 import type { Change } from "../journal/changes.ts";
 import type { Step } from "../journal/steps.ts";
 import type { Machine } from "../messages.ts";
@@ -68,6 +68,16 @@ export class Span {
     if (this.#paths.dirname(path) !== path) return this.child(this.placeOf(path));
     if (!this.#tops.has(path)) this.#tops.set(path, new Entry(path));
     return this.#tops.get(path)!;
+  }
+
+  /** The entry that was at a path before the first step. Undefined if the span shows that there was none. */
+  original(path: string): Entry | undefined {
+    if (this.#paths.dirname(path) === path) return this.at(path);
+    const folder = this.original(this.#paths.dirname(path));
+    if (!folder) return undefined;
+    const place = { folder, name: this.#paths.basename(path) };
+    const first = folder.holders.get(place.name)?.[0] ?? this.child(place);
+    return isSamePlace(this.placeAt(first, 0), place) ? first : undefined;
   }
 
   placeOf(path: string): Place {
