@@ -6,6 +6,7 @@ import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
 import { DIFF_FORMATS } from "../toolkit/report/bounded_diff.ts";
+import { type ChangeReport, renderChange } from "../toolkit/report/change_report.ts";
 import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
 import type { StepViews } from "../toolkit/report/step_views.ts";
 import type { ChangeOptions, Intent, Planner, ToolResult } from "../toolkit/tool.ts";
@@ -29,7 +30,7 @@ export async function runChange(
   call: ChangingCall,
   planner: Planner,
   options: ChangeOptions = {},
-): Promise<ToolResult> {
+): Promise<ChangeReport & ToolResult> {
   const { policy, setup: { settings } } = journal;
   if (!call.onlyRehearses) requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
@@ -59,7 +60,10 @@ export async function runChange(
     },
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
-  return await changeResult(outcome, resultOptions, views);
+  const report = await changeResult(outcome, resultOptions, views);
+  const { textOnly: _, ...data } = report;
+  const oldForm = { text: { value: renderChange(report) }, data: { value: data } };
+  return Object.defineProperties(report, oldForm) as ChangeReport & ToolResult;
 }
 
 /** What `ToolContext.changeWithoutUndo` does. */

@@ -43,7 +43,7 @@ export function createCore(setup: CoreSetup, host: HostService, remoteBroker: Br
   const memory = new CoreMemory();
   const running = new Map<number, AbortController>();
   const changeOrder = new Queue();
-  const commits = new Set<Promise<ToolResult>>();
+  const commits = new Set<Promise<unknown>>();
   const recovered = new Promise<void>((resolve) => {
     const timer = setTimeout(resolve, RECOVERY_WAIT_MS);
     journal.recoverAtStart().then(() => clearTimeout(timer)).then(resolve);
@@ -85,11 +85,11 @@ export function createCore(setup: CoreSetup, host: HostService, remoteBroker: Br
       change: (planner, options) => tracked(runChange(journal, call, noting(planner), options)),
       changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),
     };
-    return await tool.run(args, context);
+    return await tool.call(args, context);
   }
 
   /** Lets `cancelAll` wait for a commit's rollback. */
-  function tracked(commit: Promise<ToolResult>): Promise<ToolResult> {
+  function tracked<T>(commit: Promise<T>): Promise<T> {
     commits.add(commit);
     return commit.finally(() => commits.delete(commit));
   }

@@ -7,7 +7,7 @@ import { catalogFor } from "../tools/catalog.ts";
 export function listTools(settings: Settings): ListedTool[] {
   return catalogFor(settings).map((tool) => {
     const readOnly = tool.changes === "never" || settings.readonly;
-    const contentOnly = answersWithContentOnly(settings, tool.returns);
+    const contentOnly = answersWithContentOnly(settings, tool.output.shape);
     return {
       name: tool.name,
       description: tool.summary,

@@ -5,7 +5,7 @@ import type { Tool } from "./tool.ts";
 export function toolPage(tool: Tool): string {
   const rows = parameterRows(inputSchema(tool), "");
   const table = ["| Parameter | Type | Meaning |", "| --- | --- | --- |", ...rows].join("\n");
-  const fields = ["status", ...Object.keys(tool.returns)].map((name) => `\`${name}\``).join(", ");
+  const fields = ["status", ...Object.keys(tool.output.shape)].map((name) => `\`${name}\``).join(", ");
   const examples = tool.examples.map(({ purpose, args }) =>
     `${purpose}\n\n\`\`\`json\n${JSON.stringify(args)}\n\`\`\``
   );

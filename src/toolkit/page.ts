@@ -1,11 +1,17 @@
+// The result budget: how much fits in a result, and how a list is cut into pages.
 import { Buffer } from "node:buffer";
 import type { Settings } from "../base/settings.ts";
 import { jsonSize } from "../text/clip.ts";
 
-/** Room for `status`, the paging fields and the notice. */
-const PAGING_BYTES = 160;
+/** Kept free in every result, for `status`, the paging fields and their notice, and a few counts and labels. */
+const RESERVED_BYTES = 256;
 
-export interface PageRequest<Item> {
+/** The bytes that a result has for its content. `frame` is all else that it holds, such as a path and notes. */
+export function resultBudget({ maxResponseSize }: Pick<Settings, "maxResponseSize">, frame?: unknown): number {
+  return maxResponseSize - RESERVED_BYTES - jsonSize(frame);
+}
+
+export interface PageRequest<Item, Row> {
   /** The candidates, from `offset` on. They are taken one by one, so a generator pays only for the page. */
   items: Iterable<Item>;
   /** The length of the whole list, the items before `offset` included. */
@@ -16,14 +22,14 @@ export interface PageRequest<Item> {
   /** The item in the text form, without a final line end. */
   line(item: Item): string;
   /** The item in the structured form. The item itself if absent. */
-  record?(item: Item): unknown;
+  record?(item: Item): Row;
   /** All else that the result holds, such as a heading and other fields. Only its size counts. */
   frame?: unknown;
 }
 
-export interface Page {
+export interface Page<Row = unknown> {
   lines: string[];
-  records: unknown[];
+  records: Row[];
   /** To spread into the structured form. */
   fields: { truncated: boolean; hidden_count?: number; continuation?: { next_offset: number } };
   /** The same facts for the text form, as lines: none if the list ends on this page. */
@@ -31,16 +37,16 @@ export interface Page {
 }
 
 /** Takes items while both forms of a result fit. The first is always taken, so that paging moves on. */
-export function fitPage<Item>(request: PageRequest<Item>, settings: Settings): Page {
-  const { items, total, offset = 0, maxItems = settings.maxListItems, frame = "" } = request;
-  const room = settings.maxResponseSize - PAGING_BYTES - jsonSize(frame);
+export function fitPage<Item, Row = Item>(request: PageRequest<Item, Row>, settings: Settings): Page<Row> {
+  const { items, total, offset = 0, maxItems = settings.maxListItems, frame } = request;
+  const room = resultBudget(settings, frame);
   const lines: string[] = [];
-  const records: unknown[] = [];
+  const records: Row[] = [];
   let textBytes = 0;
   let dataBytes = 0;
   for (const item of items) {
     const line = request.line(item);
-    const record = request.record ? request.record(item) : item;
+    const record = request.record ? request.record(item) : item as unknown as Row;
     textBytes += Buffer.byteLength(line) + 1;
     if (settings.output === "both") dataBytes += jsonSize(record) + 1;
     if (lines.length > 0 && Math.max(textBytes, dataBytes) > room) break;
@@ -50,10 +56,11 @@ export function fitPage<Item>(request: PageRequest<Item>, settings: Settings): P
   }
   const next = offset + lines.length;
   if (next >= total) return { lines, records, fields: { truncated: false }, notice: [] };
-  return {
-    lines,
-    records,
-    fields: { truncated: true, hidden_count: total - next, continuation: { next_offset: next } },
-    notice: [`[truncated: ${total - next} more; continue with offset=${next}]`],
-  };
+  const fields = { truncated: true, hidden_count: total - next, continuation: { next_offset: next } };
+  return { lines, records, fields, notice: pageNotice(fields) };
+}
+
+/** The text form of a page's `fields`: one line, or none if the list ends on this page. */
+export function pageNotice({ hidden_count, continuation }: Partial<Page["fields"]>): string[] {
+  return continuation ? [`[truncated: ${hidden_count} more; continue with offset=${continuation.next_offset}]`] : [];
 }

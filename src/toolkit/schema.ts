@@ -1,7 +1,7 @@
 // Flat JSON Schemas, since real clients reject $schema, $ref and unions.
 import * as z from "zod";
 import type { Settings } from "../base/settings.ts";
-import type { FieldType, Tool, ToolInput } from "./tool.ts";
+import type { Tool, ToolInput } from "./tool.ts";
 
 export interface FlatSchema {
   type: "string" | "integer" | "number" | "boolean" | "array" | "object";
@@ -15,11 +15,11 @@ export interface FlatSchema {
   required?: string[];
 }
 
-const COMMON_FIELDS: Readonly<Record<string, FieldType>> = {
-  status: "string",
-  truncated: "boolean",
-  hidden_count: "integer",
-  continuation: "object",
+const COMMON_FIELDS: Readonly<Record<string, FlatSchema>> = {
+  status: { type: "string" },
+  truncated: { type: "boolean" },
+  hidden_count: { type: "integer" },
+  continuation: { type: "object" },
 };
 
 const inputSchemas = new WeakMap<ToolInput, FlatSchema>();
@@ -52,6 +52,7 @@ function structureOf(schema: z.core.$ZodTypes): FlatSchema {
     case "array":
       return { type: "array", items: flatten(def.element) };
     case "record":
+    case "custom":
       return { type: "object" };
     case "object": {
       const fields = Object.entries(def.shape);
@@ -60,7 +61,7 @@ function structureOf(schema: z.core.$ZodTypes): FlatSchema {
       return { type: "object", properties, required: required.length > 0 ? required : undefined };
     }
     default:
-      throw new Error(`A parameter of type ${def.type} has no flat schema.`);
+      throw new Error(`A value of type ${def.type} has no flat schema.`);
   }
 }
 
@@ -86,10 +87,11 @@ export function answersWithContentOnly({ profile }: Settings, fields: object): b
 
 /** `contentOnly` is the reference server's form, which has none of the common fields. */
 export function outputSchema(tool: Tool, { contentOnly = false } = {}): FlatSchema {
-  const schemaOf = (type: string): FlatSchema =>
-    type.endsWith("[]") ? { type: "array", items: schemaOf(type.slice(0, -2)) } : { type: type as FlatSchema["type"] };
-  const fields = Object.entries({ ...!contentOnly && COMMON_FIELDS, ...tool.returns }).map((
-    [name, type],
-  ) => [name, schemaOf(type)]);
-  return { type: "object", properties: Object.fromEntries(fields), required: [contentOnly ? "content" : "status"] };
+  const fields = Object.entries(tool.output.shape).map(([name, field]) => [name, typeOnly(structureOf(field))]);
+  const properties = { ...!contentOnly && COMMON_FIELDS, ...Object.fromEntries(fields) };
+  return { type: "object", properties, required: [contentOnly ? "content" : "status"] };
+}
+
+function typeOnly({ type, items }: FlatSchema): FlatSchema {
+  return items ? { type, items: typeOnly(items) } : { type };
 }

@@ -1,22 +1,21 @@
-import type * as z from "zod";
+import * as z from "zod";
 import type { Settings } from "../base/settings.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import type { ChangeNotes } from "../operations/context.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { BrokerService } from "../threads/broker_messages.ts";
-import type { ContentBlock, FenceReport } from "../threads/core_messages.ts";
+import type { FenceReport } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
 import type { CoreMemory } from "./call_stats.ts";
+import type { CommonFields, Output, Text } from "./output.ts";
+import type { ChangeReport } from "./report/change_report.ts";
 
-export type Status = "ok" | "empty" | "partial" | "applied" | "simulated";
-
-/** The text and the data are each the whole answer, and each fits in `settings.maxResponseSize`. */
+/** A result in both of its forms. Each is the whole answer, and each fits in `settings.maxResponseSize`. */
 export interface ToolResult {
-  /** One text block, or several blocks. */
-  text: string | ContentBlock[];
+  text: Text;
   /** Fields that are undefined are left out. */
-  data: { status: Status } & Record<string, unknown>;
+  data: CommonFields & Record<string, unknown>;
 }
 
 export type Planner = (plan: Plan) => Promise<ChangeNotes | void>;
@@ -48,7 +47,7 @@ export interface ToolContext {
    * The only way to change files. It runs `planner` under the lock, perhaps twice, then commits the plan. It obeys the
    * call's `dry_run`, `expected_hash` and `diff_format` by itself.
    */
-  change(planner: Planner, options?: ChangeOptions): Promise<ToolResult>;
+  change(planner: Planner, options?: ChangeOptions): Promise<ChangeReport & ToolResult>;
   /** For a change that no plan can hold, such as emptying the trash: runs `work` if --readonly, the budget and the user allow. */
   changeWithoutUndo<T>(intent: Intent, work: () => Promise<T>): Promise<T>;
 }
@@ -60,8 +59,8 @@ export interface Example {
   args: Record<string, unknown>;
 }
 
-/** One definition gives a tool's schema, validation, help and page in docs/tools.md. */
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+/** What is known of a tool without running it. Its schemas, validation, help and manual page come from this. */
+interface Description<Input extends z.ZodObject, Schema extends z.ZodObject> {
   name: string;
   /** A sentence or two. Every client loads it, so detail belongs in `details`. */
   summary: string;
@@ -71,8 +70,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** Unadvertised names that only this tool accepts, each with the parameter that it stands for. */
   synonyms?: Readonly<Record<string, string>>;
-  /** The top-level result fields, beside `status`, `truncated`, `hidden_count` and `continuation`. */
-  returns: Readonly<Record<string, FieldType>>;
+  /** The result's fields, beside the common ones. Clients get only the type of each top-level field. */
+  output: Schema;
   /** "always" tools are not listed under --readonly. */
   changes: "never" | "sometimes" | "always";
   /**
@@ -88,12 +87,65 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   openWorld?: boolean;
   /** The tests run these in order, on the project in tests/support/example_project.ts. */
   examples: readonly Example[];
-  run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
+}
+
+export interface ToolDefinition<Input extends z.ZodObject, Schema extends z.ZodObject, Result, Loaded>
+  extends Description<Input, Schema> {
+  /** Imports what is slow to load, at the first call. `run` gets the module as its third argument. */
+  load?(): Promise<Loaded>;
+  run(args: z.output<Input>, context: ToolContext, loaded: Loaded): Result | Promise<Result>;
+  /** Makes the text form of a result. It is pure. */
+  render(result: NoInfer<Result>, args: z.output<Input>, loaded: Loaded): Text;
+}
+
+export interface Tool extends Description<z.ZodObject, z.ZodObject> {
+  call(args: Record<string, unknown>, context: ToolContext): Promise<ToolResult>;
 }
 
 /** What reading arguments needs of a tool. */
-export type ToolInput<Input extends z.ZodObject = z.ZodObject> = Pick<Tool<Input>, "name" | "input" | "synonyms">;
+export type ToolInput<Input extends z.ZodObject = z.ZodObject> = Pick<
+  Description<Input, z.ZodObject>,
+  "name" | "input" | "synonyms"
+>;
 
-export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
-  return tool;
+interface OldDefinition<Input extends z.ZodObject> extends Omit<Description<Input, z.ZodObject>, "output"> {
+  returns: Readonly<Record<string, FieldType>>;
+  run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
+
+export function defineTool<Input extends z.ZodObject>(definition: OldDefinition<Input>): Tool;
+export function defineTool<
+  Input extends z.ZodObject,
+  Schema extends z.ZodObject,
+  Result extends Output<Schema>,
+  Loaded,
+>(definition: ToolDefinition<Input, Schema, Result, Loaded>): Tool;
+export function defineTool(
+  definition: OldDefinition<z.ZodObject> | ToolDefinition<z.ZodObject, z.ZodObject, Output<z.ZodObject>, unknown>,
+): Tool {
+  if ("returns" in definition) {
+    const fields = Object.entries(definition.returns).map(([name, type]) => [name, OLD_TYPES[type]]);
+    const output = z.object(Object.fromEntries(fields));
+    return { ...definition, output, call: async (args, context) => await definition.run(args, context) };
+  }
+  const { load, run, render, ...description } = definition;
+  return {
+    ...description,
+    async call(args, context): Promise<ToolResult> {
+      const loaded = await load?.();
+      const result = await run(args, context, loaded);
+      const { textOnly: _, ...data } = result;
+      return { text: render(result, args, loaded), data };
+    },
+  };
+}
+
+const OLD_TYPES = {
+  "string": z.string(),
+  "integer": z.int(),
+  "number": z.number(),
+  "boolean": z.boolean(),
+  "object": z.custom(),
+  "string[]": z.array(z.string()),
+  "object[]": z.array(z.custom()),
+};

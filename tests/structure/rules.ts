@@ -42,13 +42,16 @@ const toolOf = (file) => /^src\/tools\/(?!(?:catalog|mod)\.ts$)(\w+)/.exec(file)
 /** The project's files that a module imports, with the names taken, and the packages and globals that it uses. */
 function readModule(file, source) {
   const module = { file, imports: [], uses: [] };
-  const add = (specifier, names = ["*"]) => {
+  const add = (specifier, names = ["*"], kind = "value") => {
     if (typeof specifier !== "string") return;
+    // A tool's files take the types of its arguments and result from its definition.
+    if (toolOf(file) && specifier === "./mod.ts" && kind === "type") return;
     if (specifier.startsWith(".")) module.imports.push({ target: posix.join(posix.dirname(file), specifier), names });
     else module.uses.push(specifier.replace(/^npm:/, ""));
   };
   const visitor = {
-    ImportDeclaration: (node) => add(node.source.value, node.specifiers.map(({ imported }) => imported?.name ?? "*")),
+    ImportDeclaration: (node) =>
+      add(node.source.value, node.specifiers.map(({ imported }) => imported?.name ?? "*"), node.importKind),
     ExportNamedDeclaration: (node) => add(node.source?.value, node.specifiers.map(({ local }) => local.name)),
     ExportAllDeclaration: (node) => add(node.source.value),
     ImportExpression: (node) => add(node.source.value),

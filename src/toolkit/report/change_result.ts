@@ -7,9 +7,10 @@ import { describeRecovery } from "../../journal/store/recoveries.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
+import type { Status } from "../output.ts";
 import { fitPage } from "../page.ts";
-import type { Status, ToolResult } from "../tool.ts";
 import type { DiffFormat } from "./bounded_diff.ts";
+import type { ChangeReport } from "./change_report.ts";
 import { describeRecord, type FileRecord } from "./file_record.ts";
 import { type StepViews, viewSteps } from "./step_views.ts";
 import { rewrittenFiles, structureWarning } from "./structure.ts";
@@ -32,15 +33,13 @@ export function changeResult(
   outcome: ChangeOutcome<ChangeNotes>,
   options: ResultOptions,
   views?: StepViews,
-): Promise<ToolResult> {
+): Promise<ChangeReport> {
   return fullResult(outcome, options, views).catch(() => {
     const status = statusOf(outcome.notes, options);
     const backup_id = outcome.id === undefined ? undefined : backupId(outcome.id);
     const note = "The change could not be described. Read the files to see them.";
-    return {
-      text: `${status}${backup_id ? `, backup_id: ${backup_id}` : ""}. ${note}`,
-      data: { status, backup_id, note },
-    };
+    const textOnly = { listed: [], fileCount: 0, named: withoutUndefined({ backup_id }), remarks: [note] };
+    return { status, backup_id, note, textOnly };
   });
 }
 
@@ -52,9 +51,9 @@ async function fullResult(
   outcome: ChangeOutcome<ChangeNotes>,
   options: ResultOptions,
   known?: StepViews,
-): Promise<ToolResult> {
+): Promise<ChangeReport> {
   const { plan, notes, id, externalChange, recoveries = [] } = outcome;
-  const { settings, format, dryRun } = options;
+  const { settings, format } = options;
   const views = known ?? await viewForResult(plan, options);
   const { files } = views;
   const broken = await structureWarning(rewrittenFiles(plan), options);
@@ -81,33 +80,19 @@ async function fullResult(
     total: files.length,
     maxItems: notes.listsEveryFile || format === "full" ? Infinity : LISTED_BY_DEFAULT,
     line: describeRecord,
-    frame: [extras, views.diff, remarks, " ".repeat(200)],
+    frame: [extras, views.diff, remarks, single, totals],
   }, settings);
   const { truncated, hidden_count } = page.fields;
-  const status = statusOf(notes, options);
-  const heading = dryRun ? "dry run, nothing changed" : status + (id === undefined ? "" : ", verified");
-  const text = [
-    files.length === 1 ? `${heading}: ${page.lines[0]}` : heading + summaryOf(files.length, totals),
-    ...files.length === 1 ? [] : page.lines,
-    truncated && `[${hidden_count} more files]`,
-    Object.entries(extras).map(([name, value]) =>
-      `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`
-    ).join("; "),
-    ...remarks,
-    views.diff,
-  ];
   return {
-    text: text.filter(Boolean).join("\n"),
-    data: {
-      status,
-      ...single ?? { files: page.records },
-      ...totals,
-      ...extras,
-      verified: id === undefined ? undefined : true,
-      note: remarks.join(" ") || undefined,
-      verification_context: views.diff || undefined,
-      ...truncated && { truncated, hidden_count },
-    },
+    status: statusOf(notes, options),
+    ...single ?? { files: page.records },
+    ...totals,
+    ...extras,
+    verified: id === undefined ? undefined : true,
+    note: remarks.join(" ") || undefined,
+    verification_context: views.diff || undefined,
+    ...truncated && { truncated, hidden_count },
+    textOnly: { listed: page.records, fileCount: files.length, named: extras, remarks },
   };
 }
 
@@ -137,10 +122,6 @@ function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes:
 function riskWarning({ files, mostlyChanged }: StepViews): string | undefined {
   if (files.length >= MANY_FILES) return `It touches ${files.length} files.`;
   return mostlyChanged.length > 0 ? `Most lines of ${mostlyChanged.join(", ")} are changed or gone.` : undefined;
-}
-
-function summaryOf(count: number, totals: { lines_added: number; lines_removed: number }): string {
-  return count === 0 ? "" : `: ${count} changes (+${totals.lines_added} -${totals.lines_removed})`;
 }
 
 function sum(files: FileRecord[], field: "lines_added" | "lines_removed"): number {

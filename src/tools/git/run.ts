@@ -5,7 +5,8 @@ import { requireWritableServer } from "../../policy/refusals.ts";
 import { clipChars } from "../../text/clip.ts";
 import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../threads/git_messages.ts";
 import { fitPage } from "../../toolkit/page.ts";
-import type { Status, ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { Status } from "../../toolkit/output.ts";
+import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { GitArgs } from "./input.ts";
 
 const LONGEST_LINE = 2000;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "../../toolkit/tool.ts";
 
 type Handlers = typeof import("./handlers.ts");
-type Traits = Partial<Pick<Tool, "returns" | "changes" | "destructive" | "idempotent">>;
+type Traits = Partial<Pick<Tool, "changes" | "destructive" | "idempotent"> & { returns: { content: "object[]" } }>;
 type Handler<Args> = (args: Args, context: ToolContext) => ToolResult | Promise<ToolResult>;
 
 function tool<Shape extends z.ZodRawShape>(
