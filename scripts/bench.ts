@@ -1,4 +1,4 @@
-// Measures a fresh bundle against every speed limit, and exits 1 if one fails. docs/performance.md has the method.
+// Measures a fresh bundle against every speed limit, and exits 1 if one fails. docs/internals/performance.md has the method.
 import { statSync } from "node:fs";
 import { cpus } from "node:os";
 import { resolve } from "node:path";

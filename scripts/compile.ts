@@ -1,4 +1,4 @@
-// Compiles the bundle into one program for each target. See USAGE, and docs/install.md.
+// Compiles the bundle into one program for each target. See USAGE, and docs/guide/install.md.
 import { join } from "node:path";
 import { messageOf } from "../src/base/errors.ts";
 import { sha256 } from "../src/text/hash.ts";

@@ -1,4 +1,4 @@
-// Writes docs/tools.md from the tool definitions, and docs/commands.md from the tables of commands and flags.
+// Writes docs/reference/tools.md from the tool definitions, and docs/reference/commands.md from the tables of commands and flags.
 import { type Command, COMMANDS } from "../src/cli/commands.ts";
 import { FLAG_GROUPS } from "../src/cli/flags.ts";
 import { SYNTAX } from "../src/cli/help.ts";
@@ -6,8 +6,8 @@ import type { Flag } from "../src/cli/invocation.ts";
 import { toolPage } from "../src/toolkit/manual.ts";
 import { TOOLS } from "../src/tools/catalog.ts";
 
-export const TOOL_DOCS_FILE = new URL("../docs/tools.md", import.meta.url);
-export const COMMAND_DOCS_FILE = new URL("../docs/commands.md", import.meta.url);
+export const TOOL_DOCS_FILE = new URL("../docs/reference/tools.md", import.meta.url);
+export const COMMAND_DOCS_FILE = new URL("../docs/reference/commands.md", import.meta.url);
 
 export function toolDocs(): string {
   const sections = [
@@ -27,10 +27,10 @@ is served all the same. Every command takes the server's flags too. The exit cod
 2 for a wrong command line.
 
 \`log\`, \`show\`, \`diff\`, \`trash\`, \`revert\`, \`undo\` and \`redo\` work on the history inside the server's fences (see
-[undo](undo.md)). The first four change nothing and wait for no lock. All see the changes that lie wholly under the
+[undo](../guide/undo.md)). The first four change nothing and wait for no lock. All see the changes that lie wholly under the
 current folder, or \`--root\`, and name the store that they read: if the server has a \`--backup-dir\`, give them the same
 one. Times are local, or UTC with \`--json\`. Diffs are coloured on a terminal unless
-\`NO_COLOR\` is set, and control characters from files are shown as symbols. For \`config\`, see [clients](clients.md).`;
+\`NO_COLOR\` is set, and control characters from files are shown as symbols. For \`config\`, see [clients](../guide/clients.md).`;
 
 export function commandDocs(): string {
   const sections = [

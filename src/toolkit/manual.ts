@@ -1,7 +1,7 @@
 import { type FlatSchema, inputSchema } from "./schema.ts";
 import type { Tool } from "./tool.ts";
 
-/** A tool's page, for `help` and for docs/tools.md. */
+/** A tool's page, for `help` and for docs/reference/tools.md. */
 export function toolPage(tool: Tool): string {
   const rows = parameterRows(inputSchema(tool), "");
   const table = ["| Parameter | Type | Meaning |", "| --- | --- | --- |", ...rows].join("\n");

@@ -4,12 +4,15 @@ import { TOOLS } from "../../src/tools/catalog.ts";
 import { EXAMPLE_PROJECT } from "../support/example_project.ts";
 import { scenario } from "../support/scenario.ts";
 
-Deno.test("docs/commands.md is current", () => {
+Deno.test("docs/reference/commands.md is current", () => {
   assert.ok(Deno.readTextFileSync(COMMAND_DOCS_FILE) === commandDocs(), "it is stale: run `deno task docs`");
 });
 
-Deno.test("docs/tools.md is current", () => {
-  assert.ok(Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(), "docs/tools.md is stale: run `deno task docs`");
+Deno.test("docs/reference/tools.md is current", () => {
+  assert.ok(
+    Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(),
+    "docs/reference/tools.md is stale: run `deno task docs`",
+  );
 });
 
 /** Their examples need a tracker, so here they only have to pass every check that comes before the network flags. */

@@ -1,4 +1,4 @@
-/** The files that the examples in `help` and docs/tools.md talk about. Each tool's examples get a fresh copy. */
+/** The files that the examples in `help` and docs/reference/tools.md talk about. Each tool's examples get a fresh copy. */
 export const EXAMPLE_PROJECT = {
   "README.md": "# Shop\n\nA small shop.\n",
   "package.json": '{\n  "name": "shop",\n  "version": "1.0.0"\n}\n',

@@ -1,4 +1,4 @@
-// The store's tables and their migration. docs/store.md describes them; a change here needs a new version.
+// The store's tables and their migration. docs/internals/store.md describes them; a change here needs a new version.
 import { ToolError } from "../../base/errors.ts";
 import type { Database } from "../../disk/changing/database.ts";
 
