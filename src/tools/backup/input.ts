@@ -51,3 +51,6 @@ export function required(args: BackupArgs, name: "backup_id" | "sd_id"): string 
   const source = name === "sd_id" ? "list_trash" : "list";
   throw new ToolError("VALIDATION", `${args.action} needs ${name}.`, `Copy one from backup with action: "${source}".`);
 }
+
+/** The actions that can change nothing. */
+export const READING_ACTIONS: readonly string[] = ["list", "info", "compare", "undo_chain", "changes", "list_trash"];

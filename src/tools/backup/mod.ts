@@ -1,6 +1,6 @@
 import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { input } from "./input.ts";
+import { input, READING_ACTIONS } from "./input.ts";
 
 export const backup = defineTool({
   name: "backup",
@@ -37,7 +37,7 @@ since then is CONFLICT. The error lists \`conflicts\`, and \`force\` goes ahead.
     operation: "string",
   },
   changes: "sometimes",
-  onlyReads: ({ action }) => ["list", "info", "compare", "undo_chain", "changes", "list_trash"].includes(action),
+  onlyReads: ({ action }) => READING_ACTIONS.includes(action),
   destructive: true,
   examples: [
     { purpose: "See the last day's changes under src.", args: { filter_path: "src", newer_than_hours: 24 } },

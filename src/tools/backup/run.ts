@@ -1,9 +1,9 @@
-import { noRoots } from "../../policy/refusals.ts";
+import { noRoots, requireWritableServer } from "../../policy/refusals.ts";
 import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import { checkpoint } from "./checkpoints.ts";
 import { cleanup, purgeTrash } from "./discard.ts";
 import { restore, revert, rollback, step } from "./go_back.ts";
-import type { BackupArgs } from "./input.ts";
+import { type BackupArgs, READING_ACTIONS } from "./input.ts";
 import { changesSince, compare, info } from "./inspect.ts";
 import { listChanges, undoChain } from "./list.ts";
 import { listTrash, restoreTrash } from "./trash.ts";
@@ -27,6 +27,7 @@ const ACTIONS: Record<BackupArgs["action"], (args: BackupArgs, context: ToolCont
 };
 
 export function runBackup(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+  if (!READING_ACTIONS.includes(args.action)) requireWritableServer(context.settings);
   if (context.policy.roots.length === 0) throw noRoots();
   return ACTIONS[args.action](args, context);
 }
