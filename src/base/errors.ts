@@ -1,29 +1,35 @@
-export type ErrorCode =
-  | "VALIDATION"
-  | "NOT_FOUND"
-  | "EXISTS"
-  | "NOT_A_FILE"
-  | "NOT_ALLOWED"
-  | "SECRET_DENIED"
-  | "READONLY"
-  | "ROOTS_EMPTY"
-  | "NO_MATCH"
-  | "AMBIGUOUS"
-  | "OCC_MISMATCH"
-  | "HASH_REQUIRED"
-  | "REWRITE_BLOCKED"
-  | "PATCH_FAILED"
-  | "ENCODING"
-  | "CONFLICT"
-  | "LOCKED"
-  | "BUDGET_EXCEEDED"
-  | "APPROVAL_REQUIRED"
-  | "APPROVAL_DENIED"
-  | "TOO_LARGE"
-  | "TIMEOUT"
-  | "TOOL_UNAVAILABLE"
-  | "IO"
-  | "ROLLBACK_FAILED";
+/** What each code means. `deno task docs` writes docs/reference/errors.md from this. */
+export const ERROR_MEANINGS = {
+  VALIDATION: "An argument is missing, unknown or invalid.",
+  NOT_FOUND: "The path, symbol, change or other thing that was named does not exist.",
+  EXISTS: "The call would replace something that is already there.",
+  NOT_A_FILE: "The path is the wrong kind of thing, such as a folder, a pipe or a device.",
+  NOT_ALLOWED: "The path is outside the roots, or a rule or flag forbids the call.",
+  SECRET_DENIED: "The file is named like a secret. `--allow-secret` opens it.",
+  READONLY: "The call would change something that the server may only read.",
+  ROOTS_EMPTY: "The server has no folder to work in.",
+  NO_MATCH: "The text to replace was not found.",
+  AMBIGUOUS: "What was asked for matches more than one place.",
+  OCC_MISMATCH: "The file no longer has the `expected_hash`, so it has changed since it was read.",
+  HASH_REQUIRED: "Another program changed the file, and `--auto-occ=block` requires a new read first.",
+  REWRITE_BLOCKED: "`new_text` repeats most of the file, which would then hold that text twice.",
+  PATCH_FAILED: "The patch does not fit the files.",
+  ENCODING: "The file is not text, or its encoding cannot hold the new text.",
+  CONFLICT: "The call would overwrite someone else's work, or things changed while it was under way.",
+  LOCKED: "Another program or server is holding the file or folder. Try again later.",
+  BUDGET_EXCEEDED: "The server has made as many changes as `--mutation-budget` allows.",
+  APPROVAL_REQUIRED: "The change needs the user's approval, and the client cannot ask for it.",
+  APPROVAL_DENIED: "The user did not approve the change.",
+  TOO_LARGE: "The input or the work is over a size limit.",
+  TIMEOUT: "The call ran out of time.",
+  CANCELLED: "The client cancelled the call, or the server was told to stop.",
+  TOOL_UNAVAILABLE: "The server does not offer that tool, or a program that the tool needs is missing.",
+  IO: "The disk, the store, another program or a remote service failed.",
+  ROLLBACK_FAILED: "A change failed, and not all of it could be put back. The error names the files.",
+  INTERNAL: "A bug in fencefs. The stack trace is in the server's log, on stderr.",
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_MEANINGS;
 
 /**
  * A next step as data, so that each front end can word it. It holds arguments for the `backup` tool. Without an `action`
