@@ -7,7 +7,7 @@ import { encodingHints } from "../files/conventions.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { isInside } from "../policy/paths.ts";
 import { Candidates } from "../search/content/candidates.ts";
-import { compilePattern } from "../search/content/pattern.ts";
+import { compileQuery } from "../search/content/query.ts";
 import { compileExclude, compileFileTypes } from "../search/walk/filters.ts";
 import { type Filters, passedNotes, Selection } from "../search/walk/selection.ts";
 import type { Walker } from "../search/walk/walker.ts";
@@ -77,9 +77,7 @@ export async function filesThatMayHold(
   context: OperationContext,
 ): Promise<{ files: AllowedPath[]; notes: string[] }> {
   if (!plan.kind(top)) throw plan.policy.notFound(top);
-  const pattern = await compilePattern(regexSource(sought), { ignoreCase: sought.ignoreCase });
-  // A line end is spelled in several ways on disk.
-  if (pattern.literals?.some((literal) => /[\r\n]/.test(literal))) pattern.literals = undefined;
+  const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase });
   const selection = await Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
   const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
   requireWholeWalk(selection.walker, top);

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { BLOCK_BYTES } from "../../src/files/line_reader.ts";
-import { compilePattern } from "../../src/search/content/pattern.ts";
 import { Shortlist } from "../../src/search/content/prefilter.ts";
+import { compileQuery } from "../../src/search/content/query.ts";
 import { Listed } from "../../src/search/walk/listed.ts";
 import { openCore } from "../journal/crash/support/core.ts";
 import { scenario } from "../support/scenario.ts";
@@ -52,14 +52,14 @@ Deno.test("the literals of a pattern are the most telling ones that every match 
     "(?!word)\\w": undefined,
   };
   for (const [pattern, literals] of Object.entries(cases)) {
-    assert.deepEqual((await compilePattern(pattern)).literals, literals, pattern);
+    assert.deepEqual((await compileQuery(pattern)).literals, literals, pattern);
   }
 });
 
 Deno.test("no line that matches is ruled out", async () => {
   const lines = await fc.sample(line, { seed: SEED, numRuns: 200 });
   const property = fc.asyncProperty(regex, fc.boolean(), async (source, ignoreCase) => {
-    const { mayBeIn } = await compilePattern(source, { ignoreCase });
+    const { mayBeIn } = await compileQuery(source, { ignoreCase });
     const plain = plainRegex(source, ignoreCase);
     assert.deepEqual(lines.filter((text) => plain.test(text) && !mayBeIn(text)), []);
   });
@@ -126,7 +126,7 @@ Deno.test("ripgrep is asked once for each folder, and its failure loses no file"
   const filesIn = (real) => Array.from({ length: 7000 }, (_, n) => new Listed(folders[real], `${n}`, "file"));
   const asked = [];
   const candidateFiles = ({ folders }) => Promise.resolve(asked.push(folders) === 1 ? ["/a/7"] : undefined);
-  const shortlist = new Shortlist(await compilePattern("word"), { candidateFiles }, () => Promise.resolve(true));
+  const shortlist = new Shortlist(await compileQuery("word"), { candidateFiles }, () => Promise.resolve(true));
   const kept = [];
   for (const real of ["/a", "/a", "/b", "/b"]) kept.push(...await Array.fromAsync(shortlist.add(filesIn(real))));
   kept.push(...await Array.fromAsync(shortlist.finish()));

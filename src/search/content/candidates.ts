@@ -6,8 +6,8 @@ import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import type { Listed } from "../walk/listed.ts";
 import type { Selection } from "../walk/selection.ts";
-import type { Pattern } from "./pattern.ts";
 import { type Finder, Shortlist } from "./prefilter.ts";
+import type { Query } from "./query.ts";
 import { LONGEST_LITERAL } from "./required_literals.ts";
 
 /** What UTF-16 and UTF-32 look like: a BOM, or a NUL as early as encoding detection looks for one. */
@@ -29,7 +29,7 @@ export class Candidates {
 
   constructor(
     private readonly selection: Selection,
-    private readonly pattern: Pattern,
+    private readonly pattern: Query,
     private readonly surroundings: Surroundings,
   ) {
     const { broker, job } = surroundings;

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { BrokerService } from "../../threads/broker_messages.ts";
 import type { Folder, Listed } from "../walk/listed.ts";
-import type { Pattern } from "./pattern.ts";
+import type { Query } from "./query.ts";
 
 export type Finder = Pick<BrokerService, "candidateFiles">;
 
@@ -39,7 +39,7 @@ export class Shortlist {
 
   /** `mayWait` is asked now and then while ripgrep runs. When it says no, the files are passed on unfiltered. */
   constructor(
-    private readonly pattern: Pattern,
+    private readonly pattern: Query,
     private readonly finder: Finder,
     private readonly mayWait: () => Promise<boolean>,
   ) {
@@ -78,7 +78,7 @@ export class Shortlist {
   }
 
   async #ask(folders: Folder[]): Promise<void> {
-    const { literals, regex: { ignoreCase } } = this.pattern;
+    const { literals, matcher: { regex: { ignoreCase } } } = this.pattern;
     const request = { ...this.#cover(folders), literals: literals!, ignoreCase };
     const found = await this.finder.candidateFiles(request).catch(() => undefined);
     if (!found) return void (this.#isUseful = false);

@@ -1,6 +1,7 @@
 // The built-in scanner, which defines what a content search finds.
 import { BLOCK_BYTES, type ByteSource, type LineReader } from "../../files/line_reader.ts";
-import type { Matcher, Span } from "./matcher.ts";
+import type { Range } from "../../text/matcher.ts";
+import type { LineMatcher } from "./line_matcher.ts";
 
 /** A line longer than this is never held whole. It is matched in windows that overlap. */
 export const LONGEST_WHOLE_LINE = 8 * 1024 ** 2;
@@ -24,13 +25,13 @@ export interface Stretch {
   firstLine: number;
   lines: string[];
   /** By index in `lines`, in order. */
-  hits: Map<number, Span>;
+  hits: Map<number, Range>;
   /** Its one line is too long to hold, and has no hit, but may have a match that no window took in. */
   isInDoubt?: boolean;
 }
 
 /** Every line of a file, in bounded memory. Inside a huge line come empty stretches, so that a caller can stop. */
-export async function* scan(text: ScannedText, matcher: Matcher): AsyncGenerator<Stretch> {
+export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGenerator<Stretch> {
   for (let start = text.lines.start, firstLine = 1; start < text.lines.size;) {
     const end = await endOfStretch(text.lines, start);
     if (end === start) {
@@ -40,7 +41,7 @@ export async function* scan(text: ScannedText, matcher: Matcher): AsyncGenerator
     const decoded = await text.decode(text.source.read(start, end - start), start);
     const lines = decoded.split(text.terminator === "\n" && decoded.includes("\r") ? /\r?\n/ : text.terminator);
     if (lines.at(-1) === "") lines.pop();
-    yield { firstLine, lines, hits: matcher.pattern.mayBeIn(decoded) ? await matcher.hitsIn(lines) : new Map() };
+    yield { firstLine, lines, hits: matcher.query.mayBeIn(decoded) ? await matcher.hitsIn(lines) : new Map() };
     firstLine += lines.length;
     start = end;
   }
@@ -58,11 +59,11 @@ async function endOfStretch(lines: LineReader, start: number): Promise<number> {
 /** Returns where the next line starts. */
 async function* scanHugeLine(
   text: ScannedText,
-  matcher: Matcher,
+  matcher: LineMatcher,
   lineStart: number,
   firstLine: number,
 ): AsyncGenerator<Stretch, number> {
-  const anchorsAtEnd = /(?<!\\)\$/.test(matcher.pattern.regex.source);
+  const anchorsAtEnd = /(?<!\\)\$/.test(matcher.query.matcher.regex.source);
   const found: Stretch = { firstLine, lines: [], hits: new Map() };
   for (let position = lineStart;;) {
     const reached = await text.lines.forward(position, 1, position + WINDOW_BYTES);
@@ -76,7 +77,7 @@ async function* scanHugeLine(
       const counts = hit &&
         (isLast || (hit.start < window.length - WINDOW_MARGIN && !(anchorsAtEnd && hit.end === window.length)));
       if (counts) found.hits.set(0, hit);
-      found.isInDoubt = !counts && (found.isInDoubt || matcher.pattern.mayBeIn(window));
+      found.isInDoubt = !counts && (found.isInDoubt || matcher.query.mayBeIn(window));
       if (counts || start === lineStart) found.lines = [window];
     }
     yield isLast ? found : { firstLine, lines: [], hits: new Map() };

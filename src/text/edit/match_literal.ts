@@ -1,5 +1,5 @@
-const ENDS_IN_WORD = /[\p{L}\p{N}\p{M}_]$/u;
-const STARTS_IN_WORD = /^[\p{L}\p{N}\p{M}_]/u;
+/** A lookbehind, because V8 misses a letter above U+FFFF in a class that comes before `$`. */
+const INSIDE_WORD = /(?<=[\p{L}\p{N}\p{M}_])[\p{L}\p{N}\p{M}_]/uy;
 
 /** Lower case with every offset unchanged. Only İ grows when lowered, and only Σ depends on its neighbours. */
 export function foldCase(text: string): string {
@@ -7,8 +7,8 @@ export function foldCase(text: string): string {
 }
 
 export function isInsideWord(text: string, offset: number): boolean {
-  return ENDS_IN_WORD.test(text.slice(Math.max(0, offset - 2), offset)) &&
-    STARTS_IN_WORD.test(text.slice(offset, offset + 2));
+  INSIDE_WORD.lastIndex = offset;
+  return INSIDE_WORD.test(text);
 }
 
 /** The offsets of `needle`, which is not empty. */

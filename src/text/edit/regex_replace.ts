@@ -1,11 +1,10 @@
-// Turns regexes and their replacements into edits of a view.
+// Turns matchers and their replacements into edits of a view.
 import { ToolError } from "../../base/errors.ts";
-import { compileCallerRegex } from "../caller_regex.ts";
 import { clipChars } from "../clip.ts";
+import { type Matcher, RegexMatcher } from "../matcher.ts";
 import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
 import { choose, type Picking, requireSought } from "./choose.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
-import { isInsideWord } from "./match_literal.ts";
 import type { Replacement } from "./replace.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
@@ -28,10 +27,10 @@ export interface RegexRequest extends Picking {
   allowRewrite?: boolean;
 }
 
-function compile(pattern: string, { ignoreCase, called = "pattern" }: RegexRequest): RegExp {
+function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }: RegexRequest): Matcher {
   requireSought(pattern, called);
   const hint = 'Use JavaScript syntax, or mode: "search_replace" for literal text.';
-  return compileCallerRegex(pattern, ignoreCase ? "gmi" : "gm", hint);
+  return new RegexMatcher(pattern, { ignoreCase, wholeWord, anchors: "line" }, hint);
 }
 
 function quoted(pattern: string): string {
@@ -51,25 +50,23 @@ function expand(template: string, match: RegExpExecArray): string {
   });
 }
 
-function* editsOf(text: string, regex: RegExp, rule: RegexRule, wholeWord?: boolean): Generator<Edit> {
+function* editsOf(text: string, matcher: Matcher, rule: RegexRule): Generator<Edit> {
   let left = rule.limit && rule.limit > 0 ? rule.limit : Infinity;
-  for (const match of text.matchAll(regex)) {
-    const [start, end] = [match.index, match.index + match[0].length];
+  for (const { start, end, captures } of matcher.matches(text)) {
     // No line begins after the last line's ending, though ^ and $ match there.
     if (start === text.length && text.endsWith("\n")) return;
-    if (wholeWord && (isInsideWord(text, start) || isInsideWord(text, end))) continue;
-    yield { start, end, text: expand(rule.replacement, match) };
+    yield { start, end, text: expand(rule.replacement, captures) };
     if (--left === 0) return;
   }
 }
 
 function replaceInTurn(text: string, request: RegexRequest): { edits: Edit[]; count: number; unmatched: number[] } {
-  const regexes = request.rules.map(({ pattern }) => compile(pattern, request));
+  const matchers = request.rules.map(({ pattern }) => compile(pattern, request));
   let [edits, count] = [[] as Edit[], 0];
   const unmatched: number[] = [];
   for (const [index, rule] of request.rules.entries()) {
     const current = applyEdits(text, edits);
-    const found = collectEdits(editsOf(current, regexes[index], rule, request.wholeWord));
+    const found = collectEdits(editsOf(current, matchers[index], rule));
     if (found.length === 0) {
       unmatched.push(index);
       continue;

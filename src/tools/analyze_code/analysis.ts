@@ -1,5 +1,5 @@
 import type { Finding } from "../../code/checks/finding.ts";
-import type { Pattern } from "../../search/content/pattern.ts";
+import type { Query } from "../../search/content/query.ts";
 
 export interface Source {
   /** The path, as results name it. */
@@ -29,7 +29,7 @@ export interface Analysis {
   /** What it finds, in the plural. */
   subject: string;
   /** Files without a match need not be opened. */
-  pattern?: Pattern;
+  pattern?: Query;
   /** Whether it has anything to say on a file of this name. */
   reads(name: string): boolean;
   examine(source: Source): Promise<Outcome>;

@@ -4,8 +4,8 @@ import type { Definition } from "../../code/definitions/definition.ts";
 import { definitionsOf } from "../../code/definitions/definitions.ts";
 import { usesOf } from "../../code/definitions/uses.ts";
 import { languageOf } from "../../code/languages.ts";
-import { Matcher } from "../../search/content/matcher.ts";
-import { compilePattern } from "../../search/content/pattern.ts";
+import { LineMatcher } from "../../search/content/line_matcher.ts";
+import { compileQuery } from "../../search/content/query.ts";
 import { escapeRegex } from "../../text/caller_regex.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -43,8 +43,8 @@ export function symbols({ query = "", ignore_case }: AnalyzeArgs, { broker }: To
 
 export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: ToolContext): Promise<Analysis> {
   if (!query) throw new ToolError("VALIDATION", "ast needs a query.", "Pass a regex as query, or use symbols.");
-  const pattern = await compilePattern(query, { ignoreCase: ignore_case });
-  const matcher = new Matcher(pattern, job);
+  const pattern = await compileQuery(query, { ignoreCase: ignore_case });
+  const matcher = new LineMatcher(pattern, job);
   return {
     subject: "matches",
     pattern,
@@ -83,14 +83,14 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker 
     throw new ToolError("VALIDATION", message, "Pass one name as query, such as total. For a regex, use ast.");
   }
   const isSought = new RegExp(`^[$@#]*${escapeRegex(bare)}$`, ignore_case ? "iu" : "u");
-  const pattern = await compilePattern(bare, { literal: true, ignoreCase: ignore_case });
+  const pattern = await compileQuery(bare, { literal: true, ignoreCase: ignore_case });
   return {
     subject: "definitions or uses",
     pattern,
     reads: isCode,
     describe: ({ kind, message }) => `${kind}: ${message}`,
     async examine({ name, text }): Promise<Outcome> {
-      const offsets = [...text.matchAll(new RegExp(pattern.regex))].map(({ index }) => index);
+      const offsets = Array.from(pattern.matcher.matches(text), ({ start }) => start);
       if (offsets.length === 0) return { findings: [] };
       const uses = await attempt(usesOf(broker, name, text, { offsets, isSought }));
       const found = await attempt(definitionsOf(broker, name, text));

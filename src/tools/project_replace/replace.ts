@@ -103,10 +103,13 @@ async function filesFor(
 
 /** Widens each match to the words at its ends, so that a hit inside a longer name shows. */
 function countWords(text: string, edits: Iterable<Edit>, words: Map<string, number>): void {
+  // The second test is for the middle of a surrogate pair.
+  const isInside = (at: number): boolean =>
+    isInsideWord(text, at) || text.codePointAt(at - 1)! > 0xffff && isInsideWord(text, at + 1);
   for (const edit of edits) {
     let { start, end } = edit;
-    while (start > edit.start - LONGEST_WORD && isInsideWord(text, start)) start--;
-    while (end < edit.end + LONGEST_WORD && isInsideWord(text, end)) end++;
+    while (start > edit.start - LONGEST_WORD && isInside(start)) start--;
+    while (end < edit.end + LONGEST_WORD && isInside(end)) end++;
     const word = clipChars(text.slice(start, end), LONGEST_WORD).toWellFormed();
     words.set(word, (words.get(word) ?? 0) + 1);
   }

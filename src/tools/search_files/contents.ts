@@ -1,6 +1,6 @@
 import { counted, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { compilePattern } from "../../search/content/pattern.ts";
+import { compileQuery } from "../../search/content/query.ts";
 import { passedNotes, Selection } from "../../search/walk/selection.ts";
 import { jsonSize } from "../../text/clip.ts";
 import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
@@ -31,7 +31,7 @@ export async function searchContents(
   { lead, deadline }: { lead?: string; deadline?: number },
 ): Promise<ToolResult> {
   const { policy, job, settings } = context;
-  const pattern = await compilePattern(args.pattern, {
+  const pattern = await compileQuery(args.pattern, {
     literal: args.literal,
     ignoreCase: args.case_sensitive === false,
     wholeWord: args.whole_word,

@@ -1,6 +1,6 @@
 // Gathers one page of matching lines, with their context.
 import { Buffer } from "node:buffer";
-import type { Span } from "../../search/content/matcher.ts";
+import type { Range } from "../../text/matcher.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { Found } from "./contents_scan.ts";
 
@@ -73,7 +73,7 @@ export class HitCollector {
     this.#recent = this.#recent.concat(small).slice(-contextLines);
   }
 
-  #keep(line: string, span?: Span): string {
+  #keep(line: string, span?: Range): string {
     const shown = copy(clipAround(line, span));
     this.#characters += shown.length + 1;
     return shown;
@@ -86,7 +86,7 @@ function copy(text: string): string {
 }
 
 /** The hit goes in the middle. One too long for that is shown from its start. */
-function clipAround(line: string, { start, end }: Span = { start: 0, end: 0 }): string {
+function clipAround(line: string, { start, end }: Range = { start: 0, end: 0 }): string {
   if (line.length <= WIDEST_LINE) return line;
   const lead = Math.max(0, WIDEST_LINE - 2 - (end - start)) >> 1;
   let from = Math.max(0, Math.min(start - lead, line.length - WIDEST_LINE + 1));

@@ -5,8 +5,8 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { errnoOf, isAbsence } from "../../disk/failure.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import { Candidates } from "../../search/content/candidates.ts";
-import { Matcher } from "../../search/content/matcher.ts";
-import type { Pattern } from "../../search/content/pattern.ts";
+import { LineMatcher } from "../../search/content/line_matcher.ts";
+import type { Query } from "../../search/content/query.ts";
 import { scan, type Stretch } from "../../search/content/scanner.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import { Job } from "../../threads/job.ts";
@@ -25,12 +25,12 @@ export class ContentScan {
   readonly windowed = new Set<string>();
   /** The size of the text files opened so far. */
   bytes = 0;
-  readonly #matcher: Matcher;
+  readonly #matcher: LineMatcher;
   readonly #context: ToolContext;
 
-  constructor(selection: Selection, pattern: Pattern, context: ToolContext) {
+  constructor(selection: Selection, pattern: Query, context: ToolContext) {
     this.candidates = new Candidates(selection, pattern, context);
-    this.#matcher = new Matcher(pattern, context.job);
+    this.#matcher = new LineMatcher(pattern, context.job);
     // Reading would report progress of its own, on another scale than the search's.
     this.#context = { ...context, job: new Job(context.job.signal) };
   }

@@ -1,7 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { asArguments, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { compilePattern } from "../../search/content/pattern.ts";
+import { compileQuery } from "../../search/content/query.ts";
 import { findNames, isGlob } from "../../search/names.ts";
 import { passedNotes, Selection } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
@@ -60,7 +60,7 @@ async function mayMeanContents({ pattern, literal, include_content, type }: Sear
   if (include_content !== undefined || type !== undefined) return false;
   try {
     // A leading * makes a regex invalid, so the commonest globs stop here.
-    await compilePattern(pattern, { literal });
+    await compileQuery(pattern, { literal });
     return true;
   } catch (error) {
     if (error instanceof ToolError && error.code === "VALIDATION") return false;

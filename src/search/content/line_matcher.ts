@@ -1,29 +1,24 @@
 import { ToolError } from "../../base/errors.ts";
+import type { Range } from "../../text/matcher.ts";
 import { MATCH_MS, withTimeLimit } from "../../text/time_limit.ts";
 import type { Job } from "../../threads/job.ts";
-import type { Pattern } from "./pattern.ts";
+import type { Query } from "./query.ts";
 
 /** A regex that stays slower than this for `MATCH_MS` has run away, even if no single line takes that long. */
 const SLOWEST_CHARACTERS_PER_MS = 1000;
 /** Covers starting the time limit, so that a tree of tiny files is not taken for a runaway. */
 const MS_PER_RUN = 1;
 
-/** The first match in a line, in UTF-16 units. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-/** Runs one call's pattern under a time limit, and lets other calls in between lines. */
-export class Matcher {
+/** Runs a query on lines under a time limit, and lets other calls in between lines. */
+export class LineMatcher {
   #msLeft = MATCH_MS;
 
-  constructor(readonly pattern: Pattern, private readonly job: Job) {}
+  constructor(readonly query: Query, private readonly job: Job) {}
 
-  /** The lines that match, by their index and in order. Matching starts at `from` in each. Throws TIMEOUT. */
-  async hitsIn(lines: readonly string[], from = 0): Promise<Map<number, Span>> {
-    const { regex, mayBeIn } = this.pattern;
-    const hits = new Map<number, Span>();
+  /** The first match in each line that has one, by line index. Matching starts at `from`. Throws TIMEOUT. */
+  async hitsIn(lines: readonly string[], from = 0): Promise<Map<number, Range>> {
+    const { matcher, mayBeIn } = this.query;
+    const hits = new Map<number, Range>();
     for (let index = 0; index < lines.length;) {
       await this.job.yieldIfDue();
       this.#limited(() => {
@@ -32,9 +27,8 @@ export class Matcher {
           const line = lines[index++];
           characters += line.length + 1;
           if (!mayBeIn(line)) continue;
-          regex.lastIndex = from;
-          const match = regex.exec(line);
-          if (match) hits.set(index - 1, { start: match.index, end: regex.lastIndex });
+          const [match] = matcher.matches(line, from);
+          if (match) hits.set(index - 1, { start: match.start, end: match.end });
           if (this.job.overdue) break;
         }
         return characters;

@@ -1,0 +1,47 @@
+import { escapeRegex } from "../../text/caller_regex.ts";
+import { type MatchOptions, RegexMatcher } from "../../text/matcher.ts";
+import { requiredLiterals } from "./required_literals.ts";
+
+/** What a content search looks for, with what lets it skip text that cannot match. */
+export interface Query {
+  matcher: RegexMatcher;
+  /** Every match holds one of these ASCII texts, in any letter case if the regex ignores it. */
+  literals?: string[];
+  /** False only if no match can be in `text`. It is cheap, and works on undecoded bytes of narrow encodings too. */
+  mayBeIn(text: string): boolean;
+}
+
+/** The characters that source code is mostly made of, least common first. */
+const COMMON = "zjqkywxbvghmfpuldconsraite_0\t ";
+/** V8 looks for a text this short by its first character, at the speed of memchr. */
+const LONGEST_PROBE = 6;
+
+/** Throws VALIDATION for a bad regex. */
+export async function compileQuery(pattern: string, options: MatchOptions = {}): Promise<Query> {
+  const hint = options.literal
+    ? "Search for a shorter part of it."
+    : "Use JavaScript syntax, or pass literal: true for plain text.";
+  const matcher = new RegexMatcher(pattern, options, hint);
+  const literals = await requiredLiterals(matcher.regex);
+  return { matcher, literals, mayBeIn: includesAny(literals, matcher.regex) };
+}
+
+function includesAny(literals: string[] | undefined, { ignoreCase }: RegExp): (text: string) => boolean {
+  if (!literals) return () => true;
+  if (literals.length === 1 && !ignoreCase) return includesOne(literals[0]);
+  const any = new RegExp(literals.map(escapeRegex).join("|"), ignoreCase ? "i" : "");
+  return (text) => any.test(text);
+}
+
+/** Like `includes`, but it stops only at the literal's least common character. */
+function includesOne(literal: string): (text: string) => boolean {
+  const ranks = Array.from(literal, (character) => COMMON.indexOf(character));
+  const rarest = ranks.indexOf(Math.min(...ranks));
+  const probe = literal.slice(rarest, rarest + LONGEST_PROBE);
+  return (text) => {
+    for (let at = text.indexOf(probe, rarest); at >= 0; at = text.indexOf(probe, at + 1)) {
+      if (text.startsWith(literal, at - rarest)) return true;
+    }
+    return false;
+  };
+}

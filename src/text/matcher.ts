@@ -1,0 +1,75 @@
+// Finds a caller's pattern in a text. Searches and replacements share it, so that they agree on what a match is.
+import { compileCallerRegex, escapeRegex } from "./caller_regex.ts";
+import { isInsideWord } from "./edit/match_literal.ts";
+
+/** Offsets in a string, in UTF-16 units. `end` is exclusive. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Match extends Range {
+  /** The matched text, then each group's. */
+  captures: RegExpExecArray;
+}
+
+/** Pure, and not limited in time: run it inside `withTimeLimit`. */
+export interface Matcher {
+  /** The matches that start at `from` or later, in order. They do not overlap. */
+  matches(text: string, from?: number): Generator<Match>;
+}
+
+export interface MatchOptions {
+  literal?: boolean;
+  ignoreCase?: boolean;
+  /** Neither end of a match may be inside a word. */
+  wholeWord?: boolean;
+}
+
+const WORD = String.raw`[\p{L}\p{N}\p{M}_]`;
+let wordRanges: string | undefined;
+
+/** A regex or a literal text. `^` and `$` match at the ends of each line if `anchors` is "line". */
+export class RegexMatcher implements Matcher {
+  /** The pattern as given, without the test for whole words. */
+  readonly regex: RegExp;
+  readonly #compiled: RegExp;
+  readonly #wholeWord: boolean;
+
+  /** Throws VALIDATION, with `hint`, for a bad regex. */
+  constructor(pattern: string, options: MatchOptions & { anchors?: "line" | "text" }, hint: string) {
+    const flags = `g${options.ignoreCase ? "i" : ""}${options.anchors === "line" ? "m" : ""}`;
+    this.regex = compileCallerRegex(options.literal ? escapeRegex(pattern) : pattern, flags, hint);
+    this.#wholeWord = options.wholeWord ?? false;
+    this.#compiled = this.#wholeWord ? betweenWordEdges(this.regex) : this.regex;
+  }
+
+  *matches(text: string, from = 0): Generator<Match> {
+    const regex = this.#compiled;
+    while (from <= text.length) {
+      regex.lastIndex = from;
+      const captures = regex.exec(text);
+      if (!captures) return;
+      const [start, end] = [captures.index, regex.lastIndex];
+      // Outside Unicode mode, the edges in the regex do not see letters above U+FFFF.
+      const splitsWord = this.#wholeWord && !regex.unicode && (isInsideWord(text, start) || isInsideWord(text, end));
+      if (!splitsWord) yield { start, end, captures };
+      const step = regex.unicode && text.codePointAt(start)! > 0xffff ? 2 : 1;
+      from = splitsWord || end === start ? start + step : end;
+    }
+  }
+}
+
+/** The edges are part of the regex, so that `get|getPath` goes on to its second choice when `get` splits a word. */
+function betweenWordEdges({ source, flags, unicode }: RegExp): RegExp {
+  const word = unicode ? WORD : wordRanges ??= asRanges(WORD);
+  const edge = `(?!(?<=${word})${word})`;
+  return new RegExp(`${edge}(?:${source})${edge}`, flags);
+}
+
+/** A character class spelled as ranges up to U+FFFF, since only Unicode mode has `\p`. */
+function asRanges(characterClass: string): string {
+  const everyUnit = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).join("");
+  const runs = everyUnit.match(new RegExp(`${characterClass}+`, "gu"))!;
+  return `[${runs.map((run) => `${run[0]}-${run.at(-1)}`).join("")}]`;
+}
