@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { isGenuine, MODULES, packedName } from "../src/broker/grammars/modules.ts";
+import { isGenuine, MODULES, packedName } from "../src/broker/assets/grammars/modules.ts";
 import { fetchPackage } from "./fetch_package.ts";
 
 /** Writes each grammar and their runtime, verified and gzipped. As scripts, Deno would parse them at a cold start. */

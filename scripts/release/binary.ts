@@ -44,7 +44,7 @@ export async function compileBundle(
     // The cache is kept in the shared temp folder, and is loaded before any fence with no check of its owner.
     "--no-code-cache",
     "--unstable-worker-options",
-    // For src/broker/shipped.ts.
+    // For src/broker/assets/shipped.ts.
     "--unstable-raw-imports",
     ...included.flatMap((name) => ["--include", name]),
     ...["--target", target, "--output", binary],

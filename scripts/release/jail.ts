@@ -1,5 +1,5 @@
 import { posix, resolve, win32 } from "node:path";
-import { realOrNothing } from "../../src/broker/real_or_nothing.ts";
+import { realOrNothing } from "../../src/broker/files/real_or_nothing.ts";
 import { currentMachine } from "../../src/fence/machine.ts";
 import { defaultStore } from "../../src/fence/store_location.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { MODULES } from "../../src/broker/grammars/modules.ts";
+import { MODULES } from "../../src/broker/assets/grammars/modules.ts";
 import { type Build, PACKAGE_VERSION } from "../../src/broker/ripgrep/builds.ts";
 import { fetchPackage, type NpmPackage, projectPackages } from "../fetch_package.ts";
 

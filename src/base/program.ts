@@ -4,7 +4,7 @@
 export const WORKERS = {
   core_worker: "src/core/worker.ts",
   broker_worker: "src/broker/worker.ts",
-  launcher_worker: "src/broker/launcher_worker.ts",
+  launcher_worker: "src/fence/launcher_worker.ts",
 } as const;
 
 export const RUNS_FROM_SOURCE: boolean = import.meta.url.endsWith(".ts");

@@ -7,10 +7,10 @@ import type { Scope } from "./scope.ts";
  */
 export function createBrokerService(scope: Scope): BrokerService {
   return {
-    symlink: async (request) => (await import("./symlink.ts")).symlink(request, scope),
-    copyAttributes: async (request) => (await import("./attributes.ts")).copyAttributes(request, scope),
+    symlink: async (request) => (await import("./files/symlink.ts")).symlink(request, scope),
+    copyAttributes: async (request) => (await import("./files/attributes.ts")).copyAttributes(request, scope),
     candidateFiles: async (request) => (await import("./ripgrep/requests.ts")).candidateFiles(request, scope),
-    parserCode: async (name) => (await import("./grammars/parser_code.ts")).parserCode(name, scope),
+    parserCode: async (name) => (await import("./assets/grammars/parser_code.ts")).parserCode(name, scope),
     git: async (request) => (await import("./git/requests.ts")).git(request, scope),
     githubIssues: async (request) => (await import("./github/issues.ts")).githubIssues(request, scope),
     gitlabIssues: async (request) => (await import("./gitlab/requests.ts")).gitlabIssues(request, scope),

@@ -4,13 +4,13 @@ import { messageOf, StartError } from "../base/errors.ts";
 import { writeAll } from "../base/write_all.ts";
 import type { CallReply, ContentBlock } from "../threads/core_messages.ts";
 import type { Invocation } from "./invocation.ts";
-import { describeFailure, failureOf, insideFences } from "./one_call.ts";
 import { harmlessText } from "./terminal.ts";
+import { describeFailure, failureOf, inTerminalSession } from "./terminal_session.ts";
 
 export async function runCall({ settings, words: [tool, ...words] }: Invocation): Promise<number> {
   if (!tool) throw new StartError("call needs a tool's name. To list the tools: fencefs call help");
   const args = Object.fromEntries(words.flatMap(readArguments));
-  const reply = await insideFences(settings, (call) => call({ tool, args }));
+  const reply = await inTerminalSession(settings, (call) => call(tool, args));
   const failure = failureOf(reply);
   await (failure ? writeAll(Deno.stderr, describeFailure(failure)) : printResult(tool, reply));
   return failure ? 1 : 0;

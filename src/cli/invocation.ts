@@ -54,7 +54,7 @@ export interface Flag {
 /** Gets the folder of --log-dir ready, if one was given. Call it once the roots are known. */
 export async function startAuditLog(settings: Settings): Promise<void> {
   if (!settings.logDir) return;
-  const { prepareLogFolder } = await import("../fence/audit/log_folder.ts");
+  const { prepareLogFolder } = await import("../host/audit/log_folder.ts");
   settings.logDir = prepareLogFolder(settings.logDir, settings.roots);
 }
 

@@ -6,7 +6,7 @@ import { recheckedPath } from "./symlink_race.ts";
 /** "other" is a pipe, a socket or a device. */
 export type Kind = "file" | "dir" | "link" | "other";
 
-export interface Facts {
+export interface Stats {
   kind: Kind;
   size: number;
   /** Permission bits. On Windows they say only whether the file is read-only. */
@@ -27,7 +27,7 @@ export function modeOf(info: Deno.FileInfo): number {
 }
 
 /** Describes the path itself, not what a link points to. Undefined if nothing is there. */
-export function stat(path: AllowedPath): Facts | undefined {
+export function stat(path: AllowedPath): Stats | undefined {
   const info = unlessAbsent(() => Deno.lstatSync(recheckedPath(path)));
   return info && {
     kind: kindOf(info),

@@ -3,10 +3,10 @@ import type { Machine } from "../base/machine.ts";
 import { isGranted, readEnv } from "../base/permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../base/program.ts";
 import type { Settings } from "../base/settings.ts";
-import { denoCache } from "../broker/deno_cache.ts";
-import { landlockAbi, MINIMUM_ABI } from "../broker/landlock.ts";
-import { realOrNothing } from "../broker/real_or_nothing.ts";
+import { denoCache } from "../broker/assets/deno_cache.ts";
+import { realOrNothing } from "../broker/files/real_or_nothing.ts";
 import type { CoreSetup } from "../threads/core_messages.ts";
+import { landlockAbi, MINIMUM_ABI } from "./landlock.ts";
 import { holdsEveryPermission } from "./machine.ts";
 import { needsEveryPermission } from "./obstacles.ts";
 

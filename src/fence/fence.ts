@@ -12,13 +12,13 @@ import type {
   ListedTool,
   StoreLocation,
 } from "../threads/core_messages.ts";
-import { Enclosure } from "./enclosure.ts";
 import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
 import { currentMachine } from "./machine.ts";
 import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
 import { type FoundRoot, RootFinder } from "./roots.ts";
 import type { RunningCore } from "./running_core.ts";
+import { Sandbox } from "./sandbox.ts";
 import { moveIfStranded } from "./starting_folder.ts";
 import { locateStore } from "./store_location.ts";
 import { WatchedStore } from "./watched_store.ts";
@@ -54,7 +54,7 @@ export class Fence {
   /** Aborted when a core that is to be replaced may wait no longer for approvals. */
   #retiring = new AbortController();
   #requests: RootRequest[] = [];
-  #enclosure?: Enclosure;
+  #sandbox?: Sandbox;
   #current?: Current;
   #interrupted = false;
   #closed = false;
@@ -75,29 +75,19 @@ export class Fence {
   setRoots(requests: RootRequest[]): void {
     if (this.#closed) return;
     this.#requests = requests;
-    if (this.#enclosure) {
+    if (this.#sandbox) {
       // A core that fails to start now is tried again by the next call, which reports it.
       this.#queue.run(() => this.#fittingCore()).catch(() => {});
       return;
     }
     const roots = this.#finder.find(requests);
-    this.#enclosure = new Enclosure(this.#setupFor(roots));
+    this.#sandbox = new Sandbox(this.#setupFor(roots));
     // Not in turn: the core loads on its own thread while this one goes on to the handshake.
-    this.#startCore(this.#enclosure, roots).catch(() => {}).finally(this.#raising.leave);
+    this.#startCore(this.#sandbox, roots).catch(() => {}).finally(this.#raising.leave);
   }
 
   /** Never rejects: a failure is a reply with `isError`. */
-  async call(request: CallRequest): Promise<CallReply> {
-    const { logDir } = this.#settings;
-    if (!logDir) return await this.#pass(request);
-    const start = performance.now();
-    const [answer, { recordCall }] = await Promise.all([this.#pass(request), import("./audit/record.ts")]);
-    recordCall(logDir, request, answer, performance.now() - start);
-    const { facts: _, ...reply } = answer;
-    return reply;
-  }
-
-  async #pass(request: CallRequest): Promise<CoreReply> {
+  async call(request: CallRequest): Promise<CoreReply> {
     const refusal = nestedTooDeeply(request.args);
     if (refusal) return refusal;
     this.#waiting.add(request.id);
@@ -134,7 +124,7 @@ export class Fence {
     await this.#queue.run(async () => {
       this.#closed = true;
       await this.#stopCore();
-      this.#enclosure?.close();
+      this.#sandbox?.close();
     });
   }
 
@@ -150,23 +140,23 @@ export class Fence {
   }
 
   async #fittingCore(): Promise<RunningCore> {
-    const enclosure = this.#enclosure;
-    if (this.#closed || !enclosure) throw new Error("the server is closing");
+    const sandbox = this.#sandbox;
+    if (this.#closed || !sandbox) throw new Error("the server is closing");
     if (this.#store.needsRenewal) {
-      await this.#store.renew((path) => enclosure.prepareStore(path));
+      await this.#store.renew((path) => sandbox.prepareStore(path));
       moveIfStranded(this.#store.found);
     }
     if (this.#current && this.#fits(this.#current)) return this.#current.core;
     const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
     await this.#stopCore().finally(() => clearTimeout(grace));
     this.#retiring = new AbortController();
-    return this.#startCore(enclosure, this.#finder.find(this.#requests));
+    return this.#startCore(sandbox, this.#finder.find(this.#requests));
   }
 
-  async #startCore(enclosure: Enclosure, roots: FoundRoot[]): Promise<RunningCore> {
+  async #startCore(sandbox: Sandbox, roots: FoundRoot[]): Promise<RunningCore> {
     for (const { given, problem } of roots) if (problem) log("warn", `The root ${given} ${problem}`);
     const setup = this.#setupFor(roots);
-    const core = await enclosure.startCore(setup, {
+    const core = await sandbox.startCore(setup, {
       approve: (callId, message) => this.#approve(callId, message),
       progress: (callId, progress) => this.#client.progress(callId, progress),
       realPath: (path) => realPathForCore(path, roots, setup.machine),

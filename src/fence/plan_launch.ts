@@ -1,9 +1,8 @@
 import type { Root } from "../base/machine.ts";
 import { isGranted } from "../base/permissions.ts";
-import type { LandlockRules } from "../broker/landlock.ts";
-import type { Launch } from "../broker/launch.ts";
-import { realOrNothing } from "../broker/real_or_nothing.ts";
+import { realOrNothing } from "../broker/files/real_or_nothing.ts";
 import type { CoreSetup } from "../threads/core_messages.ts";
+import type { LandlockRules, Launch } from "../threads/launcher_messages.ts";
 import type { Abilities } from "./abilities.ts";
 import { mountObstacle } from "./obstacles.ts";
 

@@ -1,9 +1,9 @@
 // The three places where a core can run, behind one handle.
 import { messageOf } from "../base/errors.ts";
-import { type Launch, startCoreWorker } from "../broker/launch.ts";
-import type { BrokerControl } from "../broker/worker.ts";
 import type { CoreService, HostService } from "../threads/core_messages.ts";
+import type { BrokerControl, Launch } from "../threads/launcher_messages.ts";
 import { Rpc } from "../threads/rpc.ts";
+import { startCoreWorker } from "./core_worker.ts";
 
 export interface RunningCore {
   /** Its calls reject if the core dies. */

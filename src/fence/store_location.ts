@@ -3,7 +3,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Machine } from "../base/machine.ts";
 import { readEnv } from "../base/permissions.ts";
 import type { Settings } from "../base/settings.ts";
-import { prepareStore } from "../broker/store_folder.ts";
+import { prepareStore } from "../broker/files/store_folder.ts";
 import { toAbsolute } from "../policy/spelling.ts";
 import type { StoreLocation } from "../threads/core_messages.ts";
 import { startingFolder } from "./starting_folder.ts";

@@ -2,7 +2,7 @@ import { log } from "../base/log.ts";
 import { Queue } from "../base/queue.ts";
 import type { Settings } from "../base/settings.ts";
 import { Fence } from "../fence/fence.ts";
-import type { Approval, CallReply, ListedTool, Progress } from "../threads/core_messages.ts";
+import type { Approval, CallReply, HistoryQuestion, ListedTool, Progress } from "../threads/core_messages.ts";
 import { Roots } from "./roots.ts";
 
 /** The client's end of one call. */
@@ -33,7 +33,13 @@ export class Session {
     this.roots = new Roots(settings, (roots) => this.#fence.setRoots(roots));
   }
 
-  async call(tool: string, args: Record<string, unknown>, caller: Caller): Promise<CallReply> {
+  /** With `question`, the history service answers in place of the tool. */
+  async call(
+    tool: string,
+    args: Record<string, unknown>,
+    caller: Caller,
+    question?: HistoryQuestion,
+  ): Promise<CallReply> {
     await this.#arrivals.run(() => this.roots.settled());
     caller.signal.throwIfAborted();
     const id = ++this.#lastCallId;
@@ -41,14 +47,16 @@ export class Session {
     this.#callers.set(id, caller);
     caller.signal.addEventListener("abort", () => this.#fence.cancel(id));
     try {
-      const reply = await this.#fence.call({
-        id,
-        tool,
-        args,
-        wantsProgress: caller.progress !== undefined,
-        client: caller.client,
-      });
-      log("debug", `${tool} ${reply.isError ? "failed" : "answered"} in ${(performance.now() - start).toFixed(1)} ms`);
+      const request = { id, tool, args, question, wantsProgress: caller.progress !== undefined, client: caller.client };
+      const { logDir } = this.settings;
+      const [answer, audit] = await Promise.all([
+        this.#fence.call(request),
+        logDir ? import("./audit/record.ts") : undefined,
+      ]);
+      const duration = performance.now() - start;
+      if (logDir) audit?.recordCall(logDir, request, answer, duration);
+      const { facts: _, ...reply } = answer;
+      log("debug", `${tool} ${reply.isError ? "failed" : "answered"} in ${duration.toFixed(1)} ms`);
       return reply;
     } finally {
       this.#callers.delete(id);

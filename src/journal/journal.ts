@@ -13,8 +13,8 @@ import { overlap } from "./scope.ts";
 import { Seen } from "./seen.ts";
 import { Intent } from "./steps/intent.ts";
 import { Markers } from "./steps/markers.ts";
-import { rollBack } from "./steps/roll_back.ts";
 import { changedPaths, type Step } from "./steps/steps.ts";
+import { unwind } from "./steps/unwind.ts";
 import type { Unfinished } from "./store/changes.ts";
 import { Connection } from "./store/connection.ts";
 import { RootLocks } from "./store/locks.ts";
@@ -135,7 +135,7 @@ export class Journal {
     const intent = new Intent(store, context, interrupted);
     intent.markers.load();
     if (interrupted.phase === "cleaning") return await intent.clean();
-    const { putBack, left, failed } = await rollBack(intent, { interrupted });
+    const { putBack, left, failed } = await unwind(intent, { interrupted });
     const counts =
       `${putBack.length} put back, ${left.length} left as someone changed them, ${failed.length} to try again`;
     log(failed.length > 0 ? "warn" : "info", `Rolled back an interrupted ${interrupted.operation}. Paths: ${counts}.`);

@@ -15,7 +15,7 @@ import type { Caller } from "../host/session.ts";
 import type { Approval, Progress } from "../threads/core_messages.ts";
 
 /** The SDK gives up after a minute by default, and a person may be away for longer. */
-export const PATIENT = { timeout: DAY };
+export const LONG_TIMEOUT = { timeout: DAY };
 
 const LONGEST_NAME = 64;
 
@@ -49,7 +49,7 @@ async function askApproval(server: Server, { requestId, signal }: CallContext, m
     const { action } = await server.request(
       { method: "elicitation/create", params: { message, requestedSchema: { type: "object", properties: {} } } },
       ElicitResultSchema,
-      { ...PATIENT, signal, relatedRequestId: requestId },
+      { ...LONG_TIMEOUT, signal, relatedRequestId: requestId },
     );
     return action === "accept" ? "approved" : "denied";
   } catch (error) {

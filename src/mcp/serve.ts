@@ -1,6 +1,6 @@
 import type { Settings } from "../base/settings.ts";
-import { CLOSING_MS, onStopSignal } from "../fence/signals.ts";
 import { Session } from "../host/session.ts";
+import { CLOSING_MS, onStopSignal } from "../host/signals.ts";
 
 /**
  * Serves one client on stdin and stdout. Resolves when the client has gone or the process is told to stop.

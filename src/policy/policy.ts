@@ -3,7 +3,7 @@ import type { Machine, Root } from "../base/machine.ts";
 import { RULE_LEVELS, type RuleLevel } from "../base/settings.ts";
 import { type AllowedPath, grant } from "../disk/allowed_path.ts";
 import * as diskProbes from "../disk/probe.ts";
-import { type Facts, type Kind, list, notAFile, stat } from "../disk/reading.ts";
+import { type Kind, list, notAFile, stat, type Stats } from "../disk/reading.ts";
 import { nearest } from "../text/nearest.ts";
 import type { CoreSetup, HostService } from "../threads/core_messages.ts";
 import { Locator, type PlannedView } from "./locate.ts";
@@ -169,13 +169,13 @@ export class Policy {
       .filter((entry) => entry.path.restriction?.level !== "hidden");
   }
 
-  existing(path: AllowedPath): Facts {
+  existing(path: AllowedPath): Stats {
     const facts = stat(path);
     if (!facts) throw this.notFound(path);
     return facts;
   }
 
-  existingFile(path: AllowedPath): Facts {
+  existingFile(path: AllowedPath): Stats {
     const facts = this.existing(path);
     if (facts.kind !== "file") throw notAFile(path, facts.kind);
     return facts;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { run, stopPrograms } from "../../src/broker/run.ts";
+import { run, stopPrograms } from "../../src/broker/programs/run.ts";
 
 const evaluate = (code, options) =>
   run({ program: Deno.execPath(), args: ["eval", code], timeLimitMs: 60_000, outputLimit: 1000, ...options });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import os from "node:os";
-import { parserCode } from "../../src/broker/grammars/parser_code.ts";
+import { parserCode } from "../../src/broker/assets/grammars/parser_code.ts";
 import { definitionsOf, findSymbol } from "../../src/code/definitions/definitions.ts";
 import { LARGEST_PARSED, withTree } from "../../src/code/parse.ts";
 import { SAMPLES } from "./definitions_samples.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { namedPaths } from "../../src/fence/audit/named_paths.ts";
+import { namedPaths } from "../../src/host/audit/named_paths.ts";
 import { runProgram } from "../support/program.ts";
 import { scenario } from "../support/scenario.ts";
 

@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { DEFAULT_SETTINGS } from "../../src/base/settings.ts";
-import { copyAttributes } from "../../src/broker/attributes.ts";
+import { copyAttributes } from "../../src/broker/files/attributes.ts";
 import { currentMachine } from "../../src/fence/machine.ts";
 import { scenario } from "../support/scenario.ts";
 import { serverCommand } from "../support/server.ts";

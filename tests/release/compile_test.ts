@@ -6,7 +6,7 @@ import path from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { fetchPackage, npmCache } from "../../scripts/fetch_package.ts";
 import { WORKERS } from "../../src/base/program.ts";
-import { MODULES, packedName } from "../../src/broker/grammars/modules.ts";
+import { MODULES, packedName } from "../../src/broker/assets/grammars/modules.ts";
 import { BUILDS, PACKAGE_VERSION } from "../../src/broker/ripgrep/builds.ts";
 import { scenario } from "../support/scenario.ts";
 import { CAN_CUT_NETWORK, COMPILE, mustRun, run } from "./support.ts";

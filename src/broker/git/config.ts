@@ -1,7 +1,7 @@
 // Git's config decides which programs it runs, so no part of it that matters may be the agent's to write.
 import { resolve } from "node:path";
 import { ToolError } from "../../base/errors.ts";
-import { realOrNothing } from "../real_or_nothing.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
 import { isWritable, type Scope } from "../scope.ts";
 import { gitFailure, type GitOptions, runGit } from "./run_git.ts";
 

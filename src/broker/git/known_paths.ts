@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { ToolError } from "../../base/errors.ts";
-import { realOrNothing } from "../real_or_nothing.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
 import type { Repository } from "./repository.ts";
 import { gitFailure } from "./run_git.ts";
 

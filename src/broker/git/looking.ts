@@ -1,7 +1,7 @@
 // The actions that change nothing.
 import { namedList } from "../../base/wording.ts";
 import type { GitAnswer, GitRequest } from "../../threads/git_messages.ts";
-import { maskCredentials } from "../remote_url.ts";
+import { maskCredentials } from "./remote_url.ts";
 import type { Repository } from "./repository.ts";
 
 export type Answer = Omit<GitAnswer, "repository">;

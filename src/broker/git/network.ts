@@ -1,9 +1,9 @@
 // push and fetch.
 import { ToolError } from "../../base/errors.ts";
 import type { GitRequest } from "../../threads/git_messages.ts";
-import { maskCredentials, parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
 import { refuseWritablePrograms } from "./config.ts";
 import type { Answer } from "./looking.ts";
+import { maskCredentials, parseRemoteUrl, requireAllowedRemote } from "./remote_url.ts";
 import type { Repository } from "./repository.ts";
 
 export async function transfer(

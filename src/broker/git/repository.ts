@@ -2,8 +2,8 @@ import { dirname, join, relative, resolve } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { isInside } from "../../policy/paths.ts";
 import { type Access, Policy } from "../../policy/policy.ts";
-import { realOrNothing } from "../real_or_nothing.ts";
-import type { Outcome } from "../run.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
+import type { RunResult } from "../programs/run.ts";
 import { isReadable, type Scope } from "../scope.ts";
 import { isUnderDotGit, type Setting, trustedConfig } from "./config.ts";
 import { copyIndex } from "./index_copy.ts";
@@ -69,7 +69,7 @@ export class Repository {
     return new Repository(top, gitDirs[0], gitDirs[1], await trustedConfig(scope, options), scope);
   }
 
-  async attempt(args: string[], options: Partial<GitOptions> = {}): Promise<Outcome> {
+  async attempt(args: string[], options: Partial<GitOptions> = {}): Promise<RunResult> {
     const diffsWorkTree = args[0] === "diff" && args[1] !== "--cached";
     using index = diffsWorkTree ? copyIndex(this.gitDir, this.scope) : undefined;
     return await runGit(args, this.scope, {
@@ -80,7 +80,7 @@ export class Repository {
     });
   }
 
-  async run(args: string[], options?: Partial<GitOptions>): Promise<Outcome> {
+  async run(args: string[], options?: Partial<GitOptions>): Promise<RunResult> {
     const outcome = await this.attempt(args, options);
     if (outcome.code !== 0 && !outcome.stopped) throw gitFailure(args[0], outcome);
     return outcome;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { changesRepository, type GitAction, type GitAnswer, type GitRequest } from "../../threads/git_messages.ts";
-import { realOrNothing } from "../real_or_nothing.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
 import { isReadable, isWritable, type Scope } from "../scope.ts";
 import { branch } from "./branches.ts";
 import { agentCanWrite, trustedConfig } from "./config.ts";

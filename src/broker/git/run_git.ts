@@ -1,9 +1,9 @@
 import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
-import { findProgram, passedEnv } from "../programs.ts";
-import { maskCredentials } from "../remote_url.ts";
-import { type Outcome, run } from "../run.ts";
+import { run, type RunResult } from "../programs/run.ts";
+import { findProgram, passedEnv } from "../programs/user_programs.ts";
 import type { Scope } from "../scope.ts";
+import { maskCredentials } from "./remote_url.ts";
 
 /** Under the time for which another server waits for the lock that a git call holds. */
 const TIME_LIMIT_MS = 50_000;
@@ -46,7 +46,7 @@ export interface GitOptions {
 }
 
 /** Runs the user's git so that it cannot prompt. Throws TIMEOUT or TOO_LARGE; the exit code is the caller's to judge. */
-export async function runGit(args: string[], scope: Scope, options: GitOptions): Promise<Outcome> {
+export async function runGit(args: string[], scope: Scope, options: GitOptions): Promise<RunResult> {
   const program = findProgram("git", scope);
   const config = Object.entries({ ...FIXED, ...options.config });
   const env = {
@@ -85,7 +85,7 @@ export async function runGit(args: string[], scope: Scope, options: GitOptions):
 }
 
 /** What git said of a failure, as a coded error. */
-export function gitFailure(command: string, { stdout, stderr }: Outcome): ToolError {
+export function gitFailure(command: string, { stdout, stderr }: RunResult): ToolError {
   const said = clipChars(maskCredentials(`${stderr}\n${stdout}`).replace(/^hint:.*\n/gm, "").trim(), 2000);
   const code = /\.lock': File exists/.test(said)
     ? "LOCKED"

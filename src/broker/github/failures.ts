@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
-import type { Outcome } from "../run.ts";
+import type { RunResult } from "../programs/run.ts";
 
 const GH_NEEDS_LOGIN = 4;
 export const MAY_HAVE_LANDED = "The change may have been made all the same: list or view before repeating it.";
@@ -39,7 +39,7 @@ export function refusalFor({ status, json, host, repo, changing }: Refused): Too
 }
 
 /** The error for a run of gh that brought no whole answer. */
-export function unanswered({ code, stderr, stopped }: Outcome, host: string, changing: boolean): ToolError {
+export function unanswered({ code, stderr, stopped }: RunResult, host: string, changing: boolean): ToolError {
   if (stopped === "output") return new ToolError("TOO_LARGE", `${host} sent too much.`, "Give a smaller limit.");
   if (code === GH_NEEDS_LOGIN) return new ToolError("NOT_ALLOWED", `gh is not logged in to ${host}.`, logIn(host));
   const hint = changing ? MAY_HAVE_LANDED : `Check that ${host} can be reached, then try again.`;

@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { readEnv } from "../../base/permissions.ts";
-import { findProgram, passedEnv } from "../programs.ts";
-import { realOrNothing } from "../real_or_nothing.ts";
-import { type Outcome, run } from "../run.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
+import { run, type RunResult } from "../programs/run.ts";
+import { findProgram, passedEnv } from "../programs/user_programs.ts";
 import { isWritable, type Scope } from "../scope.ts";
 import { refusalFor, unanswered } from "./failures.ts";
 
@@ -82,7 +82,7 @@ export async function isLoggedIn(host: string, scope: Scope): Promise<boolean> {
   return code === 0 && stdout.trim() !== "";
 }
 
-function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, stdin?: string): Promise<Outcome> {
+function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, stdin?: string): Promise<RunResult> {
   const program = findProgram("gh", scope);
   refuseWritableConfig(scope);
   return run({

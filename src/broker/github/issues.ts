@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ToolError } from "../../base/errors.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
 import { changesIssues, type IssueAnswer, type IssuePaging, type IssueRequest } from "../../threads/issue_messages.ts";
-import { findProgram } from "../programs.ts";
+import { findProgram } from "../programs/user_programs.ts";
 import type { Scope } from "../scope.ts";
 import { commentsAnswer, issueAnswer, newCommentAnswer } from "./answers.ts";
 import { MAY_HAVE_LANDED } from "./failures.ts";

@@ -2,8 +2,8 @@
 import { ToolError } from "../../base/errors.ts";
 import { readEnv } from "../../base/permissions.ts";
 import type { IssuePlace } from "../../threads/issue_messages.ts";
+import { parseRemoteUrl, requireAllowedRemote } from "../git/remote_url.ts";
 import { hasRootRemote, remotesAt } from "../git/remotes.ts";
-import { parseRemoteUrl, requireAllowedRemote } from "../remote_url.ts";
 import { isReadable, type Scope } from "../scope.ts";
 import { isLoggedIn, type Project } from "./gh.ts";
 

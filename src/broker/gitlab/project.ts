@@ -2,8 +2,8 @@
 import { ToolError } from "../../base/errors.ts";
 import { readEnv } from "../../base/permissions.ts";
 import type { IssuePlace } from "../../threads/issue_messages.ts";
+import { parseRemoteUrl } from "../git/remote_url.ts";
 import { remotesAt } from "../git/remotes.ts";
-import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";
 
 export interface Project {

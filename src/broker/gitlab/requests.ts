@@ -7,7 +7,7 @@ import {
   type IssueOperation,
   type IssueRequest,
 } from "../../threads/issue_messages.ts";
-import { requireAllowedRemote } from "../remote_url.ts";
+import { requireAllowedRemote } from "../git/remote_url.ts";
 import type { Scope } from "../scope.ts";
 import { commentsFrom, issueFrom, listFrom, requireNote } from "./answers.ts";
 import { IssuesApi } from "./api.ts";

@@ -1,7 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { readEnv } from "../../base/permissions.ts";
+import { parseRemoteUrl } from "../git/remote_url.ts";
 import { hasRootRemote } from "../git/remotes.ts";
-import { parseRemoteUrl } from "../remote_url.ts";
 import type { Scope } from "../scope.ts";
 
 const LOOPBACK_WITH_PORT = /^(localhost|127\.0\.0\.1|\[::1\]):\d+(\/|$)/;

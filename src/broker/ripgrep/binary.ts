@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 import { isGranted } from "../../base/permissions.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { sha256 } from "../../text/hash.ts";
-import { cachedPlaces } from "../deno_cache.ts";
+import { cachedPlaces } from "../assets/deno_cache.ts";
+import { readShipped } from "../assets/shipped.ts";
 import type { Scope } from "../scope.ts";
-import { readShipped } from "../shipped.ts";
 import { type Build, BUILDS, PACKAGE_VERSION, readVerified } from "./builds.ts";
 
 /** The copy's stamp when its bytes were last checked. */

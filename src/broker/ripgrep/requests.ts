@@ -1,8 +1,8 @@
 // Ripgrep only names the files that are worth reading. To name too many costs time; to miss one is a wrong answer.
 import { messageOf } from "../../base/errors.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
-import { canCapMemory } from "../memory_cap.ts";
-import { type Outcome, run } from "../run.ts";
+import { canCapMemory } from "../programs/memory_cap.ts";
+import { run, type RunResult } from "../programs/run.ts";
 import type { Scope } from "../scope.ts";
 import { verifiedRipgrep } from "./binary.ts";
 import { FLAGS, inGroups, patternsFor, SIZE_FLAGS, SKIPPED_FOR_SIZE } from "./command_line.ts";
@@ -17,7 +17,7 @@ const REACHES: readonly Reach[] = ["folders", "trees"];
 const EXIT = { found: 0, none: 1, someFailed: 2 };
 
 type Request = Parameters<BrokerService["candidateFiles"]>[0];
-type Search = (mode: string, reach: Reach, folders: string[]) => Promise<Outcome>;
+type Search = (mode: string, reach: Reach, folders: string[]) => Promise<RunResult>;
 
 export async function candidateFiles(request: Request, scope: Scope): Promise<string[] | undefined> {
   const { literals, ignoreCase } = request;
@@ -81,6 +81,6 @@ async function candidatesIn(folders: string[], reach: Reach, search: Search): Pr
   return folders.flatMap((folder) => filesIn(folder, reach)).filter((path) => !cleared.has(path));
 }
 
-function namedBy({ stdout }: Outcome): string[] {
+function namedBy({ stdout }: RunResult): string[] {
   return stdout.split("\0").slice(0, -1);
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
-import { requirePlaceForLog } from "../../fence/audit/log_folder.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
+import { requirePlaceForLog } from "../../host/audit/log_folder.ts";
 import type { Check } from "./check.ts";
 import { placeOf, requireWritable } from "./folders.ts";
 

@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Machine } from "../../base/machine.ts";
-import { requireFlags } from "../../broker/store_folder.ts";
+import { requireFlags } from "../../broker/files/store_folder.ts";
 import { expectedPlace } from "../../fence/roots.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 

@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import { isGranted, readEnv } from "../../base/permissions.ts";
 import { startWorker } from "../../base/program.ts";
-import type { BrokerControl } from "../../broker/worker.ts";
 import { type Abilities, brokerPermissions } from "../../fence/abilities.ts";
 import { needsEveryPermission } from "../../fence/obstacles.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { realPathForCore } from "../../fence/real_path.ts";
 import { runInWorker, runOnMainThread } from "../../fence/running_core.ts";
 import type { HostService, ProbeOutcome } from "../../threads/core_messages.ts";
+import type { BrokerControl } from "../../threads/launcher_messages.ts";
 import { Rpc } from "../../threads/rpc.ts";
 import { isInRoots } from "./check.ts";
 

@@ -1,4 +1,4 @@
-import { installedProgram } from "../../broker/installed.ts";
+import { installedProgram } from "../../broker/programs/installed.ts";
 import { createBrokerService } from "../../broker/service.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
 import { type Check, isInRoots } from "./check.ts";

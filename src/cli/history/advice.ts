@@ -1,7 +1,7 @@
 // Spells next steps as command lines.
 import type { NextStep } from "../../base/errors.ts";
 import type { Invocation } from "../invocation.ts";
-import type { Failure } from "../one_call.ts";
+import type { Failure } from "../terminal_session.ts";
 
 /** Turns `undo`, `b3` into a whole command line, for the same folder and store as this one. */
 export type Speller = (...words: (string | undefined)[]) => string;

@@ -7,7 +7,7 @@ import type { BackupArgs } from "../../tools/backup/input.ts";
 import { changeRecord, trashRecord } from "../../tools/backup/records.ts";
 import type { Invocation } from "../invocation.ts";
 import { patchAdvice, patchLines, statLines } from "./patch_views.ts";
-import { type Output, Refusal, runSession, type Session } from "./session.ts";
+import { type HistoryClient, type Output, Refusal, runCommand } from "./run_command.ts";
 import * as views from "./views.ts";
 
 const DEFAULT_LIMIT = 20;
@@ -27,17 +27,17 @@ export function runShow(invocation: Invocation): Promise<number> {
   const [id, path] = wordsOf(invocation, 2, "show ID [PATH]");
   if (id === undefined) throw new StartError("show needs a change's id, such as b12. To list them: fencefs log");
   if (isTrashId(id)) throw new StartError(`${id} is a trash entry. To see what it holds: fencefs undo ${id} --dry-run`);
-  return look(invocation, async (session) => {
-    if (invocation.patch || invocation.stat) return await patchOutput({ change: id, path }, invocation, session);
-    const data = await session.backup<views.Shown>({ action: "info", backup_id: id, file_path: path });
-    return { ...views.changeView(await session.ask("describe", { id }), data, session.spell), data };
+  return look(invocation, async (client) => {
+    if (invocation.patch || invocation.stat) return await patchOutput({ change: id, path }, invocation, client);
+    const data = await client.backup<views.Shown>({ action: "info", backup_id: id, file_path: path });
+    return { ...views.changeView(await client.ask("describe", { id }), data, client.spell), data };
   });
 }
 
 export function runDiff(invocation: Invocation): Promise<number> {
   const [from] = wordsOf(invocation, 1, "diff [FROM] [--path PATH]");
   const request = { from, path: invocation.path };
-  return look(invocation, (session) => patchOutput(request, invocation, session));
+  return look(invocation, (client) => patchOutput(request, invocation, client));
 }
 
 export function runTrash(invocation: Invocation): Promise<number> {
@@ -77,7 +77,7 @@ export function runRevert(invocation: Invocation): Promise<number> {
 
 function goBack(invocation: Invocation, target: Partial<BackupArgs>): Promise<number> {
   const { force, dryRun, path } = invocation;
-  return runSession(invocation, "change", async ({ ask, backup, spell }) => {
+  return runCommand(invocation, "change", async ({ ask, backup, spell }) => {
     if (target.action === "undo_last" && (await ask("list", { path, limit: 1 })).isNewestHidden) {
       throw new Refusal({
         code: "NOT_ALLOWED",
@@ -95,11 +95,11 @@ function goBack(invocation: Invocation, target: Partial<BackupArgs>): Promise<nu
 /** Runs a command that changes nothing, and adds what it should say about interrupted changes. */
 function look(
   invocation: Invocation,
-  work: (session: Session) => Promise<Output>,
+  work: (client: HistoryClient) => Promise<Output>,
 ): Promise<number> {
-  return runSession(invocation, "read", async (session) => {
-    const output = await work(session);
-    const found = await session.ask("interruptions");
+  return runCommand(invocation, "read", async (client) => {
+    const output = await work(client);
+    const found = await client.ask("interruptions");
     const lines = views.interruptionLines(found);
     const data = { ...output.data, ...views.interruptionFields(found) };
     return output.raw
@@ -108,7 +108,7 @@ function look(
   });
 }
 
-async function patchOutput(request: DiffRequest, { stat }: Invocation, { ask, spell }: Session): Promise<Output> {
+async function patchOutput(request: DiffRequest, { stat }: Invocation, { ask, spell }: HistoryClient): Promise<Output> {
   const patch = await ask("patch", request);
   const bytes = Buffer.concat(patch.files.map((file) => file.bytes));
   const files = patch.files.map(({ path, from, action, added, removed }) => (

@@ -5,7 +5,7 @@ import { list, stat } from "../../disk/reading.ts";
 import type { JournalPaths } from "../../policy/journal_paths.ts";
 
 /** The stage of a change whose rollback has been through every step. */
-export const ROLLED_BACK = -1;
+export const UNWOUND = -1;
 
 /** "torn": the step is writing in place. "pending": its rollback failed on I/O, or waits for one that did. */
 type Flag = "torn" | "pending";

@@ -6,8 +6,8 @@ import { isDiskFull, toToolError } from "../../disk/failure.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { applyStep, checkStep } from "./apply_step.ts";
 import type { Intent } from "./intent.ts";
-import { rollBack, type RollbackResult } from "./roll_back.ts";
 import { changedPaths, type Step } from "./steps.ts";
+import { unwind, type UnwindResult } from "./unwind.ts";
 
 export interface ApplyOptions {
   /** No hash was given for a file, so an append may follow what another program has appended meanwhile. */
@@ -45,7 +45,7 @@ export async function applyIntent(intent: Intent, { appendsMayMove, isReversal }
   } catch (cause) {
     // A step that stopped at its last check wrote nothing, so what it found there is none of its doing.
     const refused = begun > done && cause instanceof ToolError && cause.code === "CONFLICT" ? done : undefined;
-    throw failureOf(cause, await rollBack(intent, { begun, refused }), steps, context.policy);
+    throw failureOf(cause, await unwind(intent, { begun, refused }), steps, context.policy);
   }
   // The change stands. What cannot be tidied now is tried again at the next lock.
   await bestEffort(
@@ -65,7 +65,7 @@ function appendLengths(steps: readonly Step[]): string {
 }
 
 /** The error of a failed change, with what became of its files. */
-function failureOf(cause: unknown, result: RollbackResult, steps: readonly Step[], policy: Policy): unknown {
+function failureOf(cause: unknown, result: UnwindResult, steps: readonly Step[], policy: Policy): unknown {
   const show = (paths: string[]): string[] => paths.map((path) => policy.show(path));
   const { putBack, left, failed, obstacle } = result;
   if (putBack.length + left.length + failed.length === 0) return cause;

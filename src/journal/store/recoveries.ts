@@ -5,7 +5,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { overlap } from "../scope.ts";
 
 /** What became of the files of a change that was rolled back. Paths are real. */
-export interface RollbackReport {
+export interface UnwindReport {
   /** As they were before the change. */
   putBack: string[];
   /** Changed by someone else meanwhile, and left as they are for good. */
@@ -15,7 +15,7 @@ export interface RollbackReport {
 }
 
 /** The rollback of a change whose process died. */
-export interface Recovery extends RollbackReport {
+export interface Recovery extends UnwindReport {
   time: number;
   operation: string;
 }

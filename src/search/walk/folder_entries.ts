@@ -1,7 +1,7 @@
 // A folder as a tree in memory, for the tools that draw one.
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { type Facts, type Kind, stat } from "../../disk/reading.ts";
+import { type Kind, stat, type Stats } from "../../disk/reading.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import type { Listed } from "./listed.ts";
@@ -56,7 +56,7 @@ export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker
 }
 
 /** Undefined for an entry that has gone or that the system will not describe: neither should fail a listing. */
-export function factsOf(path: AllowedPath): Facts | undefined {
+export function factsOf(path: AllowedPath): Stats | undefined {
   try {
     return stat(path);
   } catch {

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { landlockAbi, MINIMUM_ABI } from "../../../src/broker/landlock.ts";
+import { landlockAbi, MINIMUM_ABI } from "../../../src/fence/landlock.ts";
 import { Rpc } from "../../../src/threads/rpc.ts";
 
 /** Tests that need Landlock are skipped where the kernel lacks it. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseRemoteUrl, requireAllowedRemote } from "../../../src/broker/remote_url.ts";
+import { parseRemoteUrl, requireAllowedRemote } from "../../../src/broker/git/remote_url.ts";
 
 Deno.test("a port on the allow list fits a URL that leaves its scheme's usual port out", () => {
   const check = (url, entry) => () => requireAllowedRemote(parseRemoteUrl(url), { gitRemoteAllow: [entry] });

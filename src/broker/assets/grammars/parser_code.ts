@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { ToolError } from "../../base/errors.ts";
-import { isGranted } from "../../base/permissions.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
+import { ToolError } from "../../../base/errors.ts";
+import { isGranted } from "../../../base/permissions.ts";
+import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../../base/program.ts";
+import type { Scope } from "../../scope.ts";
 import { cachedPlaces } from "../deno_cache.ts";
-import type { Scope } from "../scope.ts";
 import { readShipped } from "../shipped.ts";
 import { isGenuine, MODULES, packedName } from "./modules.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Machine } from "../base/machine.ts";
-import { isGranted, readEnv } from "../base/permissions.ts";
+import type { Machine } from "../../base/machine.ts";
+import { isGranted, readEnv } from "../../base/permissions.ts";
 
 /** Where Deno keeps the packages of a program that runs from source. */
 export function denoCache({ os, home = "/root" }: Machine): string {

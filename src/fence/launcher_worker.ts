@@ -1,8 +1,9 @@
 // The entry of a Worker that confines itself and then starts a core. The core cannot do that for itself: its async
 // calls would run on threads that are older than the rules.
+import type { Launcher } from "../threads/launcher_messages.ts";
 import { parentEndpoint, Rpc } from "../threads/rpc.ts";
+import { startCoreWorker } from "./core_worker.ts";
 import { restrictThread } from "./landlock.ts";
-import { type Launcher, startCoreWorker } from "./launch.ts";
 
 let core: Worker | undefined;
 let releaseRules: (() => void) | undefined;

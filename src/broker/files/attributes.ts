@@ -1,11 +1,11 @@
 // Copies ACLs and extended attributes for the core, which has no FFI. Linux keeps an ACL as an attribute.
 import { Buffer } from "node:buffer";
-import { ToolError } from "../base/errors.ts";
-import { isGranted } from "../base/permissions.ts";
-import { isOnWindowsVolume, mountOf } from "../policy/paths.ts";
-import { TEMP_PREFIX } from "../policy/rules.ts";
-import type { BrokerService } from "../threads/broker_messages.ts";
-import { isWritable, type Scope } from "./scope.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import { isOnWindowsVolume, mountOf } from "../../policy/paths.ts";
+import { TEMP_PREFIX } from "../../policy/rules.ts";
+import type { BrokerService } from "../../threads/broker_messages.ts";
+import { isWritable, type Scope } from "../scope.ts";
 import { hasLibc, PinnedFile } from "./xattr.ts";
 
 /** They vouch for the old bytes, and the kernel drops or renews them at any write. */

@@ -2,9 +2,9 @@ import { Buffer } from "node:buffer";
 import type { NextStep } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { writeAll } from "../base/write_all.ts";
-import { Fence } from "../fence/fence.ts";
-import { CLOSING_MS, onStopSignal } from "../fence/signals.ts";
-import type { Approval, CallReply, CallRequest } from "../threads/core_messages.ts";
+import { Session } from "../host/session.ts";
+import { CLOSING_MS, onStopSignal } from "../host/signals.ts";
+import type { Approval, CallReply, HistoryQuestion } from "../threads/core_messages.ts";
 import { addRoot, startAuditLog } from "./invocation.ts";
 import { harmlessText } from "./terminal.ts";
 
@@ -17,29 +17,28 @@ export interface Failure {
   [detail: string]: unknown;
 }
 
-export type Caller = (request: Pick<CallRequest, "tool" | "args" | "question">) => Promise<CallReply>;
+export type Call = (tool: string, args: Record<string, unknown>, question?: HistoryQuestion) => Promise<CallReply>;
 
 /**
- * Raises the server's fences around the roots, or else the current folder, and runs `work` inside them. A signal to stop
- * cancels its call and, after the rollback, ends the process. A change that was already complete is reported as usual.
+ * Runs `work` in a session like a server's, on the roots or else the current folder, with the terminal as its client.
+ * A stop signal cancels the running call and ends the process. A change that was already complete is reported as usual.
  */
-export async function insideFences<T>(settings: Settings, work: (call: Caller) => Promise<T>): Promise<T> {
+export async function inTerminalSession<T>(settings: Settings, work: (call: Call) => Promise<T>): Promise<T> {
   if (settings.roots.length === 0) addRoot(settings, ".", "write");
   await startAuditLog(settings);
-  const fence = new Fence(settings, { approve: (_id, message) => ask(message), progress: () => Promise.resolve() });
-  fence.setRoots(settings.roots);
+  const session = new Session(settings);
+  const terminal = { client: "terminal", signal: new AbortController().signal, approve: ask };
   let signalCode: number | undefined;
   using _listener = onStopSignal(async (exitCode) => {
     signalCode = exitCode;
-    await fence.interrupt();
+    await session.interrupt();
     setTimeout(() => Deno.exit(exitCode), CLOSING_MS);
   });
-  let id = 0;
-  const call: Caller = async (request) => {
-    const reply = await fence.call({ ...request, id: ++id, wantsProgress: false, client: "terminal" });
+  const call: Call = async (tool, args, question) => {
+    const reply = await session.call(tool, args, terminal, question);
     const failure = failureOf(reply);
     if (signalCode === undefined || !failure) return reply;
-    await fence.close();
+    await session.close();
     // After a hang-up there is no terminal to write to.
     await writeAll(Deno.stderr, describeFailure(failure)).catch(() => {});
     Deno.exit(signalCode);
@@ -47,7 +46,7 @@ export async function insideFences<T>(settings: Settings, work: (call: Caller) =
   try {
     return await work(call);
   } finally {
-    await fence.close();
+    await session.close();
   }
 }
 

@@ -1,6 +1,6 @@
 // The WebAssembly that may be loaded. deno.json names the same packages, so that a run from source has them cached.
-import { sha256 } from "../../text/hash.ts";
-import type { Grammar } from "../../threads/broker_messages.ts";
+import { sha256 } from "../../../text/hash.ts";
+import type { Grammar } from "../../../threads/broker_messages.ts";
 
 export interface WasmModule {
   /** PACKAGE/VERSION/FILE on npm. */

@@ -16,7 +16,7 @@ export interface Run {
   memoryLimit?: number;
 }
 
-export interface Outcome {
+export interface RunResult {
   code: number;
   stdout: string;
   stdoutBytes: Uint8Array;
@@ -25,12 +25,12 @@ export interface Outcome {
   stopped?: "time" | "output" | "closing" | "no memory limit";
 }
 
-const running = new Set<(reason: Outcome["stopped"]) => void>();
+const running = new Set<(reason: RunResult["stopped"]) => void>();
 
 /** Runs a program to its end or to a limit. Rejects only if it cannot be started. */
 export async function run(
   { program, args, cwd, env, stdin, timeLimitMs, outputLimit, memoryLimit }: Run,
-): Promise<Outcome> {
+): Promise<RunResult> {
   const child = new Deno.Command(program, {
     args,
     cwd,
@@ -41,8 +41,8 @@ export async function run(
     stderr: "piped",
   }).spawn();
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
-  let stopped: Outcome["stopped"];
-  const stop = (reason: Outcome["stopped"]): void => {
+  let stopped: RunResult["stopped"];
+  const stop = (reason: RunResult["stopped"]): void => {
     stopped ??= reason;
     // A child of the program could hold the pipes open.
     for (const reader of readers) reader.cancel().catch(() => {});

@@ -1,6 +1,6 @@
 import { delimiter, isAbsolute, join } from "node:path";
-import { messageOf } from "../base/errors.ts";
-import { isGranted, readEnv } from "../base/permissions.ts";
+import { messageOf } from "../../base/errors.ts";
+import { isGranted, readEnv } from "../../base/permissions.ts";
 import { run } from "./run.ts";
 
 export type Installed = { path: string; version: string } | { path: string; problem: string };

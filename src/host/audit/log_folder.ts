@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { messageOf, StartError } from "../../base/errors.ts";
 import type { Machine, Root } from "../../base/machine.ts";
 import type { RootRequest } from "../../base/settings.ts";
-import { requireFlags } from "../../broker/store_folder.ts";
+import { requireFlags } from "../../broker/files/store_folder.ts";
+import { currentMachine } from "../../fence/machine.ts";
+import { needsEveryPermission } from "../../fence/obstacles.ts";
+import { RootFinder } from "../../fence/roots.ts";
+import { startingFolder } from "../../fence/starting_folder.ts";
 import { isInside } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
-import { currentMachine } from "../machine.ts";
-import { needsEveryPermission } from "../obstacles.ts";
-import { RootFinder } from "../roots.ts";
-import { startingFolder } from "../starting_folder.ts";
 
 const ROTATE_AT_BYTES = 10 * 1024 ** 2;
 const OLD_FILES = 3;

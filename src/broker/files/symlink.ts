@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { ToolError } from "../base/errors.ts";
-import { isGranted } from "../base/permissions.ts";
-import type { BrokerService } from "../threads/broker_messages.ts";
-import { isWritable, type Scope } from "./scope.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import type { BrokerService } from "../../threads/broker_messages.ts";
+import { isWritable, type Scope } from "../scope.ts";
 
 /** Makes a link for the core, which cannot: Deno asks for unscoped read and write. */
 export function symlink({ path, target, toFolder }: Parameters<BrokerService["symlink"]>[0], scope: Scope): void {

@@ -1,10 +1,5 @@
 // Linux's Landlock, called through libc. It binds the calling thread and every thread that this one starts later.
-
-/** Real paths that exist: folders, or under `read` single files. Whatever is writable is readable too. */
-export interface LandlockRules {
-  read: string[];
-  write: string[];
-}
+import type { LandlockRules } from "../threads/launcher_messages.ts";
 
 /** Below this version the kernel refuses every rename between folders. */
 export const MINIMUM_ABI = 2;

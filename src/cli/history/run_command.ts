@@ -6,15 +6,15 @@ import type { Questions } from "../../history/mod.ts";
 import type { CallReply } from "../../threads/core_messages.ts";
 import type { BackupArgs } from "../../tools/backup/input.ts";
 import type { Invocation } from "../invocation.ts";
-import { type Caller, describeFailure, type Failure, failureOf, insideFences } from "../one_call.ts";
 import { harmlessJson, harmlessLine, paint } from "../terminal.ts";
+import { type Call, describeFailure, type Failure, failureOf, inTerminalSession } from "../terminal_session.ts";
 import { commandSpeller, hintFor, type Speller } from "./advice.ts";
 import type { Page } from "./views.ts";
 
 /** A person has a pager, so the bound that spares a model's context is lifted. */
 const RESPONSE_SIZE = 32 * 1024 ** 2;
 
-export interface Session {
+export interface HistoryClient {
   ask<Name extends keyof Questions>(
     name: Name,
     ...request: Parameters<Questions[Name]>
@@ -38,10 +38,10 @@ export class Refusal extends Error {
 }
 
 /** Resolves to the exit code. With "read", the core recovers nothing and takes no lock. */
-export async function runSession(
+export async function runCommand(
   invocation: Invocation,
   access: "read" | "change",
-  work: (session: Session) => Promise<Output>,
+  work: (session: HistoryClient) => Promise<Output>,
 ): Promise<number> {
   const { settings, json } = invocation;
   // The server's flags may be pasted in whole. Those that shape an agent's catalog must not take `backup` away.
@@ -52,7 +52,7 @@ export async function runSession(
   const storeLine = `Store: ${store}`;
   const spell = commandSpeller(invocation);
   try {
-    const { data, body, advice, raw } = await insideFences(settings, (call) => work(sessionOn(call, spell)));
+    const { data, body, advice, raw } = await inTerminalSession(settings, (call) => work(historyClient(call, spell)));
     if (json) await writeAll(Deno.stdout, harmlessJson({ store, ...data }));
     else if (raw) {
       await writeAll(Deno.stdout, raw);
@@ -72,7 +72,7 @@ export async function runSession(
   }
 }
 
-function sessionOn(call: Caller, spell: Speller): Session {
+function historyClient(call: Call, spell: Speller): HistoryClient {
   const succeeded = (reply: CallReply): CallReply => {
     const failure = failureOf(reply);
     if (failure) throw new Refusal(failure);
@@ -80,11 +80,11 @@ function sessionOn(call: Caller, spell: Speller): Session {
   };
   return {
     async ask(name, ...[request]) {
-      const reply = await call({ tool: "backup", args: { action: name }, question: { name, request } });
+      const reply = await call("backup", { action: name }, { name, request });
       return succeeded(reply).answer as never;
     },
     backup: async <Result>(args: Partial<BackupArgs>) =>
-      succeeded(await call({ tool: "backup", args })).structuredContent as Result,
+      succeeded(await call("backup", args)).structuredContent as Result,
     spell,
   };
 }

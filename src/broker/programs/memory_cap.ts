@@ -1,5 +1,5 @@
 // Linux's limit on another process's memory, called through libc.
-import { isGranted } from "../base/permissions.ts";
+import { isGranted } from "../../base/permissions.ts";
 
 const RLIMIT_DATA = 2;
 const RLIMIT_CORE = 4;

@@ -1,10 +1,10 @@
 // Finding the user's git and gh, and choosing what they inherit.
 import { delimiter, isAbsolute } from "node:path";
-import { ToolError } from "../base/errors.ts";
-import { isGranted } from "../base/permissions.ts";
+import { ToolError } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import { realOrNothing } from "../files/real_or_nothing.ts";
+import { isWritable, type Scope } from "../scope.ts";
 import { programOnPath } from "./installed.ts";
-import { realOrNothing } from "./real_or_nothing.ts";
-import { isWritable, type Scope } from "./scope.ts";
 
 const WHERE_TO_GET = { git: "https://git-scm.com/downloads", gh: "https://cli.github.com" };
 /** Who the user is and how they reach the network. Nothing here names a program, a library or a repository. */

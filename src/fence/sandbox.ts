@@ -1,18 +1,18 @@
 import { messageOf, StartError } from "../base/errors.ts";
 import type { Machine, Root } from "../base/machine.ts";
 import { startWorker } from "../base/program.ts";
-import { restrictThread } from "../broker/landlock.ts";
-import { prepareStore } from "../broker/store_folder.ts";
-import type { BrokerControl } from "../broker/worker.ts";
+import { prepareStore } from "../broker/files/store_folder.ts";
 import type { HostService, StoreLocation } from "../threads/core_messages.ts";
+import type { BrokerControl } from "../threads/launcher_messages.ts";
 import { Rpc } from "../threads/rpc.ts";
 import { type Abilities, brokerPermissions, findAbilities, revokeSparePermissions } from "./abilities.ts";
+import { restrictThread } from "./landlock.ts";
 import { mountObstacle, needsEveryPermission } from "./obstacles.ts";
 import { landlockObstacle, planLaunch, type UnfencedSetup } from "./plan_launch.ts";
 import { runInWorker, type RunningCore, runOnMainThread } from "./running_core.ts";
 
 /** The process once its fences are up. Making one cannot be undone, so there is one per process. */
-export class Enclosure {
+export class Sandbox {
   readonly #abilities: Abilities;
   readonly #broker?: { worker: Worker; rpc: Rpc<BrokerControl> };
   /** The roots and the store that the main thread's Landlock rules were made for, if it has any. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { messageOf } from "../base/errors.ts";
-import { isGranted } from "../base/permissions.ts";
-import type { StoreLocation } from "../threads/core_messages.ts";
+import { messageOf } from "../../base/errors.ts";
+import { isGranted } from "../../base/permissions.ts";
+import type { StoreLocation } from "../../threads/core_messages.ts";
 
 /** Makes the store's folder if need be, and tries writing in it. Never throws: what goes wrong becomes its `problem`. */
 export function prepareStore(path: string): StoreLocation {

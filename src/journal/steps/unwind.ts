@@ -7,22 +7,22 @@ import { TEMP_PREFIX } from "../../policy/rules.ts";
 import { Job } from "../../threads/job.ts";
 import { PathSet } from "../path_set.ts";
 import type { Unfinished } from "../store/changes.ts";
-import type { RollbackReport } from "../store/recoveries.ts";
+import type { UnwindReport } from "../store/recoveries.ts";
 import type { Intent } from "./intent.ts";
 import type { PlacedStep } from "./layout.ts";
-import { ROLLED_BACK } from "./markers.ts";
+import { UNWOUND } from "./markers.ts";
 import { abandonStep, type Reverted, revertStep } from "./revert_step.ts";
 import { changedPaths, type Step } from "./steps.ts";
 
 const REWRITING: readonly Step["op"][] = ["write", "append", "truncate", "copy"];
 const WORST_FIRST = ["failed", "left", "put back"];
 
-export interface RollbackResult extends RollbackReport {
+export interface UnwindResult extends UnwindReport {
   /** The first error behind `failed`. */
   obstacle?: unknown;
 }
 
-interface RollbackOptions {
+interface UnwindOptions {
   /** The number of steps that may have run. Without it, the markers tell. */
   begun?: number;
   /** A step that stopped before it wrote. */
@@ -32,11 +32,11 @@ interface RollbackOptions {
 }
 
 /** Never rejects. The record of the change is removed, unless a step has `failed` and is to be tried again. */
-export function rollBack(intent: Intent, options: RollbackOptions): Promise<RollbackResult> {
-  return new Rollback(intent, options).run();
+export function unwind(intent: Intent, options: UnwindOptions): Promise<UnwindResult> {
+  return new Unwinder(intent, options).run();
 }
 
-class Rollback {
+class Unwinder {
   readonly #job = new Job();
   readonly #outcomes = new Map<number, Reverted | "failed">();
   /** Paths that now belong to someone else. A step that touches one is not taken back. */
@@ -45,14 +45,14 @@ class Rollback {
   readonly #stuck: PathSet;
   #obstacle: unknown;
 
-  constructor(private readonly intent: Intent, private readonly options: RollbackOptions) {
+  constructor(private readonly intent: Intent, private readonly options: UnwindOptions) {
     this.#theirs = new PathSet(intent.context.policy.machine);
     this.#stuck = new PathSet(intent.context.policy.machine);
   }
 
-  async run(): Promise<RollbackResult> {
+  async run(): Promise<UnwindResult> {
     const { placed, markers } = this.intent;
-    const isRetry = markers.stage === ROLLED_BACK;
+    const isRetry = markers.stage === UNWOUND;
     const begun = this.options.begun ?? placed.findLastIndex(({ stage }) => stage <= markers.stage) + 1;
     const due = [...placed.keys()].filter((index) => index < begun || markers.has("pending", index)).reverse();
     let isDurable = false;
@@ -154,7 +154,7 @@ class Rollback {
   }
 
   /** The old contents of files that were left stay in history, so that `revert` can still take the agent's lines out. */
-  async #settle(report: RollbackReport, hasNews: boolean): Promise<void> {
+  async #settle(report: UnwindReport, hasNews: boolean): Promise<void> {
     const { store, markers, record } = this.intent;
     const { interrupted } = this.options;
     const isOver = report.failed.length === 0;
@@ -171,10 +171,10 @@ class Rollback {
       });
     } catch (error) {
       // The record stays for now, and must not be replayed.
-      await markers.moveTo(ROLLED_BACK);
+      await markers.moveTo(UNWOUND);
       throw error;
     }
-    if (!isOver) return await markers.moveTo(ROLLED_BACK);
+    if (!isOver) return await markers.moveTo(UNWOUND);
     await markers.removeAll();
     await store.contents.sweep();
   }

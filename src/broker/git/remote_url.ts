@@ -1,5 +1,5 @@
-import { ToolError } from "../base/errors.ts";
-import type { Settings } from "../base/settings.ts";
+import { ToolError } from "../../base/errors.ts";
+import type { Settings } from "../../base/settings.ts";
 
 export interface RemoteUrl {
   /** "ssh" for the `host:path` form too. */
