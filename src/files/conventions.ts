@@ -1,19 +1,18 @@
 // What a project's .editorconfig and .gitattributes ask of a file.
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { readBytes, stat } from "../disk/reading.ts";
-import type { EncodingHints } from "../text/encoding/encodings.ts";
 import { compileGlobs } from "../text/glob/glob.ts";
 import type { LineEnding } from "../text/line_endings.ts";
 import type { FileContext } from "./context.ts";
 import { parseEditorConfig, parseGitAttributes, type ProjectConfig } from "./project_config.ts";
 
-type Context = Pick<FileContext, "policy" | "settings">;
+export type ConventionsContext = Pick<FileContext, "policy" | "settings">;
 
 const LARGEST_CONFIG = 256 * 1024;
 const ENDINGS: ReadonlyMap<string, LineEnding> = new Map([["lf", "\n"], ["crlf", "\r\n"], ["cr", "\r"]]);
 
 /** A config is only advice, so one that is absent, unreadable, huge or not a regular file counts as empty. */
-function readConfig({ policy }: Context, folder: AllowedPath, name: string): string {
+function readConfig({ policy }: ConventionsContext, folder: AllowedPath, name: string): string {
   try {
     const file = policy.child(folder, name, false);
     const facts = policy.permits(file, "read") ? stat(file) : undefined;
@@ -25,7 +24,7 @@ function readConfig({ policy }: Context, folder: AllowedPath, name: string): str
 
 /** The values of `keys` for a file, from the configs called `name` between it and the edge of the roots. */
 async function lookUp(
-  context: Context,
+  context: ConventionsContext,
   path: AllowedPath,
   { name, parse, keys }: { name: string; parse: (text: string) => ProjectConfig; keys: string[] },
 ): Promise<Record<string, string | undefined>> {
@@ -45,19 +44,17 @@ async function lookUp(
   return found;
 }
 
-function editorConfig(context: Context, path: AllowedPath): Promise<Record<string, string | undefined>> {
+function editorConfig(context: ConventionsContext, path: AllowedPath): Promise<Record<string, string | undefined>> {
   return lookUp(context, path, { name: ".editorconfig", parse: parseEditorConfig, keys: ["charset", "end_of_line"] });
 }
 
-/** Reads nothing until `declared` is called, which plain UTF-8 never needs. */
-export function encodingHints(context: Context, path: AllowedPath, requested?: string): EncodingHints {
-  const declared = async (): Promise<string | undefined> => (await editorConfig(context, path)).charset || undefined;
-  return { requested, declared, fallback: context.settings.fallbackEncoding };
+export async function editorConfigCharset(context: ConventionsContext, path: AllowedPath): Promise<string | undefined> {
+  return (await editorConfig(context, path)).charset || undefined;
 }
 
 /** What a new file should be. Where the two disagree, git wins: a checkout would impose its ending anyway. */
 export async function conventionsFor(
-  context: Context,
+  context: ConventionsContext,
   path: AllowedPath,
 ): Promise<{ charset?: string; ending?: LineEnding }> {
   const editor = await editorConfig(context, path);

@@ -39,15 +39,21 @@ const FORMATS: readonly Format[] = [
 ];
 const BY_EXTENSION = new Map(FORMATS.flatMap((format) => format.extensions.split(" ").map((name) => [name, format])));
 
-/**
- * The type of a file that is not text; undefined for text. Text may begin like a signature, so where the bytes also
- * read as text the name has to agree.
- */
-export function binaryType(name: string, head: Uint8Array, readsAsText: boolean): FileType | undefined {
-  const named = BY_EXTENSION.get(extname(name).slice(1).toLowerCase());
-  if (readsAsText && !named) return undefined;
+function formatOf(head: Uint8Array): Format | undefined {
   const start = Buffer.from(head.subarray(0, 16)).toString("latin1");
-  const format = FORMATS.find(({ signature }) => signature.test(start));
-  if (!readsAsText) return format ?? { mimeType: "application/octet-stream" };
-  return format === named ? format : undefined;
+  return FORMATS.find(({ signature }) => signature.test(start));
+}
+
+/** The type of a binary file, from its first bytes. */
+export function binaryType(head: Uint8Array): FileType {
+  return formatOf(head) ?? { mimeType: "application/octet-stream" };
+}
+
+/**
+ * Whether a file is in a binary format, even if its bytes pass for text, as some PDFs do. Text may begin like a
+ * signature, so the name has to agree.
+ */
+export function isBinaryFormat(name: string, head: Uint8Array): boolean {
+  const named = BY_EXTENSION.get(extname(name).slice(1).toLowerCase());
+  return named !== undefined && named === formatOf(head);
 }

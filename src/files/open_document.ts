@@ -1,21 +1,31 @@
 import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { Plan } from "../journal/plan/plan.ts";
+import type { PlanView } from "../journal/plan/plan_view.ts";
 import { TextDocument } from "../text/edit/document.ts";
-import { detectEncoding } from "../text/encoding/encodings.ts";
-import type { FileContext } from "./context.ts";
-import { encodingHints } from "./conventions.ts";
+import type { ConventionsContext } from "./conventions.ts";
+import { FileDecoder } from "./decoder.ts";
 
-/** A text file as the plan has it so far. A binary file is ENCODING, unless the caller names an encoding. */
-export async function openDocument(
-  context: FileContext,
-  plan: Plan,
+/** Opens a file for editing, as the plan has it so far. Undefined for a binary file, unless `encoding` is given. */
+export async function openIfText(
+  context: ConventionsContext,
+  plan: PlanView,
   file: AllowedPath,
-  requestedEncoding?: string,
-): Promise<TextDocument> {
+  encoding?: string,
+): Promise<TextDocument | undefined> {
   const bytes = plan.read(file);
-  const encoding = await detectEncoding(bytes, encodingHints(context, file, requestedEncoding));
-  if (encoding) return await TextDocument.from(bytes, encoding);
+  const format = await new FileDecoder(file, context, encoding).format(bytes);
+  return format && await TextDocument.from(bytes, format.encoding);
+}
+
+/** As `openIfText`, but a binary file is ENCODING. */
+export async function openDocument(
+  context: ConventionsContext,
+  plan: PlanView,
+  file: AllowedPath,
+  encoding?: string,
+): Promise<TextDocument> {
+  const document = await openIfText(context, plan, file, encoding);
+  if (document) return document;
   throw new ToolError(
     "ENCODING",
     `${file.shown} is binary, so it cannot be edited as text.`,

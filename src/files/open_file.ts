@@ -2,11 +2,10 @@ import { createHash } from "node:crypto";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { unlessAbsent } from "../disk/failure.ts";
 import { FileReader } from "../disk/reading.ts";
-import { type Codec, codecFor, detectEncoding, type Encoding } from "../text/encoding/encodings.ts";
 import { shortHash } from "../text/hash.ts";
 import type { Job } from "../threads/job.ts";
 import type { FileContext } from "./context.ts";
-import { encodingHints } from "./conventions.ts";
+import { FileDecoder, type TextFormat } from "./decoder.ts";
 import { binaryType, type FileType } from "./file_type.ts";
 import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "./line_reader.ts";
 
@@ -17,9 +16,7 @@ const SAMPLE_BYTES = 64 * 1024;
 /** Progress has to grow from one file of a call to the next. */
 const bytesRead = new WeakMap<Job, number>();
 
-export interface Text {
-  encoding: Encoding;
-  codec: Codec;
+export interface Text extends TextFormat {
   lines: LineReader;
   /** The last character of each line. */
   terminator: "\n" | "\r";
@@ -68,23 +65,21 @@ export class OpenFile implements ByteSource {
   /** The file as text, or else its type. `requested` is the caller's encoding, and makes any file text. */
   async content(requested?: string): Promise<Text | FileType> {
     const head = this.held ?? this.read(0, SAMPLE_BYTES);
-    const encoding = await this.#detect(head, requested);
-    const type = requested ? undefined : binaryType(this.path.shown, head, encoding !== undefined);
-    if (type) return type;
-    const codec = await codecFor(encoding!.label);
-    return { encoding: encoding!, codec, ...await linesOf(this, codec, encoding!.bomLength, this.context.job) };
+    const format = await new FileDecoder(this.path, this.context, requested).format(head, { partial: !this.small });
+    if (!format) return binaryType(head);
+    return { ...format, ...await linesOf(this, format.codec, format.encoding.bomLength, this.context.job) };
   }
 
   /**
-   * A large file was judged by its head, which may be plain ASCII in any encoding. This judges it again by the whole
-   * lines from `start` to `end`, and gives the text to use if they tell another story.
+   * Detects a large file's encoding again, from the whole lines between `start` and `end`. The first detection saw only
+   * its head, which may be plain ASCII in any encoding. Undefined if the encoding stands.
    */
   async reconsider(text: Text, start: number, end: number): Promise<Text | undefined> {
     if (this.small || text.encoding.label !== "utf-8" || text.encoding.bomLength > 0) return undefined;
-    const encoding = await this.#detect(this.read(start, Math.min(end - start, 4 * BLOCK_BYTES)));
-    if (!encoding || encoding.label === "utf-8") return undefined;
-    const codec = await codecFor(encoding.label);
-    return codec.newline.length === 1 ? { ...text, encoding, codec } : undefined;
+    const sample = this.read(start, Math.min(end - start, 4 * BLOCK_BYTES));
+    const format = await new FileDecoder(this.path, this.context).format(sample, { partial: true });
+    if (!format || format.encoding.label === "utf-8") return undefined;
+    return format.codec.newline.length === 1 ? { ...text, ...format } : undefined;
   }
 
   /** The `content_hash`, for showing: the file then counts as seen in this state. */
@@ -97,10 +92,6 @@ export class OpenFile implements ByteSource {
     const full = hash.digest("hex");
     this.context.journal.seen.note(this.path, full);
     return shortHash(full);
-  }
-
-  #detect(bytes: Uint8Array, requested?: string): Promise<Encoding | undefined> {
-    return detectEncoding(bytes, encodingHints(this.context, this.path, requested), { partial: !this.small });
   }
 
   [Symbol.dispose](): void {

@@ -3,7 +3,7 @@ import { ToolError } from "../base/errors.ts";
 import { namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
-import { encodingHints } from "../files/conventions.ts";
+import { openIfText } from "../files/open_document.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { isInside } from "../policy/paths.ts";
 import { Candidates } from "../search/content/candidates.ts";
@@ -12,12 +12,12 @@ import { compileExclude, compileFileTypes } from "../search/walk/filters.ts";
 import { type Filters, passedNotes, Selection } from "../search/walk/selection.ts";
 import type { Walker } from "../search/walk/walker.ts";
 import { escapeRegex } from "../text/caller_regex.ts";
-import { TextDocument } from "../text/edit/document.ts";
+import type { TextDocument } from "../text/edit/document.ts";
 import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
 import type { Replacement } from "../text/edit/replace.ts";
-import { detectEncoding } from "../text/encoding/encodings.ts";
 import type { Candidate } from "../text/glob/glob.ts";
 import type { OperationContext } from "./context.ts";
+import { spliceText } from "./edit_text.ts";
 
 export interface Sought {
   find: string;
@@ -56,13 +56,11 @@ export async function editsIn(
   context: OperationContext,
 ): Promise<Replacement & { document: TextDocument; apply(): void } | undefined> {
   await plan.job.yieldIfDue();
-  const bytes = plan.read(file);
-  const encoding = await detectEncoding(bytes, encodingHints(context, file));
-  if (!encoding) return undefined;
-  const document = await TextDocument.from(bytes, encoding);
+  const document = await openIfText(context, plan, file);
+  if (!document) return undefined;
   try {
     const found = naming(file, () => findEdits(document, request));
-    return { ...found, document, apply: () => plan.write(file, naming(file, () => document.splice(found.edits))) };
+    return { ...found, document, apply: () => naming(file, () => spliceText(plan, file, document, found.edits)) };
   } catch (error) {
     if (error instanceof ToolError && error.code === "NO_MATCH") return undefined;
     throw error;

@@ -1,8 +1,7 @@
 import { namedList } from "../base/wording.ts";
-import { openDocument } from "../files/open_document.ts";
 import type { EditArguments } from "../operations/edit_input.ts";
 import { editRequest } from "../operations/edit_modes.ts";
-import { findEdits } from "../text/edit/edit_request.ts";
+import { editText } from "../operations/edit_text.ts";
 import { sha256 } from "../text/hash.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
@@ -11,9 +10,7 @@ export function runEdit(args: Partial<EditArguments> & { path: string }, context
   return context.change(async (plan) => {
     const file = await plan.resolve(args.path, "write");
     const request = editRequest(args);
-    const document = await openDocument(context, plan, file, args.encoding);
-    const { edits, count, method, unmatched = [] } = findEdits(document, request);
-    plan.write(file, document.splice(edits), { encoding: args.encoding });
+    const { document, count, method, unmatched = [] } = await editText(context, plan, file, request, args.encoding);
     if (request.kind !== "range") {
       return {
         fields: { replacements: request.kind === "insert" ? undefined : count, match_method: method },

@@ -1,8 +1,7 @@
-import { Buffer } from "node:buffer";
 import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
-import { encodeAppended, encodeWholeFile } from "../operations/encode_text.ts";
 import { fileChangeParameters } from "../operations/parameters.ts";
+import { writeText } from "../operations/write_text.ts";
 import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
 import { appendedFile, structureWarning } from "../toolkit/report/structure.ts";
 import { defineTool } from "../toolkit/tool.ts";
@@ -25,10 +24,14 @@ const input = z.object({
 });
 
 function fromBase64(text: string): Uint8Array {
-  const digits = text.replace(/\s+/g, "").replace(/==?$/, "");
-  // Buffer skips what it does not understand, which would write other bytes than were meant.
-  if (!/[^\w+/-]/.test(digits) && digits.length % 4 !== 1) return Buffer.from(digits, "base64");
-  throw new ToolError("VALIDATION", "The content is not valid base64.", "Send only base64 digits, or text as content.");
+  // Callers also send the URL-safe alphabet, and too little padding.
+  const digits = text.replace(/\s+/g, "").replace(/==?$/, "").replaceAll("-", "+").replaceAll("_", "/");
+  try {
+    return Uint8Array.fromBase64(digits);
+  } catch {
+    const hint = "Send only base64 digits, or text as content.";
+    throw new ToolError("VALIDATION", "The content is not valid base64.", hint);
+  }
 }
 
 function contentOf(args: z.output<typeof input>): string | Uint8Array {
@@ -77,12 +80,10 @@ export const writeFile = defineTool({
           'Pass mode: "overwrite" to replace it, or use edit_file.',
         );
       }
-      const encode = appends ? encodeAppended : encodeWholeFile;
-      const wishes = { encoding: args.encoding, ending: ENDINGS[args.eol] };
-      const bytes = typeof content === "string" ? await encode(context, plan, file, content, wishes) : content;
-      if (appends) plan.append(file, bytes);
-      else plan.write(file, bytes, { whole: true });
-      const broken = appends ? await structureWarning(appendedFile(plan, file, bytes.length), context) : undefined;
-      return { fields: { bytes_written: bytes.length, structure_warning: broken } };
+      const how = appends ? "append" : "overwrite";
+      const ending = ENDINGS[args.eol];
+      const written = await writeText(context, plan, file, content, { how, encoding: args.encoding, ending });
+      const broken = appends ? await structureWarning(appendedFile(plan, file, written), context) : undefined;
+      return { fields: { bytes_written: written, structure_warning: broken } };
     }),
 });

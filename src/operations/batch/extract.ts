@@ -5,7 +5,8 @@ import { openDocument } from "../../files/open_document.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { spanOfLines } from "../../text/edit/line_edits.ts";
 import type { OperationContext } from "../context.ts";
-import { encodeAppended } from "../encode_text.ts";
+import { spliceText } from "../edit_text.ts";
+import { writeText } from "../write_text.ts";
 import { needed } from "./in_order.ts";
 import type { Operation } from "./input.ts";
 
@@ -26,14 +27,12 @@ export async function planExtract(operation: Operation, plan: Plan, context: Ope
   if (plan.kind(destination)) {
     const existing = (await openDocument(context, plan, destination)).text;
     const lead = existing === "" || existing.endsWith("\n") ? "" : "\n";
-    plan.append(destination, await encodeAppended(context, plan, destination, lead + text.slice(start, end)));
+    await writeText(context, plan, destination, lead + text.slice(start, end), { how: "append" });
   } else {
-    plan.write(
-      destination,
-      document.splice([{ start: 0, end: start, text: "" }, { start: end, end: text.length, text: "" }]),
-    );
+    const allButTheLines = [{ start: 0, end: start, text: "" }, { start: end, end: text.length, text: "" }];
+    spliceText(plan, destination, document, allButTheLines);
   }
-  plan.write(source, document.splice([{ start, end, text: "" }]));
+  spliceText(plan, source, document, [{ start, end, text: "" }]);
 }
 
 async function linesOf(

@@ -1,12 +1,11 @@
 import { ToolError } from "../../base/errors.ts";
 import { namedList } from "../../base/wording.ts";
-import { openDocument } from "../../files/open_document.ts";
 import { requireHash } from "../../journal/guards.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
-import { findEdits } from "../../text/edit/edit_request.ts";
 import type { ChangeNotes, OperationContext } from "../context.ts";
-import { encodeWholeFile } from "../encode_text.ts";
+import { editText } from "../edit_text.ts";
 import { planCopy, planMove } from "../transfer.ts";
+import { writeText } from "../write_text.ts";
 import { planExtract } from "./extract.ts";
 import { needed, planInOrder } from "./in_order.ts";
 import type { Operation, Request } from "./input.ts";
@@ -55,13 +54,12 @@ async function planContent(operation: Operation, plan: Plan, context: OperationC
   }
   const file = await plan.resolve(needed(operation, "path"), "write");
   if (operation.type === "write") {
-    return plan.write(file, await encodeWholeFile(context, plan, file, needed(operation, "content")), { whole: true });
+    await writeText(context, plan, file, needed(operation, "content"));
+    return;
   }
   const everywhere = operation.type === "search_and_replace";
   const texts = { oldText: needed(operation, "old_text"), newText: needed(operation, "new_text") };
-  const document = await openDocument(context, plan, file);
-  const { edits } = findEdits(document, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
-  plan.write(file, document.splice(edits));
+  await editText(context, plan, file, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
 }
 
 /** The hash may be of the file as the caller read it, or as the earlier operations leave it. */

@@ -1,5 +1,6 @@
 // What each step of a change looks like to a model or a person.
 import type { Settings } from "../../base/settings.ts";
+import { FileDecoder } from "../../files/decoder.ts";
 import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { countLines } from "../../text/diff/diff.ts";
@@ -62,13 +63,15 @@ async function addContent(
   step: StepOf<"write" | "unlink" | "append" | "truncate">,
   record: FileRecord,
   diff: BoundedDiff,
-  { bytesOf, settings, format, named, outside }: ViewOptions & { named: boolean },
+  { bytesOf, policy, settings, format, named, outside }: ViewOptions & { named: boolean },
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
   const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
-  const hints = { requested: step.op === "write" ? step.encoding : undefined, fallback: settings.fallbackEncoding };
-  const compared = old && next && before && after && await compareVersions(before, after, hints, SIZES[format].context);
+  const encoding = step.op === "write" ? step.encoding : undefined;
+  const decoder = new FileDecoder(policy.at(step.path)!, { policy, settings }, encoding);
+  const compared = old && next && before && after &&
+    await compareVersions(before, after, decoder, SIZES[format].context);
   if (compared) {
     const { changes, oldLines, newLines } = compared;
     Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
@@ -78,7 +81,7 @@ async function addContent(
     diff.add(changes.lines());
     return oldLines;
   }
-  const texts = !(old && next) && before && after && (await decodeBoth(before, after, hints))?.map(countableByLf);
+  const texts = !(old && next) && before && after && (await decodeBoth(before, after, decoder))?.map(countableByLf);
   if (!texts) {
     diff.add([`@@ ${record.path} (${record.action}, ${old?.size ?? 0}→${next?.size ?? 0} bytes)`]);
     return 0;

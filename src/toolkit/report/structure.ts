@@ -2,6 +2,7 @@
 import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../code/data/syntax.ts";
 import { hasGrammar } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { FileDecoder } from "../../files/decoder.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { StepOf } from "../../journal/steps/steps.ts";
 import { Job } from "../../threads/job.ts";
@@ -13,7 +14,7 @@ const ALL_FILES_MS = 750;
 const NAMED_FILES = 5;
 
 interface Versions {
-  shown: string;
+  file: AllowedPath;
   before: Uint8Array;
   after: Uint8Array;
   encoding?: string;
@@ -29,7 +30,7 @@ export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
   for (const [path, steps] of Map.groupBy(writes, (step) => step.path)) {
     const [{ before }, { after, encoding }] = [steps[0], steps.at(-1)!];
     if (!before || Math.max(before.size, after.size) > LARGEST_CHECKED) continue;
-    yield { shown: policy.show(path), before: list.bytesOf(before), after: list.bytesOf(after), encoding };
+    yield { file: policy.at(path)!, before: list.bytesOf(before), after: list.bytesOf(after), encoding };
   }
 }
 
@@ -37,20 +38,21 @@ export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
 export function* appendedFile(plan: Plan, file: AllowedPath, added: number): Generator<Versions> {
   if (!isChecked(file.real) || plan.size(file) > LARGEST_CHECKED || plan.size(file) === added) return;
   const after = plan.read(file);
-  yield { shown: file.shown, before: after.subarray(0, after.length - added), after };
+  yield { file, before: after.subarray(0, after.length - added), after };
 }
 
 /** Only advice, so it never rejects, and it gives what it has when its time is up. */
 export async function structureWarning(
   files: Iterable<Versions>,
-  { settings, broker }: Pick<ToolContext, "settings" | "broker">,
+  { policy, settings, broker }: Pick<ToolContext, "policy" | "settings" | "broker">,
 ): Promise<string | undefined> {
   const [job, deadline] = [new Job(), performance.now() + ALL_FILES_MS];
   const found: string[] = [];
   try {
-    for (const { shown, before, after, encoding } of files) {
+    for (const { file, before, after, encoding } of files) {
+      const { shown } = file;
       await job.yieldIfDue();
-      const texts = await decodeBoth(before, after, { requested: encoding, fallback: settings.fallbackEncoding });
+      const texts = await decodeBoth(before, after, new FileDecoder(file, { policy, settings }, encoding));
       const problem = texts &&
         await (hasKnownSyntax(shown)
           ? newSyntaxProblem(shown, ...texts)

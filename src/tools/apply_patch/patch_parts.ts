@@ -2,8 +2,8 @@
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
-import { encodeWholeFile } from "../../operations/encode_text.ts";
 import { withExecutable } from "../../operations/modes.ts";
+import { writeText } from "../../operations/write_text.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { FilePatch } from "../../text/patch/model.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -80,11 +80,10 @@ export class Batch {
       if (!isNew) await plan.trash(path);
       return plan.symlink(path, outcome.linkTarget);
     }
-    const bytes = outcome.text === undefined
-      ? outcome.bytes
-      : await encodeWholeFile(this.context, plan, path, outcome.text);
+    const content = outcome.text ?? outcome.bytes;
     const executable = plan.policy.machine.os === "windows" ? undefined : part.executable;
-    if (bytes) plan.write(path, bytes, { mode: outcome.mode ?? (executable ? 0o755 : undefined) });
+    const mode = outcome.mode ?? (executable ? 0o755 : undefined);
+    if (content !== undefined) await writeText(this.context, plan, path, content, { how: "edit", mode });
     if (executable === undefined || part.action === "create") return;
     plan.chmod(path, withExecutable(plan.mode(path) ?? 0o644, executable));
   }

@@ -7,6 +7,7 @@ import type { Plan } from "../../journal/plan/plan.ts";
 import type { PipelineStep } from "../../operations/batch/input.ts";
 import { EDIT_INPUT, EDIT_LIST } from "../../operations/edit_input.ts";
 import { editRequest } from "../../operations/edit_modes.ts";
+import { spliceText } from "../../operations/edit_text.ts";
 import { editsIn, filesThatMayHold, naming, replacingAll, type Sought } from "../../operations/matching_files.ts";
 import { planCopy, planMove } from "../../operations/transfer.ts";
 import { pathsOf } from "../../policy/paths.ts";
@@ -162,7 +163,7 @@ export const ACTIONS: Record<PipelineStep["action"], Action> = {
     for (const file of await resolved(files, "write", plan)) {
       const document = await openDocument(context, plan, file);
       const found = naming(file, () => findEdits(document, editRequest({ edits })));
-      plan.write(file, naming(file, () => document.splice(found.edits)));
+      naming(file, () => spliceText(plan, file, document, found.edits));
       count += found.count;
     }
     return { files, count, edits: count };

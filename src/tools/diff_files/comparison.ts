@@ -1,9 +1,8 @@
 // Compares two versions: by their bytes, then as text.
 import { Buffer } from "node:buffer";
-import { encodingHints } from "../../files/conventions.ts";
+import { FileDecoder } from "../../files/decoder.ts";
 import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import { diffTexts, type TextDiff } from "../../text/diff/diff.ts";
-import { codecFor, detectEncoding } from "../../text/encoding/encodings.ts";
 import { endingOf, withEnding } from "../../text/line_endings.ts";
 import type { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -40,11 +39,9 @@ async function firstDifference(a: Version, b: Version, job: Job): Promise<number
 }
 
 async function read(context: ToolContext, { path, version = NOTHING }: Side): Promise<Reading | undefined> {
-  const bytes = version.read(0, version.size);
-  const found = await detectEncoding(bytes, encodingHints(context, path));
-  if (!found) return undefined;
-  const { label, bomLength } = found;
-  const text = (await codecFor(label)).decode(bytes.subarray(bomLength));
+  const decoded = await new FileDecoder(path, context).decode(version.read(0, version.size));
+  if (!decoded) return undefined;
+  const { text, encoding: { label, bomLength } } = decoded;
   const ending = endingOf(text);
   return {
     text,

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { minify_sync, type MinifyOptions } from "terser";
 import { messageOf, ToolError } from "../../base/errors.ts";
 import { openDocument } from "../../files/open_document.ts";
+import { writeText } from "../../operations/write_text.ts";
 import type { TextDocument } from "../../text/edit/document.ts";
 import { REPLACEMENT } from "../../text/encoding/codec.ts";
 import { withEnding } from "../../text/line_endings.ts";
@@ -21,9 +22,8 @@ export function minifyFile(args: MinifyArguments, context: ToolContext): Promise
     if (document.bytes.length > MAX_SOURCE_BYTES) {
       throw new ToolError("TOO_LARGE", `${source.shown} is over 8 MB.`, "Minify it with the project's own build.");
     }
-    const bytes = minified(document, source.shown, args);
-    plan.write(target, bytes, { whole: true });
-    return { fields: { bytes_before: document.bytes.length, bytes_after: bytes.length } };
+    const written = await writeText(context, plan, target, minified(document, source.shown, args));
+    return { fields: { bytes_before: document.bytes.length, bytes_after: written } };
   });
 }
 

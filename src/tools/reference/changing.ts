@@ -1,7 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { openDocument } from "../../files/open_document.ts";
-import { encodeWholeFile } from "../../operations/encode_text.ts";
 import { planMove } from "../../operations/transfer.ts";
+import { writeText } from "../../operations/write_text.ts";
 import { diffTexts } from "../../text/diff/diff.ts";
 import { TextDocument } from "../../text/edit/document.ts";
 import { findEdits } from "../../text/edit/edit_request.ts";
@@ -28,8 +28,7 @@ async function change(context: ToolContext, planner: Planner, options?: ChangeOp
 
 export async function write(args: { path: string; content: string }, context: ToolContext): Promise<ToolResult> {
   const result = await change(context, async (plan) => {
-    const file = await plan.resolve(args.path, "write");
-    plan.write(file, await encodeWholeFile(context, plan, file, args.content), { whole: true });
+    await writeText(context, plan, await plan.resolve(args.path, "write"), args.content);
   });
   return answer(`Successfully wrote to ${args.path}`, context.settings, result);
 }
@@ -62,7 +61,7 @@ export async function edit(
       const found = findEdits(document, { kind: "replace", called: "oldText", ...texts });
       document = await TextDocument.from(document.splice(found.edits), document.encoding);
     }
-    plan.write(file, document.bytes);
+    await writeText(context, plan, file, document.bytes, { how: "edit" });
     diff = fencedDiff(file.real, original.text, document.text);
   }, { dryRun });
   return answer(diff, context.settings, result);

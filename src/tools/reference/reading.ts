@@ -72,7 +72,7 @@ export async function readMedia({ path }: { path: string }, context: ToolContext
   if (file.size > context.settings.maxResponseSize) throw refusal();
   const bytes = file.read(0, file.size);
   const data = Buffer.from(bytes).toString("base64");
-  const { media, mimeType } = binaryType(file.path.shown, bytes, false)!;
+  const { media, mimeType } = binaryType(bytes);
   const block: ContentBlock = media
     ? { type: media, data, mimeType }
     : { type: "resource", resource: { uri: pathToFileURL(file.path.real).href, mimeType, blob: data } };

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
-import { encodeWholeFile } from "../../operations/encode_text.ts";
+import { writeText } from "../../operations/write_text.ts";
 import { countLines } from "../../text/diff/diff.ts";
 import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
 import type { ServerInfoArguments } from "./input.ts";
@@ -24,9 +24,7 @@ export async function artifact(
     if (text === undefined) {
       throw new ToolError("VALIDATION", "No text is held.", 'Hold one with sub_action: "capture" first.');
     }
-    const bytes = await encodeWholeFile(context, plan, file, text);
-    plan.write(file, bytes, { whole: true });
-    return { fields: { bytes_written: bytes.length } };
+    return { fields: { bytes_written: await writeText(context, plan, file, text) } };
   });
 }
 
