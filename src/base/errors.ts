@@ -47,19 +47,22 @@ export class ToolError extends Error {
   /**
    * @param hint The caller's next step.
    * @param details More fields for the error object. They may override `retryable`.
+   * @param options Its `cause` is for the log. No caller sees it.
    */
   constructor(
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
     readonly details: Readonly<{ next?: NextStep[] } & Record<string, unknown>> = {},
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 
   /** The same error, saying which of several things it is about. */
   about(subject: string, details: Record<string, unknown> = {}): ToolError {
-    return new ToolError(this.code, `${subject}: ${this.message}`, this.hint, { ...this.details, ...details });
+    const message = `${subject}: ${this.message}`;
+    return new ToolError(this.code, message, this.hint, { ...this.details, ...details }, { cause: this });
   }
 
   toJSON(): Record<string, unknown> {
@@ -69,7 +72,12 @@ export class ToolError extends Error {
 }
 
 export function cancelled(): ToolError {
-  return new ToolError("TIMEOUT", "The call was cancelled.", "Send it again if needed.");
+  return new ToolError("CANCELLED", "The call was cancelled.", "Send it again if needed.");
+}
+
+/** Whether the whole call must stop, even where it would note one file's failure and go on to the next. */
+export function stopsTheCall({ code }: ToolError): boolean {
+  return code === "TIMEOUT" || code === "CANCELLED";
 }
 
 export function messageOf(error: unknown): string {

@@ -23,6 +23,16 @@ export async function bestEffort<T>(what: string, work: () => T | Promise<T>): P
   }
 }
 
+/** Logs an exception that no code expected, with its stack and those of its causes. */
+export function logBug(error: unknown): void {
+  log("error", `Unexpected exception: ${stacksOf(error)}`);
+}
+
+function stacksOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause === undefined ? `${error.stack}` : `${error.stack} Caused by: ${stacksOf(error.cause)}`;
+}
+
 /** Writes one line, whatever `message` holds. */
 export function log(level: LogLevel, message: string): void {
   if (LOG_LEVELS.indexOf(level) > LOG_LEVELS.indexOf(threshold)) return;

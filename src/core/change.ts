@@ -2,26 +2,25 @@ import { ToolError } from "../base/errors.ts";
 import { commit } from "../journal/commit.ts";
 import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Plan } from "../journal/plan/plan.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
-import type { Approval } from "../threads/core_messages.ts";
+import type { Approval, CallRequest } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
 import { DIFF_FORMATS } from "../toolkit/report/bounded_diff.ts";
 import { type ChangeReport, renderChange } from "../toolkit/report/change_report.ts";
 import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
 import type { StepViews } from "../toolkit/report/step_views.ts";
-import type { ChangeOptions, Intent, Planner, ToolResult } from "../toolkit/tool.ts";
+import type { ChangeOptions, Intent, Planner, Tool, ToolResult } from "../toolkit/tool.ts";
 
 export interface ChangingCall {
-  tool: string;
-  client?: string;
-  /** The tool is listed as read-only, so all that it plans is a dry run, which --readonly allows. */
-  onlyRehearses: boolean;
+  tool: Tool;
+  request: CallRequest;
   /** As the tool's schema read them. */
   args: Record<string, unknown>;
-  /** As the caller sent it. Every change takes it, though no tool advertises it. */
-  diffFormat: unknown;
   job: Job;
   ask(message: string): Promise<Approval>;
+  /** Collects the call's plans, if the audit log wants them. */
+  plans?: Set<Plan>;
 }
 
 /** What `ToolContext.change` does. */
@@ -32,9 +31,13 @@ export async function runChange(
   options: ChangeOptions = {},
 ): Promise<ChangeReport & ToolResult> {
   const { policy, setup: { settings } } = journal;
-  if (!call.onlyRehearses) requireWritableServer(settings);
+  const { tool, request } = call;
+  // A tool that is listed as read-only can only make dry runs, which --readonly allows.
+  const isReadOnly = tool.changes === "never";
+  if (!isReadOnly) requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
-  const format = DIFF_FORMATS.find((name) => name === (call.diffFormat ?? "auto"));
+  // Every change takes diff_format, though no schema has it.
+  const format = DIFF_FORMATS.find((name) => name === (request.args.diff_format ?? "auto"));
   if (!format) {
     throw new ToolError(
       "VALIDATION",
@@ -42,17 +45,20 @@ export async function runChange(
       "Leave it out for auto.",
     );
   }
-  const operation = typeof action === "string" ? `${call.tool} ${action}` : call.tool;
-  const dryRun = dry_run === true || options.dryRun === true || call.onlyRehearses;
+  const operation = typeof action === "string" ? `${tool.name} ${action}` : tool.name;
+  const dryRun = dry_run === true || options.dryRun === true || isReadOnly;
   const resultOptions = { policy, settings, broker: journal.broker, format, dryRun };
   let views: StepViews | undefined;
   const outcome = await commit(journal, {
     operation,
-    client: call.client,
+    client: request.client,
     dryRun,
     expectedHash: typeof expected_hash === "string" ? expected_hash : undefined,
     job: call.job,
-    planner: async (plan) => await planner(plan) ?? {},
+    planner: async (plan) => {
+      call.plans?.add(plan);
+      return await planner(plan) ?? {};
+    },
     measure: async (plan) => {
       views = await viewForResult(plan, resultOptions);
       const { lines_added, lines_removed } = lineTotals(views);
@@ -77,7 +83,7 @@ export async function runWithoutUndo<T>(
   guards.requireBudget(setup);
   if (guards.needsApproval(intent, policy, setup.settings)) {
     guards.requireApproved(
-      await call.ask(`Allow ${call.tool} to do this? It cannot be undone from here.\n\n${intent.description}`),
+      await call.ask(`Allow ${call.tool.name} to do this? It cannot be undone from here.\n\n${intent.description}`),
     );
     guards.requireBudget(setup);
   }

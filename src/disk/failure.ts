@@ -1,4 +1,5 @@
-import { messageOf, ToolError } from "../base/errors.ts";
+import { type ErrorCode, messageOf, ToolError } from "../base/errors.ts";
+import { logBug } from "../base/log.ts";
 
 /** The errno name of a failed system call, such as "ENOENT". */
 export function errnoOf(error: unknown): string | undefined {
@@ -46,35 +47,33 @@ export function unlessAbsent<T>(look: () => T): T | undefined {
   }
 }
 
-/** Puts any failure in the words of a coded error. */
+/** Whether the operating system, Deno's I/O or SQLite reported it. */
+function isSystemFailure(error: unknown): boolean {
+  return /^(E[A-Z0-9]+|ERR_SQLITE_ERROR)$/.test(errnoOf(error) ?? "") || osNumberOf(error) > 0 ||
+    Object.values(Deno.errors).some((kind) => error instanceof kind);
+}
+
+/** Gives any failure its code and hint. One that has none yet is classified here, and a bug is logged. */
 export function toToolError(error: unknown): ToolError {
   if (error instanceof ToolError) return error;
-  const message = messageOf(error).split("\n", 1)[0];
+  const coded = (code: ErrorCode, hint: string, message = messageOf(error).split("\n", 1)[0]): ToolError =>
+    new ToolError(code, message, hint, {}, { cause: error });
   if (error instanceof Deno.errors.NotCapable) {
-    return new ToolError(
-      "NOT_ALLOWED",
-      "The path is outside this server's Deno permissions.",
-      "Call list_allowed_directories and stay inside a root.",
-    );
+    const message = "The path is outside this server's Deno permissions.";
+    return coded("NOT_ALLOWED", "Call list_allowed_directories and stay inside a root.", message);
   }
-  if (isHeld(error)) {
-    return new ToolError("LOCKED", message, "Another program holds the file. Close it there, then retry.");
+  if (!isSystemFailure(error)) {
+    logBug(error);
+    return coded("INTERNAL", "This is a bug in fencefs. Tell the user: the server's log has the details to report.");
   }
-  if (isAbsence(error)) {
-    return new ToolError("NOT_FOUND", message, "The path vanished meanwhile. List its folder again.");
-  }
+  if (isHeld(error)) return coded("LOCKED", "Another program holds the file. Close it there, then retry.");
+  if (isAbsence(error)) return coded("NOT_FOUND", "The path vanished meanwhile. List its folder again.");
   if (error instanceof Deno.errors.AlreadyExists) {
-    return new ToolError("EXISTS", message, "The path appeared meanwhile. Look at it, then try again.");
+    return coded("EXISTS", "The path appeared meanwhile. Look at it, then try again.");
   }
   if (isRefusal(error)) {
-    return new ToolError(
-      "IO",
-      message,
-      "The operating system refused. Check the owner and mode of the path and its folder.",
-    );
+    return coded("IO", "The operating system refused. Check the owner and mode of the path and its folder.");
   }
-  if (isDiskFull(error)) {
-    return new ToolError("IO", message, "Free some space on the disk of the file or of the store, then try again.");
-  }
-  return new ToolError("IO", message, "Check the path with get_file_info, then try again.");
+  if (isDiskFull(error)) return coded("IO", "Free some space on the disk of the file or of the store, then try again.");
+  return coded("IO", "Check the path with get_file_info, then try again.");
 }

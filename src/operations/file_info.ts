@@ -1,3 +1,4 @@
+import { stopsTheCall } from "../base/errors.ts";
 import { timestamp } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { toToolError } from "../disk/failure.ts";
@@ -52,8 +53,9 @@ async function inside(
   try {
     return await (kind === "dir" ? folderFacts : fileFacts)(path, options, context);
   } catch (error) {
-    const { code, message } = toToolError(error);
-    if (code === "TIMEOUT") throw error;
+    const failure = toToolError(error);
+    if (stopsTheCall(failure)) throw failure;
+    const { message } = failure;
     return { note: `It could not be read: ${message}` };
   }
 }

@@ -1,5 +1,5 @@
 // Calls between threads. Each side serves an object and holds a proxy of the other side's.
-import { type ErrorCode, messageOf, ToolError } from "../base/errors.ts";
+import { type ErrorCode, ToolError } from "../base/errors.ts";
 
 /** A Worker, a MessagePort, or a Worker's own global scope. */
 export interface Endpoint {
@@ -7,9 +7,10 @@ export interface Endpoint {
   postMessage(message: unknown, transfer?: Transferable[]): void;
 }
 
+/** An error as plain data. Structured cloning alone would lose its class and its `code`. */
 type Failure =
-  | { code: ErrorCode; message: string; hint: string; details: Record<string, unknown> }
-  | { name: string; message: string; code?: unknown };
+  & { message: string; stack?: string; cause?: Failure }
+  & ({ code: ErrorCode; hint: string; details: Record<string, unknown> } | { name: string; code?: unknown });
 type Request = { id: number; method: string; args: unknown[] };
 type Response = { id: number; value?: unknown; failure?: Failure };
 
@@ -27,7 +28,7 @@ export class Rpc<Remote> {
     this.#endpoint = endpoint;
     this.#local = local;
     this.remote = new Proxy({}, {
-      // Without the exception, awaiting the proxy would take it for a promise.
+      // It has no `then`, or `await` would take the proxy for a promise.
       get: (_, method: string) => method === "then" ? undefined : (...args: unknown[]) => this.#send(method, args),
     }) as Remote;
     endpoint.onmessage = ({ data }: MessageEvent) => "method" in data ? this.#serve(data) : this.#settle(data);
@@ -84,17 +85,21 @@ export function parentEndpoint(): Endpoint {
 }
 
 function toFailure(error: unknown): Failure {
-  const message = messageOf(error);
-  if (error instanceof ToolError) return { code: error.code, message, hint: error.hint, details: error.details };
-  if (error instanceof Error) return { name: error.name, message, code: Reflect.get(error, "code") };
-  return { name: "Error", message };
+  if (!(error instanceof Error)) return { name: "Error", message: String(error) };
+  const { name, message, stack } = error;
+  const common = { message, stack, cause: error.cause === undefined ? undefined : toFailure(error.cause) };
+  if (error instanceof ToolError) return { ...common, code: error.code, hint: error.hint, details: error.details };
+  return { ...common, name, code: Reflect.get(error, "code") };
 }
 
 function toError(failure: Failure): Error {
-  if ("hint" in failure) return new ToolError(failure.code, failure.message, failure.hint, failure.details);
-  const Kind: ErrorConstructor = Reflect.get(Deno.errors, failure.name) ?? Error;
-  return Object.defineProperties(new Kind(failure.message), {
-    name: { value: failure.name },
-    code: { value: failure.code },
-  });
+  const { message, stack } = failure;
+  const options = failure.cause && { cause: toError(failure.cause) };
+  if ("hint" in failure) {
+    return Object.assign(new ToolError(failure.code, message, failure.hint, failure.details, options), { stack });
+  }
+  const { name, code } = failure;
+  const Kind: ErrorConstructor = Reflect.get(Deno.errors, name) ?? Error;
+  const properties = { name: { value: name }, code: { value: code }, stack: { value: stack } };
+  return Object.defineProperties(new Kind(message, options), properties);
 }

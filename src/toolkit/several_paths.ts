@@ -6,7 +6,7 @@ import { toToolError } from "../disk/failure.ts";
 import { clipChars, jsonSize } from "../text/clip.ts";
 
 /** These would be the same for every path, so they fail the call. */
-const OF_THE_CALL: readonly ErrorCode[] = ["ROOTS_EMPTY", "TIMEOUT"];
+const OF_THE_CALL: readonly ErrorCode[] = ["ROOTS_EMPTY", "TIMEOUT", "CANCELLED"];
 const LONGEST_SENTENCE = 300;
 /** Room for `status`, the paging fields and the notice. */
 const PAGING_BYTES = 170;

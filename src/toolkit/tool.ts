@@ -15,7 +15,7 @@ import type { ChangeReport } from "./report/change_report.ts";
 export interface ToolResult {
   text: Text;
   /** Fields that are undefined are left out. */
-  data: CommonFields & Record<string, unknown>;
+  data: CommonFields & { backup_id?: string } & Record<string, unknown>;
 }
 
 export type Planner = (plan: Plan) => Promise<ChangeNotes | void>;

@@ -66,7 +66,7 @@ scenario("new roots wait for a running change, and new calls for the new roots",
   await running;
   scene.holds("a.txt", "written");
   assert.deepEqual(await next, { refused: "NotCapable" });
-  assert.equal((await cancelled).error.code, "TIMEOUT");
+  assert.equal((await cancelled).error.code, "CANCELLED");
 });
 
 scenario("a core that dies is replaced, before and after the roots change", plain, async (scene) => {

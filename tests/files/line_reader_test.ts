@@ -29,5 +29,5 @@ Deno.test("a scan ends when the file has shrunk under it", async () => {
 Deno.test("a scan stops when its call is cancelled", async () => {
   const control = new AbortController();
   const lines = over(2 ** 40, (_start, length) => (control.abort(), new Uint8Array(length)), new Job(control.signal));
-  await assert.rejects(lines.forward(0, 1), { code: "TIMEOUT" });
+  await assert.rejects(lines.forward(0, 1), { code: "CANCELLED" });
 });

@@ -30,10 +30,12 @@ export class BoundedDiff {
     for (const line of lines) {
       const plain = line.replace(/\r$/, "");
       const clipped = plain.length > this.#size.width ? `${clipChars(plain, this.#size.width)}…` : plain;
-      if (this.#lines.length >= this.#size.lines || (this.room -= jsonSize(clipped)) < 0) this.#cut = true;
+      this.room -= jsonSize(clipped);
+      this.#cut ||= this.#lines.length >= this.#size.lines || this.room < 0;
       if (this.#cut) return;
-      if (most-- === 0) return void this.#lines.push("…");
-      this.#lines.push(clipped);
+      this.#lines.push(most === 0 ? "…" : clipped);
+      if (most === 0) return;
+      most--;
     }
   }
 

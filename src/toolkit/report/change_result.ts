@@ -1,4 +1,6 @@
 // The result that every change gets, and the question that asks a person about one.
+import { messageOf } from "../../base/errors.ts";
+import { log } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { ChangeOutcome } from "../../journal/commit.ts";
 import { backupId } from "../../journal/history.ts";
@@ -34,7 +36,8 @@ export function changeResult(
   options: ResultOptions,
   views?: StepViews,
 ): Promise<ChangeReport> {
-  return fullResult(outcome, options, views).catch(() => {
+  return fullResult(outcome, options, views).catch((error) => {
+    log("warn", `Could not describe a change: ${messageOf(error)}`);
     const status = statusOf(outcome.notes, options);
     const backup_id = outcome.id === undefined ? undefined : backupId(outcome.id);
     const note = "The change could not be described. Read the files to see them.";

@@ -1,4 +1,5 @@
 // What each step of a change looks like to a model or a person.
+import { bestEffort } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
@@ -46,10 +47,12 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
     if (options.outside?.has(step)) record.action += " outside";
     views.files.push(record);
     if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
-      const oldLines = await addContent(step, record, diff, { ...options, named: shown.length > 1 }).catch(() => {
+      const add = (): Promise<number> => addContent(step, record, diff, { ...options, named: shown.length > 1 });
+      const oldLines = await bestEffort(`make the diff of ${record.path}`, add);
+      if (oldLines === undefined) {
         diff.add([`@@ ${record.path} (${record.action}; the diff could not be made)`]);
-        return 0;
-      });
+        continue;
+      }
       if (step.op === "write" && oldLines >= FEWEST_LINES_AT_RISK && record.lines_removed! > oldLines / 2) {
         views.mostlyChanged.push(record.path);
       }

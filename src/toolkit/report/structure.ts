@@ -1,4 +1,5 @@
 // Finds the files that a change leaves ill-formed.
+import { bestEffort } from "../../base/log.ts";
 import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../code/data/syntax.ts";
 import { hasGrammar } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
@@ -48,7 +49,7 @@ export async function structureWarning(
 ): Promise<string | undefined> {
   const [job, deadline] = [new Job(), performance.now() + ALL_FILES_MS];
   const found: string[] = [];
-  try {
+  await bestEffort("check the syntax of changed files", async () => {
     for (const { file, before, after, encoding } of files) {
       const { shown } = file;
       await job.yieldIfDue();
@@ -60,9 +61,7 @@ export async function structureWarning(
       if (problem) found.push(`${shown} no longer parses: line ${problem.line}, ${problem.reason}.`);
       if (performance.now() > deadline) break;
     }
-  } catch {
-    // A parser that cannot load costs the warning, not the change.
-  }
+  });
   const more = found.length > NAMED_FILES ? [`${found.length - NAMED_FILES} more files no longer parse.`] : [];
   return [...found.slice(0, NAMED_FILES), ...more].join(" ") || undefined;
 }

@@ -160,7 +160,7 @@ export class ReadingFs {
       const error = toToolError(failure);
       const { code, message } = error;
       // A script that took a failing disk for a missing file would go on to write the wrong thing.
-      if (code === "IO" || code === "LOCKED") this.stop.abort(error);
+      if (code === "IO" || code === "LOCKED" || code === "INTERNAL") this.stop.abort(error);
       if (code === "NOT_FOUND") throw new SystemError("ENOENT", path);
       if (explains) this.refusals.add(`${code}: ${message}`);
       throw new SystemError("EACCES", path);
