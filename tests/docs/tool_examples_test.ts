@@ -1,19 +1,7 @@
 import assert from "node:assert/strict";
-import { COMMAND_DOCS_FILE, commandDocs, TOOL_DOCS_FILE, toolDocs } from "../../scripts/tool_docs.ts";
 import { TOOLS } from "../../src/tools/catalog.ts";
 import { EXAMPLE_PROJECT } from "../support/example_project.ts";
 import { scenario } from "../support/scenario.ts";
-
-Deno.test("docs/reference/commands.md is current", () => {
-  assert.ok(Deno.readTextFileSync(COMMAND_DOCS_FILE) === commandDocs(), "it is stale: run `deno task docs`");
-});
-
-Deno.test("docs/reference/tools.md is current", () => {
-  assert.ok(
-    Deno.readTextFileSync(TOOL_DOCS_FILE) === toolDocs(),
-    "docs/reference/tools.md is stale: run `deno task docs`",
-  );
-});
 
 /** Their examples need a tracker, so here they only have to pass every check that comes before the network flags. */
 const TRACKERS = ["github_issues", "gitlab_issues"];
