@@ -1,22 +1,29 @@
-// Measures a fresh bundle against every speed limit, and exits 1 if one fails. docs/internals/performance.md has the method.
+// Measures a fresh bundle against every speed limit, and exits with 1 if it misses one.
+// docs/internals/performance.md has the method.
 import { statSync } from "node:fs";
 import { cpus } from "node:os";
 import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/base/errors.ts";
 import { BULK_ROWS } from "./bench/bulk_rows.ts";
-import { REFERENCE } from "./bench/downloads.ts";
+import { REFERENCE, run } from "./bench/downloads.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
+import { PERFORMANCE_PAGE, withFigures } from "./bench/page.ts";
 import { judge, type Row, TABLE_HEAD } from "./bench/row.ts";
 import { SEARCH_ROWS } from "./bench/search_rows.ts";
 import { SMALL_ROWS } from "./bench/small_rows.ts";
 import { Stage } from "./bench/stage.ts";
 
 const ROWS: readonly Row[] = [...SMALL_ROWS, ...HISTORY_ROWS, ...BULK_ROWS, ...SEARCH_ROWS];
-const USAGE = `Usage: deno task bench [TREE] [--only ROW,...]\nRows: ${ROWS.map(({ id }) => id).join(", ")}`;
+const IDS = ROWS.map(({ id }) => id);
+const USAGE = `Usage: deno task bench [TREE] [--only ROW,...] [--write]
+--write puts the figures in docs/internals/performance.md.
+Rows: ${IDS.join(", ")}`;
 
-function readRequest(args: string[]): { rows: readonly Row[]; tree?: string } {
-  const { values, positionals } = parseArgs({ args, options: { only: { type: "string" } }, allowPositionals: true });
+function readRequest(args: string[]): { rows: readonly Row[]; tree?: string; write?: boolean } {
+  const options = { only: { type: "string" }, write: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 1) throw new Error("Name one tree at most.");
   // `deno task` moves to the project's folder, and leaves the caller's in INIT_CWD.
   const tree = positionals.length > 0 ? resolve(Deno.env.get("INIT_CWD") ?? ".", positionals[0]) : undefined;
@@ -26,10 +33,15 @@ function readRequest(args: string[]): { rows: readonly Row[]; tree?: string } {
     if (!row) throw new Error(`"${name}" is not a row.`);
     return row;
   });
-  return { rows: rows ?? ROWS, tree };
+  return { rows: rows ?? ROWS, tree, write: values.write };
 }
 
-async function bench({ rows, tree }: ReturnType<typeof readRequest>): Promise<number> {
+async function writeFigures(lines: string[]): Promise<void> {
+  Deno.writeTextFileSync(PERFORMANCE_PAGE, withFigures(Deno.readTextFileSync(PERFORMANCE_PAGE), IDS, lines));
+  await run([Deno.execPath(), "fmt", "--quiet", fileURLToPath(PERFORMANCE_PAGE)]);
+}
+
+async function bench({ rows, tree, write }: ReturnType<typeof readRequest>): Promise<number> {
   using stage = new Stage(tree);
   Deno.addSignalListener("SIGINT", () => {
     stage[Symbol.dispose]();
@@ -42,6 +54,7 @@ async function bench({ rows, tree }: ReturnType<typeof readRequest>): Promise<nu
   for (const row of rows) {
     const { line, holds } = await judge(row, stage);
     console.log(line);
+    if (write) await writeFigures([line]);
     if (!holds) exitCode = 1;
   }
   return exitCode;

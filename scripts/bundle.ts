@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { PROGRAM_FOLDER, WORKERS } from "../src/base/program.ts";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
-import { mendChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
+import { patchChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { writeLicences } from "./release/licences.ts";
@@ -39,7 +39,7 @@ for (const name of earlier) {
   if (CHUNK_NAME.test(name) || BUILDS.values().some(({ file }) => file === name)) Deno.removeSync(join(outDir, name));
 }
 
-// The bundler mirrors the entries' names and folders, so each gets a stand-in with the name that we want.
+// The bundler names each output after its entry, so each entry is wrapped in a file with the name that we want.
 const standIns = Deno.makeTempDirSync({ prefix: "fencefs-entries-" });
 const entries = Object.entries(ENTRIES).map(([name, source]) => {
   const entry = join(standIns, `${name}.ts`);
@@ -59,7 +59,7 @@ const flags = [
 const { code } = await new Deno.Command(Deno.execPath(), { args: ["bundle", ...flags, ...entries] }).spawn().status;
 Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
-mendChunks(outDir);
+patchChunks(outDir);
 
 await packGrammars(outDir);
 await writeLicences(outDir, build);

@@ -1,10 +1,10 @@
-// What is mended in the bundler's output.
+// Patches the bundler's output, to start faster and to leave out the build machine's paths.
 import { join } from "node:path";
 
 /** The SDK imports these for a validator that mcp/server.ts replaces. Merely loading them would slow every start. */
 export const UNUSED_PACKAGES: readonly string[] = ["ajv", "ajv-formats"];
 
-const MENDS: readonly (readonly [RegExp, string])[] = [
+const PATCHES: readonly (readonly [RegExp, string])[] = [
   [new RegExp(String.raw`import [\w$]+ from ?"(${UNUSED_PACKAGES.join("|")})";`, "g"), ""],
   // Each thread would load node:module, and with it most of Node's library. Only built-in modules are ever required.
   [
@@ -16,15 +16,15 @@ const MENDS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Rewrites the scripts in `folder`. Throws if a pattern matches nowhere, as it may after an upgrade of the bundler. */
-export function mendChunks(folder: string): void {
-  const unused = new Set(MENDS);
+export function patchChunks(folder: string): void {
+  const unused = new Set(PATCHES);
   for (const { name } of Deno.readDirSync(folder)) {
     if (!name.endsWith(".js")) continue;
     let text = Deno.readTextFileSync(join(folder, name));
-    for (const mend of MENDS) {
-      const mended = text.replace(...mend);
-      if (mended !== text) unused.delete(mend);
-      text = mended;
+    for (const patch of PATCHES) {
+      const patched = text.replace(...patch);
+      if (patched !== text) unused.delete(patch);
+      text = patched;
     }
     Deno.writeTextFileSync(join(folder, name), text);
   }

@@ -34,7 +34,7 @@ async function build({ targets, jail, out }: Options, scratch: string): Promise<
   writeSums(out);
 }
 
-/** Covers the targets that earlier runs left in the folder too. */
+/** Writes SHA256SUMS for the whole folder, including targets from earlier runs. */
 function writeSums(folder: string): void {
   const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => RELEASE_FILE.test(name));
   const lines = [...names.sort(), LICENCES_FILE].map((name) =>

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { isGenuine, MODULES, packedName } from "../src/broker/assets/grammars/modules.ts";
 import { fetchPackage } from "./fetch_package.ts";
 
-/** Writes each grammar and their runtime, verified and gzipped. As scripts, Deno would parse them at a cold start. */
+/** Writes each grammar and their runtime as a verified gzip file. Embedded in scripts, they would slow a cold start. */
 export async function packGrammars(outDir: string): Promise<void> {
   for (const [name, module] of Object.entries(MODULES)) {
     const [npmPackage, version, file] = module.source.split("/");

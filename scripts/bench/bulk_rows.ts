@@ -1,4 +1,4 @@
-// Changes to many files, beside the shell's way of making them.
+// Changes to many files, compared with `sed -i`.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { run } from "./downloads.ts";
@@ -9,14 +9,18 @@ import { interleave, type Trial, trial } from "./timing.ts";
 const FILES = 1000;
 const FILLER = "const filler = 'a line of ordinary code that no replace touches';\n".repeat(60);
 
-/** Each round puts a new word in place of the last, in files that all differ, so that history shares nothing. */
+/** Each round replaces the last word with a new one. All the files differ, so the store cannot deduplicate them. */
 function replacing(root: string, replace: (from: string, to: string, files: string[]) => Promise<unknown>): Trial {
   const files = Array.from({ length: FILES }, (_, index) => join(root, `file${index}.ts`));
   let word = crypto.randomUUID();
   const text = (file: string): string => `// ${file}\n${FILLER}// ${word}\n`;
   for (const file of files) Deno.writeTextFileSync(file, text(file));
   return trial(
-    () => replace(word, word = crypto.randomUUID(), files),
+    () => {
+      const oldWord = word;
+      word = crypto.randomUUID();
+      return replace(oldWord, word, files);
+    },
     () => files.forEach((file) => assert.equal(Deno.readTextFileSync(file), text(file))),
   );
 }

@@ -1,4 +1,5 @@
-// The one MCP client that drives both servers. It validates no schemas, so that its own cost hides nothing.
+// The one MCP client that drives both servers. It validates no schemas, since that cost would pull every ratio
+// towards 1.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
@@ -27,7 +28,7 @@ export class Client implements AsyncDisposable {
     });
   }
 
-  /** Starts a server and shakes hands with it. */
+  /** Starts a server and completes the MCP handshake. */
   static async start(command: string[]): Promise<Client> {
     const client = new Client(command);
     await client.request("initialize", HANDSHAKE);
@@ -49,7 +50,7 @@ export class Client implements AsyncDisposable {
     return reply;
   }
 
-  /** The most that the server's own process has held so far. */
+  /** The peak resident memory of the server, without its child processes. */
   peakMegabytes(): number {
     if (Deno.build.os !== "linux") throw new Error("Peak memory is read from /proc, which only Linux has.");
     return Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${this.#child.pid}/status`))![1]) / 1024;

@@ -39,7 +39,8 @@ export function linuxTree(): Promise<string> {
   });
 }
 
-/** `make` works in a draft folder and names its result, so an interrupted download never passes for a whole one. */
+/** Gives a folder in the cache, and makes it if it is missing. `make` works in a draft folder and returns the path to
+ * keep, so an interrupted download is never mistaken for a complete one. */
 async function cached(name: string, make: (draft: string) => Promise<string>): Promise<string> {
   const folder = join(CACHE, name);
   if (existsSync(folder)) return folder;

@@ -10,7 +10,7 @@ import { interleave, type Trial, trial } from "./timing.ts";
 const CHANGES = { long: 20_000, short: 200 };
 const FILES = 50;
 const PAGE = 20;
-/** No slower, but for the noise between two processes. */
+/** A long history should cost nothing. The margin allows for noise between two processes. */
 const LIMIT = 1.2;
 
 /** A root, and a store of its own that holds the root's history. */

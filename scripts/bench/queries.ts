@@ -1,4 +1,4 @@
-// Takes what to search for from the tree itself, so that any tree will do and one tree always gives the same.
+// Picks the search patterns from the tree itself, so that any tree works. The same tree always gives the same patterns.
 import { basename, join } from "node:path";
 import { hitsOf, type Tree } from "./tree.ts";
 

@@ -1,13 +1,15 @@
 import { messageOf } from "../../src/base/errors.ts";
+import { table, tableRow } from "../markdown.ts";
 import type { Stage } from "./stage.ts";
 
-/** One claim about speed or memory. */
+/** One limit on speed or memory, and how to measure it. */
 export interface Row {
   /** Its name for --only. */
   id: string;
   work: string;
-  /** With `against`, the largest ratio of ours to that. Without it, the largest figure in `unit`. */
+  /** The largest allowed ratio to `against`, or without that, the largest allowed figure in `unit`. */
   limit: number;
+  /** What fencefs is compared with. */
   against?: string;
   /** Milliseconds if absent. */
   unit?: "MB";
@@ -17,7 +19,7 @@ export interface Row {
 
 const COLUMNS = ["Row", "Work", "fencefs", "Other", "Ratio", "At most", "Holds"];
 
-export const TABLE_HEAD: string = [COLUMNS, COLUMNS.map(() => "---")].map(tableLine).join("\n");
+export const TABLE_HEAD: string = table(COLUMNS, []);
 
 /** Measures a row, and gives its line of the Markdown table. */
 export async function judge(row: Row, stage: Stage): Promise<{ line: string; holds: boolean }> {
@@ -27,13 +29,9 @@ export async function judge(row: Row, stage: Stage): Promise<{ line: string; hol
     const { ours, base } = await row.measure(stage);
     const holds = ours / (base ?? 1) <= row.limit;
     const comparison = base === undefined ? ["", ""] : [figure(base), (ours / base).toFixed(2)];
-    return { line: tableLine([row.id, row.work, figure(ours), ...comparison, limit, holds ? "yes" : "NO"]), holds };
+    return { line: tableRow([row.id, row.work, figure(ours), ...comparison, limit, holds ? "yes" : "NO"]), holds };
   } catch (error) {
     console.error(`${row.id}: ${messageOf(error).slice(0, 2000)}`);
-    return { line: tableLine([row.id, row.work, "failed", "", "", limit, "NO"]), holds: false };
+    return { line: tableRow([row.id, row.work, "failed", "", "", limit, "NO"]), holds: false };
   }
-}
-
-function tableLine(cells: string[]): string {
-  return `| ${cells.join(" | ")} |`;
 }

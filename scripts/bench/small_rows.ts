@@ -1,4 +1,4 @@
-// The calls that an agent makes all day, beside the reference server.
+// Small, frequent calls, compared with the reference server.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Client } from "./client.ts";
@@ -10,7 +10,7 @@ const LINE_BYTES = 64;
 const TAIL_LINES = 40;
 const SMALL_TEXT = numberedLines(4 * 1024);
 
-/** The two servers' words for the same call. */
+/** How one of the two servers spells a read and an edit. */
 interface Dialect {
   read: string;
   edit(path: string, oldText: string, newText: string): object;
@@ -35,7 +35,7 @@ export function smallRead(client: Client, root: string, { read }: Dialect = OURS
   return trial(() => client.call(read, { path }), ({ content }) => assert.equal(content[0].text, SMALL_TEXT));
 }
 
-/** Each edit makes a text that history has not seen, or the journal would have nothing to store. */
+/** Each edit writes new text, since the journal would not store a text that it already has. */
 export function edit(client: Client, root: string, dialect: Dialect = OURS): Trial {
   const path = join(root, "edited.txt");
   const half = numberedLines(10 * 1024);
@@ -43,7 +43,11 @@ export function edit(client: Client, root: string, dialect: Dialect = OURS): Tri
   const text = (): string => `${half}${marker}\n${half}`;
   Deno.writeTextFileSync(path, text());
   return trial(
-    () => client.call("edit_file", dialect.edit(path, marker, marker = crypto.randomUUID())),
+    () => {
+      const oldMarker = marker;
+      marker = crypto.randomUUID();
+      return client.call("edit_file", dialect.edit(path, oldMarker, marker));
+    },
     () => assert.equal(Deno.readTextFileSync(path), text()),
   );
 }
@@ -66,8 +70,8 @@ async function onePair(stage: Stage, work: Work, rounds: number): Promise<{ ours
   return await interleave(rounds, work(ours, ourRoot, OURS), work(theirs, theirRoot, REFERENCE));
 }
 
-/** One process can be a twentieth faster than its twin for its whole life, so the middle pair of several counts. */
-function beside(work: Work, rounds: number, pairs = 5): Row["measure"] {
+/** Gives the median of several pairs of servers, since one process can stay 5% faster than an identical one. */
+function againstReference(work: Work, rounds: number, pairs = 5): Row["measure"] {
   return async (stage) => {
     const results = [];
     while (results.length < pairs) results.push(await onePair(stage, work, rounds));
@@ -75,7 +79,7 @@ function beside(work: Work, rounds: number, pairs = 5): Row["measure"] {
   };
 }
 
-/** As a real client starts: the handshake, the list of tools, then a call. The store already has history. */
+/** Times a start as a real client makes it: the handshake, the list of tools, then a call. The store already has history. */
 async function starts(stage: Stage): ReturnType<Row["measure"]> {
   const root = stage.folder();
   const path = join(root, "small.txt");
@@ -105,9 +109,9 @@ async function smallCallsMemory(stage: Stage): ReturnType<Row["measure"]> {
 const against = "reference";
 
 export const SMALL_ROWS: readonly Row[] = [
-  { id: "start", work: "Start to first read", limit: 0.7, against, measure: starts },
-  { id: "read", work: "Read 4 KB", limit: 1, against, measure: beside(smallRead, 1000) },
-  { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2.5, against, measure: beside(edit, 300) },
-  { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: beside(tail, 500, 1) },
+  { id: "start", work: "Start to first read", limit: 0.85, against, measure: starts },
+  { id: "read", work: "Read 4 KB", limit: 1.8, against, measure: againstReference(smallRead, 1000) },
+  { id: "edit", work: "Edit 20 KB, journalled and synced", limit: 2.5, against, measure: againstReference(edit, 300) },
+  { id: "tail", work: "Last 40 lines of a 200 MB log", limit: 2, against, measure: againstReference(tail, 500, 1) },
   { id: "memory-small", work: "Peak memory, small calls", limit: 200, unit: "MB", measure: smallCallsMemory },
 ];

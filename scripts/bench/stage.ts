@@ -26,7 +26,7 @@ export class Stage implements Disposable {
     return Deno.makeTempDirSync({ dir: this.#scratch });
   }
 
-  /** Without `store`, every server has the same one, as a user's do. */
+  /** Starts fencefs. By default all servers share one store, as they do in real use. */
   ours(args: string[], store: string = join(this.#scratch, "store")): Promise<Client> {
     return Client.start(this.#commandLine(args, store));
   }

@@ -11,7 +11,7 @@ export function trial<Answer>(work: () => Promise<Answer>, check: (answer: Answe
   };
 }
 
-/** The medians of two trials that take turns, and take turns to go first, after a tenth as many unmeasured rounds. */
+/** Runs two trials in alternating order, and gives their medians. A tenth as many warm-up rounds come first. */
 export async function interleave(rounds: number, ours: Trial, base: Trial): Promise<{ ours: number; base: number }> {
   const sides = [ours, base].map((run) => ({ run, times: [] as number[] }));
   for (let round = -Math.ceil(rounds / 10); round < rounds; round++) {

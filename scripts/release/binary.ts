@@ -53,7 +53,7 @@ export async function compileBundle(
   if (failure !== undefined) throw new Error(`${failure}\n\nCompiling for ${target} failed. Nothing was written.`);
 }
 
-/** Runs Deno, and gives its complaint if it fails. */
+/** Runs Deno, and gives its error output if it fails. */
 async function deno(args: string[], cwd?: string): Promise<string | undefined> {
   const runtime = Deno.env.get("DENORT_BIN");
   // The child runs in another folder, where a relative path would mean something else.

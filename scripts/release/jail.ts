@@ -7,7 +7,7 @@ import { defaultStore } from "../../src/fence/store_location.ts";
 export interface Jail {
   folders: string[];
   store: string;
-  /** Where those that are links lead. Deno checks a path as it is written, and the server writes real paths. */
+  /** The targets of those that are links. Deno checks a path as it is written, and the server writes real paths. */
   realPaths: string[];
 }
 
@@ -16,7 +16,7 @@ interface Given {
   store?: string;
 }
 
-/** For this machine's target, paths may be relative to `base` and the store has a default. For others, neither. */
+/** Checks a jail's paths. Only for this machine's target may they be relative to `base`, or the store be left out. */
 export function planJail(given: Given, targets: string[], base: string): Jail {
   const jail = locate(given, targets, base);
   const split = pathsOf(jail).find((path) => path.includes(","));

@@ -18,7 +18,7 @@ export interface Options {
   jail?: Jail;
 }
 
-/** Throws with what is wrong. Relative paths start from where the task was typed. */
+/** Parses the command line, and throws if it is invalid. Relative paths start from where the task was typed. */
 export function readOptions(args: string[]): Options {
   const { values, positionals } = parseArgs({
     args,

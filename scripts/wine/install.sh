@@ -21,7 +21,7 @@ mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
 eval "$(apt-config shell http_proxy Acquire::http::Proxy https_proxy Acquire::https::Proxy)"
 export http_proxy https_proxy
 
-# It gets its name last, so that an interrupted run never passes for a whole one.
+# Build under a draft name, so that an interrupted install is never mistaken for a complete one.
 draft=$root.draft
 echo "Installing Wine in $root. This happens once, and takes a few minutes and 2 GB." >&2
 rm -rf --one-file-system "$draft"
