@@ -34,7 +34,7 @@ export async function runChange(
   const { tool, request } = call;
   // A tool that is listed as read-only can only make dry runs, which --readonly allows.
   const isReadOnly = tool.changes === "never";
-  if (!isReadOnly) requireWritableServer(settings);
+  if (!isReadOnly && !options.mayOnlyRead) requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
   // Every change takes diff_format, though no schema has it.
   const format = DIFF_FORMATS.find((name) => name === (request.args.diff_format ?? "auto"));
@@ -53,6 +53,7 @@ export async function runChange(
     operation,
     client: request.client,
     dryRun,
+    mayOnlyRead: options.mayOnlyRead,
     expectedHash: typeof expected_hash === "string" ? expected_hash : undefined,
     job: call.job,
     planner: async (plan) => {

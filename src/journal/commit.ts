@@ -23,6 +23,8 @@ export interface ChangeRequest<Notes> {
   operation: string;
   client?: string;
   dryRun: boolean;
+  /** Plan first, and lock only if the plan has steps. It is made again under the lock only if what it saw has changed. */
+  mayOnlyRead?: boolean;
   expectedHash?: string;
   job: Job;
   planner(plan: Plan): Promise<Notes>;
@@ -46,12 +48,15 @@ export async function commit<Notes>(journal: Journal, request: ChangeRequest<Not
   const { setup, policy } = journal;
   const token = crypto.randomUUID().slice(0, 8);
   if (request.dryRun) return await journal.inTurn(() => prepare(journal, request, token));
+  const unlocked = request.mayOnlyRead ? await prepare(journal, request, token) : undefined;
+  if (unlocked?.plan.list.steps.length === 0) return unlocked;
   requireWritableServer(setup.settings);
 
   type Attempt = ChangeOutcome<Notes> & { mustAsk?: boolean };
   const planAndApply = async (store: Store, approved?: Plan): Promise<Attempt> => {
     guards.requireBudget(setup);
-    const outcome = await prepare(journal, request, token).catch((error) => {
+    const reusable = !approved && unlocked?.plan.isCurrent() ? unlocked : undefined;
+    const outcome = reusable ?? await prepare(journal, request, token).catch((error) => {
       throw approved && error instanceof ToolError && !request.job.signal?.aborted ? changedWhileAsking() : error;
     });
     const { plan, plan: { list, reverses } } = outcome;
@@ -66,7 +71,8 @@ export async function commit<Notes>(journal: Journal, request: ChangeRequest<Not
   const attempt = (approved?: Plan): Promise<Attempt> =>
     journal.locked(async (store) => {
       const outcome = await planAndApply(store, approved);
-      if (outcome.mustAsk) return outcome;
+      const onlyRead = request.mayOnlyRead && outcome.id === undefined;
+      if (outcome.mustAsk || onlyRead) return outcome;
       const untold = (): Promise<Recovery[]> => store.recoveries.takeUntold(journal.writableRoots);
       return { ...outcome, recoveries: await bestEffort("read the reports of recoveries", untold) };
     }, request.job);

@@ -3,10 +3,11 @@ import type { EditArguments } from "../operations/edit_input.ts";
 import { editRequest } from "../operations/edit_modes.ts";
 import { editText } from "../operations/edit_text.ts";
 import { sha256 } from "../text/hash.ts";
-import type { ToolContext, ToolResult } from "./tool.ts";
+import type { ChangeReport } from "./report/change_report.ts";
+import type { ToolContext } from "./tool.ts";
 
-/** A call of edit_file or multi_edit. */
-export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ToolResult> {
+/** The `run` of edit_file and multi_edit. */
+export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ChangeReport> {
   return context.change(async (plan) => {
     const file = await plan.resolve(args.path, "write");
     const request = editRequest(args);

@@ -31,6 +31,8 @@ export interface Intent {
 export interface ChangeOptions {
   /** Makes it a dry run for a reason other than the call's `dry_run`. Nothing can turn one off. */
   dryRun?: boolean;
+  /** The planner runs before the lock is taken. If it plans nothing, no lock, store or right to write is needed. */
+  mayOnlyRead?: boolean;
 }
 
 export interface ToolContext {

@@ -8,7 +8,7 @@ import { bash } from "./bash/mod.ts";
 import { batchOperations } from "./batch_operations/mod.ts";
 import { copyFile } from "./copy_file.ts";
 import { createDirectory } from "./create_directory.ts";
-import { deleteFile } from "./delete_file/mod.ts";
+import { deleteFile } from "./delete_file.ts";
 import { diffFiles } from "./diff_files/mod.ts";
 import { directoryTree } from "./directory_tree/mod.ts";
 import { editFile } from "./edit_file.ts";

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { changeParameters } from "../operations/parameters.ts";
-import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
 export const createDirectory = defineTool({
   name: "create_directory",
   summary: "Make a folder and its parents. Fine if it exists.",
   input: z.object({ path: z.string(), ...changeParameters }),
-  returns: CHANGE_FIELDS,
+  output: changeOutput,
   changes: "always",
   idempotent: true,
   examples: [{ purpose: "Make nested folders.", args: { path: "src/checkout/steps" } }],
@@ -17,4 +17,5 @@ export const createDirectory = defineTool({
       plan.mkdir(folder);
       return { fields: { path: folder.shown } };
     }),
+  render: renderChange,
 });

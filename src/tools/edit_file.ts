@@ -1,5 +1,6 @@
+import * as z from "zod";
 import { EDIT_INPUT } from "../operations/edit_input.ts";
-import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { runEdit } from "../toolkit/run_edit.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
@@ -23,7 +24,11 @@ export const editFile = defineTool({
     "its encoding is only a guess, new non-ASCII text needs `encoding`.",
   ].join("\n\n"),
   input: EDIT_INPUT,
-  returns: { ...CHANGE_FIELDS, replacements: "integer", match_method: "string", stale_read: "boolean" },
+  output: changeOutput.extend({
+    replacements: z.int().optional(),
+    match_method: z.string().optional(),
+    stale_read: z.boolean().optional(),
+  }),
   changes: "always",
   destructive: true,
   examples: [
@@ -40,4 +45,5 @@ export const editFile = defineTool({
     { purpose: "Insert a line", args: { path: "src/main.ts", anchor: "import {", new_text: 'import "./setup.ts";' } },
   ],
   run: runEdit,
+  render: renderChange,
 });

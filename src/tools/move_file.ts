@@ -1,5 +1,5 @@
 import { planMove, transferInput } from "../operations/transfer.ts";
-import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
 export const moveFile = defineTool({
@@ -7,7 +7,7 @@ export const moveFile = defineTool({
   summary: "Move or rename a file or folder.",
   details: "It makes the destination's parents and works across disks. A link is moved as a link.",
   input: transferInput,
-  returns: CHANGE_FIELDS,
+  output: changeOutput,
   changes: "always",
   destructive: true,
   examples: [{
@@ -15,4 +15,5 @@ export const moveFile = defineTool({
     args: { source_path: "src/cart.ts", dest_path: "lib/cart.ts" },
   }],
   run: (args, context) => context.change((plan) => planMove(plan, args)),
+  render: renderChange,
 });

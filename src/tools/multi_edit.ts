@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { EDIT_LIST, editParameters } from "../operations/edit_input.ts";
-import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { runEdit } from "../toolkit/run_edit.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
@@ -11,7 +11,7 @@ export const multiEdit = defineTool({
     "`replace_all`, and no two may overlap. One that is not in the original may match what earlier edits made. " +
     "An error lists each edit's index, from 0, and its outcome.",
   input: z.object({ path: z.string(), edits: EDIT_LIST.meta({ help: "The replacements." }), ...editParameters }),
-  returns: { ...CHANGE_FIELDS, replacements: "integer", match_method: "string" },
+  output: changeOutput.extend({ replacements: z.int().optional(), match_method: z.string().optional() }),
   changes: "always",
   destructive: true,
   examples: [{
@@ -22,4 +22,5 @@ export const multiEdit = defineTool({
     },
   }],
   run: runEdit,
+  render: renderChange,
 });

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
 import { fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
-import { CHANGE_FIELDS } from "../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { appendedFile, structureWarning } from "../toolkit/report/structure.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
@@ -61,7 +61,7 @@ export const writeFile = defineTool({
     "takes what `.editorconfig` or `.gitattributes` asks for, and is otherwise written as given, in UTF-8. " +
     "`encoding` and `eol` override both. Text that the encoding cannot hold is refused.",
   input,
-  returns: { ...CHANGE_FIELDS, bytes_written: "integer" },
+  output: changeOutput.extend({ bytes_written: z.int().optional() }),
   changes: "always",
   destructive: true,
   examples: [
@@ -86,4 +86,5 @@ export const writeFile = defineTool({
       const broken = appends ? await structureWarning(appendedFile(plan, file, written), context) : undefined;
       return { fields: { bytes_written: written, structure_warning: broken } };
     }),
+  render: renderChange,
 });

@@ -122,3 +122,12 @@ scenario("a script that does not end is stopped, and keeps nothing", { files, fl
   assert.ok(error?.code === "TIMEOUT" || data.exit_code === 126);
   t.unchanged();
 });
+
+scenario("a script's change is made from files as they are at the commit", { files, flags }, async (t) => {
+  await passes(t, "echo made > first.txt");
+  const script = passes(t, "fruit=$(cat list.txt); sleep 1.5; echo $fruit > out.txt");
+  await new Promise((resolve) => setTimeout(resolve, 400));
+  t.write({ "list.txt": "plum\n" });
+  await script;
+  assert.equal(t.read("out.txt"), "plum\n");
+});

@@ -8,6 +8,7 @@ import type { PlannedView } from "../../policy/locate.ts";
 import { below, foldCase, isInside, pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
+import { Savepoint } from "./savepoint.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 const SMALL_TREE = { entries: 2000, bytes: 64 * 1024 * 1024 };
@@ -71,10 +72,11 @@ export function nodeOnDisk(origin: AllowedPath, name = ""): Node {
 export class Overlay implements PlannedView {
   /** The outermost roots and the trash. Their nodes are made on first use. */
   readonly #tops: { path: AllowedPath; node?: Node }[];
-  /** How often something was placed. */
-  placings = 0;
+  /** Each entry that was read from disk, as it was found. */
+  readonly #found: [AllowedPath, Node][] = [];
+  #hasPlaced = false;
 
-  constructor(private readonly policy: Policy, trash: AllowedPath) {
+  constructor(private readonly policy: Policy, trash: AllowedPath, private readonly savepoint = new Savepoint()) {
     const roots = policy.roots.toSorted((a, b) => a.real.length - b.real.length);
     this.#tops = [trash, ...roots.flatMap((root) => policy.at(root.real, true) ?? [])].map((path) => ({ path }));
   }
@@ -87,16 +89,25 @@ export class Overlay implements PlannedView {
   place(real: string, node: Node): void {
     const { dirname, basename } = pathsOf(this.policy.machine);
     this.adopt(this.at(dirname(real)), real, { ...node, name: basename(real), placed: true });
-    this.placings++;
+    this.#hasPlaced = true;
   }
 
   /** `real` is any path on the folder's volume, which decides whether letter case counts. */
   adopt(folder: Node, real: string, entry: Node): void {
-    folder.children.set(this.#key(folder, real, entry.name), entry);
+    const key = this.#key(folder, real, entry.name);
+    const old = folder.children.get(key);
+    this.savepoint.onFailure(() => old ? folder.children.set(key, old) : folder.children.delete(key));
+    folder.children.set(key, entry);
+  }
+
+  isCurrent(): boolean {
+    const stamp = ({ kind, kept, mode, modified, linkTarget }: Node): string =>
+      JSON.stringify([kind, kept, mode, modified, linkTarget]);
+    return this.#found.every(([origin, node]) => stamp(node) === stamp(nodeOnDisk(origin)));
   }
 
   plannedAt(real: string): { linkTarget?: string } | undefined {
-    const chain = this.placings > 0 ? this.#chain(real) : [];
+    const chain = this.#hasPlaced ? this.#chain(real) : [];
     return chain.some((node) => node.placed) ? { linkTarget: chain.at(-1)!.linkTarget } : undefined;
   }
 
@@ -137,7 +148,7 @@ export class Overlay implements PlannedView {
   #chain(real: string): Node[] {
     const { machine } = this.policy;
     const top = this.#tops.find(({ path }) => isInside(path.real, real, machine))!;
-    const chain = [top.node ??= nodeOnDisk(top.path)];
+    const chain = [top.node ??= this.#read(top.path)];
     const rest = below(top.path.real, real, machine);
     for (const name of rest ? rest.split(pathsOf(machine).sep) : []) chain.push(this.#child(chain.at(-1)!, real, name));
     return chain;
@@ -148,9 +159,15 @@ export class Overlay implements PlannedView {
     const key = this.#key(folder, real, name);
     let node = folder.children.get(key);
     if (!node) {
-      node = folder.origin ? nodeOnDisk(this.policy.child(folder.origin, name, false), name) : newNode({ name });
+      node = folder.origin ? this.#read(this.policy.child(folder.origin, name, false), name) : newNode({ name });
       folder.children.set(key, node);
     }
+    return node;
+  }
+
+  #read(origin: AllowedPath, name?: string): Node {
+    const node = nodeOnDisk(origin, name);
+    this.#found.push([origin, { ...node }]);
     return node;
   }
 

@@ -31,7 +31,7 @@ export interface WriteOptions extends Pick<WriteStep, "mode" | "encoding"> {
  * for itself and makes the parent folders that it needs.
  */
 export class Plan extends PlanView {
-  list: StepList = new StepList();
+  list: StepList = new StepList(this.savepoint);
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
   /** The ids of the changes that the plan takes back. */
@@ -49,15 +49,15 @@ export class Plan extends PlanView {
     this.#options = options;
   }
 
-  /** Grows with all that is planned, so it tells whether a method that threw got anywhere. */
-  get revision(): number {
-    return this.overlay.placings + this.list.revision;
+  /** Runs `work`. If it throws, nothing that it planned stays. */
+  allOrNothing<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.savepoint.run(work);
   }
 
-  /** Drops every step, so that planning can start again. */
+  /** Drops every step. */
   clear(): void {
-    this.overlay = new Overlay(this.policy, this.trashFolder);
-    this.list = new StepList();
+    this.overlay = new Overlay(this.policy, this.trashFolder, this.savepoint);
+    this.list = new StepList(this.savepoint);
   }
 
   get #tree(): TreeContext {
@@ -80,7 +80,7 @@ export class Plan extends PlanView {
     }
     const node = this.#writableFile(path, "write");
     this.list.write(path.real, this.wholeOf(node, "take"), bytes, { ...options, mode: undefined });
-    Object.assign(node, { kept: 0, tail: bytes });
+    this.savepoint.assign(node, { kept: 0, tail: bytes });
   }
 
   /** Adds to a file, or makes it. The old content is neither read nor copied. */
@@ -89,15 +89,15 @@ export class Plan extends PlanView {
     const node = this.#writableFile(path, "append");
     if (bytes.length === 0) return;
     this.list.add({ op: "append", path: path.real, length: sizeOf(node), tail: this.list.hold(bytes) });
-    node.tail = node.tail.length === 0 ? bytes : Buffer.concat([node.tail, bytes]);
+    this.savepoint.assign(node, { tail: node.tail.length === 0 ? bytes : Buffer.concat([node.tail, bytes]) });
   }
 
   /** `tail` is all that the caller read from `length` on. The change is CONFLICT if the file no longer ends so. */
   truncate(path: AllowedPath, length: number, tail: Uint8Array): void {
     const node = this.#writableFile(path, "write");
     this.list.add({ op: "truncate", path: path.real, length, tail: this.list.hold(tail) });
-    node.tail = node.tail.subarray(0, Math.max(0, length - node.kept));
-    node.kept = Math.min(node.kept, length);
+    const left = node.tail.subarray(0, Math.max(0, length - node.kept));
+    this.savepoint.assign(node, { kept: Math.min(node.kept, length), tail: left });
   }
 
   /** Removes a file whose bytes go into history, not into the trash. */
@@ -217,7 +217,7 @@ export class Plan extends PlanView {
     if (node.kind === "link" || node.kind === "other") throw notAFile(path, node.kind);
     if (node.mode === mode) return;
     this.list.add({ op: "chmod", path: path.real, before: node.mode ?? mode, after: mode });
-    node.mode = mode;
+    this.savepoint.assign(node, { mode });
   }
 
   /** For a file that is renamed into the place of other bytes, so that `make` sees that it changed. */

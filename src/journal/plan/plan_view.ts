@@ -6,22 +6,29 @@ import type { Access, Entry, Policy, ResolveOptions } from "../../policy/policy.
 import type { Job } from "../../threads/job.ts";
 import { FirstReads } from "./first_reads.ts";
 import { bytesOf, hashOf, type Node, Overlay, sizeOf } from "./overlay.ts";
+import { Savepoint } from "./savepoint.ts";
 
 export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
 
 /** The reading half of a plan: the disk, with the plan's steps laid over it. */
 export class PlanView {
+  protected readonly savepoint: Savepoint = new Savepoint();
   protected overlay: Overlay;
   #subject?: AllowedPath;
   readonly #firstReads = new FirstReads();
 
   constructor(readonly policy: Policy, protected readonly trashFolder: AllowedPath, readonly job: Job) {
-    this.overlay = new Overlay(policy, trashFolder);
+    this.overlay = new Overlay(policy, trashFolder, this.savepoint);
   }
 
   /** The first path resolved that is not a folder: the one that a call's `expected_hash` is about. */
   get subject(): AllowedPath | undefined {
     return this.#subject;
+  }
+
+  /** Whether every entry that was looked at is still the same on disk, by its size, mode and modification time. */
+  isCurrent(): boolean {
+    return this.overlay.isCurrent();
   }
 
   /** `Policy.resolve`, but it sees the links that earlier steps made, moved or removed. */

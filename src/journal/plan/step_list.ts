@@ -1,6 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { type Content, contentOf, type Step, type WriteStep } from "../steps/steps.ts";
 import { type Node, sizeOf } from "./overlay.ts";
+import type { Savepoint } from "./savepoint.ts";
 
 const MAX_REWRITTEN_FILES = 10_000;
 const MAX_HELD_BYTES = 1024 ** 3;
@@ -8,51 +9,64 @@ const MAX_HELD_BYTES = 1024 ** 3;
 /** A plan's steps, and the bytes that they name by hash. */
 export class StepList {
   readonly steps: Step[] = [];
-  revision = 0;
   readonly #contents = new Map<string, Uint8Array>();
   /** Writes that a later write of the same file can still be folded into. */
-  readonly #openWrites = new Map<string, WriteStep>();
+  #openWrites = new Map<string, WriteStep | undefined>();
   readonly #rewritten = new Set<string>();
   readonly #carried: string[] = [];
   #heldBytes = 0;
 
+  constructor(private readonly savepoint: Savepoint) {}
+
   /** `carried` is what the step moves or removes. */
   add(step: Step, carried?: Node): void {
-    this.revision++;
+    const [openWrites, carriedCount] = [this.#openWrites, this.#carried.length];
+    this.savepoint.onFailure(() => {
+      this.steps.pop();
+      this.#carried.length = carriedCount;
+      this.#openWrites = openWrites;
+    });
     this.steps.push(step);
     if (carried) this.#carried.push(`${sizeOf(carried)}@${carried.modified?.getTime()}`);
-    if (step.op !== "mkdir") this.#openWrites.clear();
+    if (step.op !== "mkdir") this.#openWrites = new Map();
   }
 
+  /** Adds a write, or folds it into the file's open one. A write that ends with the old bytes leaves no step. */
   write(
     path: string,
     before: Uint8Array | undefined,
     after: Uint8Array,
     options: Pick<WriteStep, "mode" | "encoding" | "role">,
   ): void {
-    this.revision++;
     const open = this.#openWrites.get(path);
-    const step = open ??
-      { op: "write", path, before: before && this.hold(before), after: this.hold(after), ...options };
-    if (open) {
-      open.after = this.hold(after);
-      open.role ??= options.role;
-    }
-    if (step.before?.hash === step.after.hash) {
-      if (open) this.steps.splice(this.steps.lastIndexOf(open), 1);
-      return void this.#openWrites.delete(path);
-    }
-    if (!open) this.steps.push(step);
-    this.#openWrites.set(path, step);
-    if (this.#rewritten.add(path).size > MAX_REWRITTEN_FILES) throw tooLarge("rewrite over 10,000 files");
+    const step: WriteStep = open
+      ? { ...open, after: this.hold(after), role: open.role ?? options.role }
+      : { op: "write", path, before: before && this.hold(before), after: this.hold(after), ...options };
+    const at = open ? this.steps.lastIndexOf(open) : this.steps.length;
+    const kept = step.before?.hash === step.after.hash ? [] : [step];
+    const replaced = this.steps.splice(at, 1, ...kept);
+    const wasRewritten = this.#rewritten.has(path);
+    this.savepoint.onFailure(() => {
+      this.steps.splice(at, kept.length, ...replaced);
+      this.#openWrites.set(path, open);
+      if (!wasRewritten) this.#rewritten.delete(path);
+    });
+    this.#openWrites.set(path, kept.at(0));
+    if (kept.length > 0) this.#rewritten.add(path);
+    if (this.#rewritten.size > MAX_REWRITTEN_FILES) throw tooLarge("rewrite over 10,000 files");
   }
 
+  /** Keeps bytes until the commit, and gives the name that a step knows them by. */
   hold(bytes: Uint8Array): Content {
     const content = contentOf(bytes);
-    if (!this.#contents.has(content.hash)) {
-      this.#contents.set(content.hash, bytes);
-      if ((this.#heldBytes += bytes.length) > MAX_HELD_BYTES) throw tooLarge("hold over 1 GB of old and new content");
-    }
+    if (this.#contents.has(content.hash)) return content;
+    if (this.#heldBytes + bytes.length > MAX_HELD_BYTES) throw tooLarge("hold over 1 GB of old and new content");
+    this.savepoint.onFailure(() => {
+      this.#contents.delete(content.hash);
+      this.#heldBytes -= bytes.length;
+    });
+    this.#contents.set(content.hash, bytes);
+    this.#heldBytes += bytes.length;
     return content;
   }
 

@@ -16,20 +16,15 @@ export async function planInOrder<Item, Result>(
   sequence: Sequence<Item, Result>,
 ): Promise<(Result | ToolError)[]> {
   const { items, skipsFailures, label, run } = sequence;
-  const failures = new Map<number, ToolError>();
-  let outcomes: (Result | ToolError)[] = [];
-  while (outcomes.length < items.length) {
+  const outcomes: (Result | ToolError)[] = [];
+  for (const [index, item] of items.entries()) {
     await plan.job.yieldIfDue();
-    const [index, revision] = [outcomes.length, plan.revision];
     try {
-      outcomes.push(failures.get(index) ?? await run(items[index], outcomes));
+      outcomes.push(await plan.allOrNothing(() => run(item, outcomes)));
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
-      if (!skipsFailures) throw error.about(label(items[index], index), { index });
-      failures.set(index, error);
-      if (plan.revision === revision) continue;
-      plan.clear();
-      outcomes = [];
+      if (!skipsFailures) throw error.about(label(item, index), { index });
+      outcomes.push(error);
     }
   }
   return outcomes;

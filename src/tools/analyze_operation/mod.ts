@@ -1,6 +1,17 @@
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import * as z from "zod";
+import type { Info } from "../../operations/file_info.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { input } from "./input.ts";
+
+const input = z.object({
+  operation: z.enum(["file", "write", "edit", "delete", "optimize"]),
+  path: z.string(),
+  content: z.string().optional().meta({ help: "For write." }),
+  old_text: z.string().optional().meta({ help: "For edit." }),
+  new_text: z.string().optional().meta({ help: "For edit." }),
+});
+
+export type AnalyzeOperationArgs = z.output<typeof input>;
 
 export const analyzeOperation = defineTool({
   name: "analyze_operation",
@@ -9,22 +20,25 @@ export const analyzeOperation = defineTool({
     "change that breaks a file's syntax, replaces most of a file or deletes 50 files; `medium` for any other " +
     "overwrite or delete; else `low`. `file` and `optimize` give a file's facts and the cheapest way to read it.",
   input,
-  returns: {
-    ...CHANGE_FIELDS,
-    risk: "string",
-    file_count: "integer",
-    bytes_before: "integer",
-    bytes_after: "integer",
-    info: "object",
-    advice: "string",
-  },
+  output: changeOutput.extend({
+    risk: z.string().optional(),
+    file_count: z.int().optional(),
+    bytes_before: z.int().optional(),
+    bytes_after: z.int().optional(),
+    info: z.custom<Info>().optional(),
+    advice: z.string().optional(),
+  }),
   changes: "never",
   examples: [
     { purpose: "See what a delete would take.", args: { operation: "delete", path: "src" } },
     { purpose: "Ask how to read a log.", args: { operation: "optimize", path: "logs/app.log" } },
   ],
-  async run(args, context) {
-    const { advise, rehearse } = await import("./rehearse.ts");
-    return await (args.operation === "file" || args.operation === "optimize" ? advise : rehearse)(args, context);
+  load: () => import("./rehearse.ts"),
+  run: async (args, context, { advise, rehearse }) =>
+    await (args.operation === "file" || args.operation === "optimize" ? advise : rehearse)(args, context),
+  render: (result) => {
+    if ("risk" in result) return `risk: ${result.risk}\n${renderChange(result)}`;
+    const facts = Object.entries(result.info).filter(([, value]) => value !== undefined);
+    return `${result.advice}\n${facts.map(([name, value]) => `${name}: ${value}`).join("; ")}`;
   },
 });

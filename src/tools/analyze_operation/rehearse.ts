@@ -5,29 +5,33 @@ import type { Plan } from "../../journal/plan/plan.ts";
 import { planOperation } from "../../operations/batch/request.ts";
 import { type Info, infoOf } from "../../operations/file_info.ts";
 import { WALK_MS } from "../../search/walk/walker.ts";
+import type { ChangeReport } from "../../toolkit/report/change_report.ts";
 import { MANY_FILES } from "../../toolkit/report/change_result.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { AnalyzeOperationArgs } from "./input.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { AnalyzeOperationArgs } from "./mod.ts";
 
-export async function rehearse(args: AnalyzeOperationArgs, context: ToolContext): Promise<ToolResult> {
+export async function rehearse(
+  args: AnalyzeOperationArgs,
+  context: ToolContext,
+): Promise<ChangeReport & { risk: string }> {
   const type = args.operation as "write" | "edit" | "delete";
   const needs = { write: ["content"], edit: ["old_text", "new_text"], delete: [] } as const;
   const missing = needs[type].find((name) => args[name] === undefined);
   if (missing) {
     throw new ToolError("VALIDATION", `${missing} is required.`, `Send what you would send to make the ${type}.`);
   }
-  const { text, data } = await context.change(async (plan) => {
+  let fileCount = 0;
+  const report = await context.change(async (plan) => {
     const path = await plan.resolve(args.path, type === "delete" ? "remove" : "write");
     const before = await measure(path, plan);
     await planOperation({ ...args, type, overwrite: false, append: false }, plan, context);
     const after = await measure(path, plan);
-    return {
-      fields: { file_count: Math.max(before.files, after.files), bytes_before: before.bytes, bytes_after: after.bytes },
-    };
+    fileCount = Math.max(before.files, after.files);
+    return { fields: { file_count: fileCount, bytes_before: before.bytes, bytes_after: after.bytes } };
   });
-  const isGrave = data.risk_warning || data.structure_warning || Number(data.file_count) >= MANY_FILES;
-  const risk = isGrave ? "high" : data.action === "overwritten" || type === "delete" ? "medium" : "low";
-  return { text: `risk: ${risk}\n${text}`, data: { ...data, risk } };
+  const isGrave = report.risk_warning || report.structure_warning || fileCount >= MANY_FILES;
+  const risk = isGrave ? "high" : report.action === "overwritten" || type === "delete" ? "medium" : "low";
+  return { ...report, risk };
 }
 
 /** Counts only what the caller may see. */
@@ -43,12 +47,13 @@ async function measure(path: AllowedPath, plan: Plan): Promise<{ files: number; 
   return total;
 }
 
-export async function advise({ path }: AnalyzeOperationArgs, context: ToolContext): Promise<ToolResult> {
+export async function advise(
+  { path }: AnalyzeOperationArgs,
+  context: ToolContext,
+): Promise<{ status: "ok"; advice: string; info: Info }> {
   await context.policy.resolve(path, "read");
   const info = await infoOf(path, { full: false, deadline: performance.now() + WALK_MS }, context);
-  const advice = adviceFor(info, context.settings.maxResponseSize);
-  const facts = Object.entries(info).flatMap(([name, value]) => value === undefined ? [] : [`${name}: ${value}`]);
-  return { text: `${advice}\n${facts.join("; ")}`, data: { status: "ok", advice, info } };
+  return { status: "ok", advice: adviceFor(info, context.settings.maxResponseSize), info };
 }
 
 function adviceFor({ path, type, size, encoding }: Info, pageBytes: number): string {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fileChangeParameters } from "../../operations/parameters.ts";
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
 export const applyPatch = defineTool({
@@ -21,7 +21,7 @@ export const applyPatch = defineTool({
     ...fileChangeParameters,
   }),
   synonyms: { diff: "patch", input: "patch" },
-  returns: { ...CHANGE_FIELDS, match_method: "string" },
+  output: changeOutput.extend({ match_method: z.string().optional() }),
   changes: "always",
   destructive: true,
   examples: [
@@ -37,8 +37,7 @@ export const applyPatch = defineTool({
       },
     },
   ],
-  async run(args, context) {
-    const { planPatch } = await import("./plan_patch.ts");
-    return await context.change((plan) => planPatch(context, plan, args));
-  },
+  load: () => import("./plan_patch.ts"),
+  run: (args, context, { planPatch }) => context.change((plan) => planPatch(context, plan, args)),
+  render: renderChange,
 });

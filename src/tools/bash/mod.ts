@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { changeParameters } from "../../operations/parameters.ts";
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
 export const bash = defineTool({
@@ -15,12 +15,17 @@ export const bash = defineTool({
     cwd: z.string().default(".").meta({ help: "The folder to start in." }),
     ...changeParameters,
   }),
-  returns: { ...CHANGE_FIELDS, stdout: "string", stderr: "string", exit_code: "integer" },
+  output: changeOutput.extend({ stdout: z.string(), stderr: z.string(), exit_code: z.int() }),
   changes: "sometimes",
   destructive: true,
   examples: [
     { purpose: "Count the lines of each source file.", args: { command: "wc -l *.ts", cwd: "src" } },
     { purpose: "Sort a log into a new file.", args: { command: "sort -u logs/app.log > logs/sorted.log" } },
   ],
-  run: async (args, context) => (await import("./run.ts")).runShell(args, context),
+  load: () => import("./run.ts"),
+  run: (args, context, { runShell }) => runShell(args, context),
+  render: ({ stdout, stderr, exit_code, textOnly: { remarks, change } }) =>
+    [stdout, stderr && `stderr:\n${stderr}`, `exit_code: ${exit_code}`, ...remarks, change && renderChange(change)]
+      .flatMap((part) => part ? [part.replace(/\n$/, "")] : [])
+      .join("\n"),
 });

@@ -41,7 +41,7 @@ export class ReadingFs {
   readonly transcoder: Transcoder = new Transcoder();
 
   /** Aborting `stop` ends the script with that reason, and shuts this file system. */
-  constructor(protected readonly view: PlanView, protected readonly stop: AbortController) {
+  constructor(private readonly view: PlanView, protected readonly stop: AbortController) {
     this.paths = new ShellPaths(view.policy.machine);
   }
 

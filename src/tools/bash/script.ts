@@ -1,6 +1,7 @@
 import { Bash } from "just-bash/browser";
 import { messageOf, ToolError } from "../../base/errors.ts";
-import type { PlanView } from "../../journal/plan/plan_view.ts";
+import type { ConventionsContext } from "../../files/conventions.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
 import { ShellFs } from "./shell_fs.ts";
 
 const TIME_LIMIT_MS = 10_000;
@@ -17,15 +18,19 @@ export interface ScriptOutput {
   remarks: string[];
 }
 
-/** Runs a script in a fresh shell. On a view that is not a `Plan`, its first change throws `NeedsPlan`. */
-export async function runScript({ command, cwd }: Script, view: PlanView): Promise<ScriptOutput> {
-  const folder = await view.resolve(cwd, "read");
-  if (!view.kind(folder)) throw view.policy.notFound(folder);
-  if (view.kind(folder) !== "dir") {
+/** Runs a script in a fresh shell. Its changes become steps of `plan`. */
+export async function runScript(
+  { command, cwd }: Script,
+  plan: Plan,
+  context: ConventionsContext,
+): Promise<ScriptOutput> {
+  const folder = await plan.resolve(cwd, "read");
+  if (!plan.kind(folder)) throw plan.policy.notFound(folder);
+  if (plan.kind(folder) !== "dir") {
     throw new ToolError("VALIDATION", `${folder.shown} is not a folder.`, "Give a folder as cwd, or leave it out.");
   }
   const stop = new AbortController();
-  const fs = new ShellFs(view, stop);
+  const fs = new ShellFs(plan, stop, context);
   fs.transcoder.note(new TextEncoder().encode(command));
   const deadline = Date.now() + TIME_LIMIT_MS;
   const checkTime = (): void => {
@@ -36,14 +41,14 @@ export async function runScript({ command, cwd }: Script, view: PlanView): Promi
   const shell = new Bash({
     fs,
     cwd: fs.paths.fromHost(folder.real),
-    env: { HOME: fs.paths.fromHost(view.policy.roots[0].real), TMPDIR: "." },
+    env: { HOME: fs.paths.fromHost(plan.policy.roots[0].real), TMPDIR: "." },
     executionLimits: { maxExecutionTimeMs: TIME_LIMIT_MS },
     // That limit is not checked inside awk, sed or jq, but each of their steps calls this.
     coverage: { hit: checkTime },
     // It patches globals, which the other calls on this thread share.
     defenseInDepth: false,
   });
-  const signal = AbortSignal.any([stop.signal, ...view.job.signal ? [view.job.signal] : []]);
+  const signal = AbortSignal.any([stop.signal, ...plan.job.signal ? [plan.job.signal] : []]);
   const { stdout, stderr, exitCode } = await shell.exec(command, { signal, rawScript: true })
     .catch((error) => ({ stdout: "", stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));
   checkTime();

@@ -1,34 +1,32 @@
 import type { CreateExclusiveOptions, IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { Plan } from "../../journal/plan/plan.ts";
+import type { ConventionsContext } from "../../files/conventions.ts";
+import type { Plan } from "../../journal/plan/plan.ts";
 import { planMove } from "../../operations/transfer.ts";
+import { writeText } from "../../operations/write_text.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { Access } from "../../policy/policy.ts";
+import { requireWritableServer } from "../../policy/refusals.ts";
 import { encodingOf, type EncodingOption, NULL_DEVICE, ReadingFs, SystemError } from "./reading_fs.ts";
 
 const MAX_STEPS = 20_000;
-
-/** Stops a script that was given only a view, at its first change. */
-export class NeedsPlan extends Error {}
 
 /** The shell's file system. Every change is a step of the plan. */
 export class ShellFs extends ReadingFs implements IFileSystem {
   /** What the script asked for and did not get, though it went on. */
   readonly omissions: Set<string> = new Set();
 
-  async writeFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
-    if (path === NULL_DEVICE) return;
-    await this.#change(path, "append", (plan, file) => {
-      plan.write(file, this.transcoder.encode(content, encodingOf(option), file.shown), { whole: true });
-    });
+  constructor(private readonly plan: Plan, stop: AbortController, private readonly context: ConventionsContext) {
+    super(plan, stop);
   }
 
-  async appendFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
-    if (path === NULL_DEVICE) return;
-    await this.#change(path, "append", (plan, file) => {
-      plan.append(file, this.transcoder.encode(content, encodingOf(option), file.shown));
-    });
+  writeFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
+    return this.#write("overwrite", path, content, option);
+  }
+
+  appendFile(path: string, content: string | Uint8Array, option?: EncodingOption): Promise<void> {
+    return this.#write("append", path, content, option);
   }
 
   async mkdir(path: string, { recursive }: MkdirOptions = {}): Promise<void> {
@@ -95,20 +93,35 @@ export class ShellFs extends ReadingFs implements IFileSystem {
 
   /** History holds no times, so setting one could not be undone. */
   async utimes(path: string): Promise<void> {
-    const file = await this.view.resolve(this.paths.toHost(path), "list");
-    if (this.view.modified(file)) this.omissions.add("The shell does not set the times of files.");
+    const file = await this.plan.resolve(this.paths.toHost(path), "list");
+    if (this.plan.modified(file)) this.omissions.add("The shell does not set the times of files.");
+  }
+
+  async #write(
+    how: "overwrite" | "append",
+    path: string,
+    content: string | Uint8Array,
+    option?: EncodingOption,
+  ): Promise<void> {
+    if (path === NULL_DEVICE) return;
+    await this.#change(path, "append", (plan, file) => {
+      const bytes = this.transcoder.encode(content, encodingOf(option), file.shown);
+      return writeText(this.context, plan, file, bytes, { how });
+    });
   }
 
   /** As cp does, it writes into a file that exists and merges into a folder that exists. */
   async #copyOnto(plan: Plan, from: AllowedPath, to: AllowedPath): Promise<void> {
-    const skip = ({ shown }: AllowedPath): unknown => this.omissions.add(`${shown} was not copied.`);
+    const skip = ({ shown }: AllowedPath): void => {
+      this.omissions.add(`${shown} was not copied.`);
+    };
     const kind = plan.kind(from);
-    if (!plan.policy.permits(from, "read")) return void skip(from);
+    if (!plan.policy.permits(from, "read")) return skip(from);
     if (kind !== plan.kind(to) || isInside(from.real, to.real, plan.policy.machine)) {
       return (await plan.copy(from, to)).forEach(skip);
     }
     if (kind === "file") return plan.write(to, plan.read(from), { whole: true });
-    if (kind !== "dir") return void skip(from);
+    if (kind !== "dir") return skip(from);
     for (const entry of plan.entries(from)) {
       await this.#copyOnto(plan, entry.path, plan.policy.child(to, entry.name, entry.kind === "dir"));
     }
@@ -118,8 +131,8 @@ export class ShellFs extends ReadingFs implements IFileSystem {
   async #change(path: string, access: Access, work: (plan: Plan, path: AllowedPath) => unknown): Promise<void> {
     await this.yieldIfDue();
     try {
-      const plan = this.view;
-      if (!(plan instanceof Plan)) throw new NeedsPlan();
+      const { plan } = this;
+      requireWritableServer(this.context.settings);
       await work(plan, await plan.resolve(this.paths.toHost(path), access));
       if (plan.list.steps.length > MAX_STEPS) {
         const hint = "Redirect a whole loop (done > file) rather than each line, or split the work.";

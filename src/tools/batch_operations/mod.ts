@@ -1,6 +1,7 @@
+import * as z from "zod";
 import { ToolError } from "../../base/errors.ts";
 import { batchInput } from "../../operations/batch/input.ts";
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
 export const batchOperations = defineTool({
@@ -33,7 +34,12 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
 \`prefix\`; \`suffix\`, which goes before the extension; \`start_number\` and \`padding\`, as in \`001_name\`; or \`extension\`.
 \`recursive\` obeys ignore files. Two files that would share a name are EXISTS.`,
   input: batchInput,
-  returns: { ...CHANGE_FIELDS, operations_done: "integer", failed: "object[]", steps: "object[]", renamed: "integer" },
+  output: changeOutput.extend({
+    operations_done: z.int().optional(),
+    failed: z.array(z.custom<object>()).optional(),
+    steps: z.array(z.custom<object>()).optional(),
+    renamed: z.int().optional(),
+  }),
   changes: "always",
   destructive: true,
   examples: [
@@ -61,7 +67,9 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
     },
     { purpose: "Change extensions.", args: { rename: { path: "logs", mode: "change_extension", extension: "txt" } } },
   ],
-  run({ request, pipeline, rename }, context) {
+  load: () =>
+    Promise.all([import("../../operations/batch/request.ts"), import("./pipeline.ts"), import("./rename.ts")]),
+  run({ request, pipeline, rename }, context, [{ planRequest }, { planPipeline }, { planRename }]) {
     if ([request, pipeline, rename].filter(Boolean).length !== 1) {
       throw new ToolError(
         "VALIDATION",
@@ -69,10 +77,11 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
         "help has an example of each.",
       );
     }
-    return context.change(async (plan) => {
-      if (request) return (await import("../../operations/batch/request.ts")).planRequest(request, plan, context);
-      if (pipeline) return (await import("./pipeline.ts")).planPipeline(pipeline, plan, context);
-      return (await import("./rename.ts")).planRename(rename!, plan);
+    return context.change((plan) => {
+      if (request) return planRequest(request, plan, context);
+      if (pipeline) return planPipeline(pipeline, plan, context);
+      return planRename(rename!, plan);
     }, { dryRun: request?.validate_only ?? pipeline?.dry_run ?? rename?.preview });
   },
+  render: renderChange,
 });

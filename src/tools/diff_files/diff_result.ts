@@ -2,23 +2,16 @@
 import { ToolError } from "../../base/errors.ts";
 import { clipChars, jsonSize } from "../../text/clip.ts";
 import { headerSpelling } from "../../text/patch/names.ts";
-import { fitPage } from "../../toolkit/page.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import { fitPage, resultBudget } from "../../toolkit/page.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { compareSides } from "./comparison.ts";
+import type { DiffRequest, DiffResult } from "./mod.ts";
 import { beforeNewestChange, onDisk, type Side } from "./versions.ts";
 
-/** Room for the fields and remarks around a line that fills a page alone. */
-const FRAME_BYTES = 700;
+const CLIPPED_NOTE = "Lines too long for a result are cut at …, so this diff cannot be applied.";
 const CLIPPED_WIDTH = 2000;
 /** The most bytes that one character takes in JSON. */
 const WIDEST_CHARACTER = 6;
-
-export interface DiffRequest {
-  path_a: string;
-  path_b?: string;
-  against?: "backup";
-  offset: number;
-}
 
 async function sidesOf(args: DiffRequest, context: ToolContext): Promise<[Side & { backupId?: string }, Side]> {
   const { policy } = context;
@@ -44,14 +37,15 @@ function headerOf(prefix: string, { path, version }: Side): string {
   return headerSpelling(/^(\/|\\\\|\w:)/.test(path.shown) ? path.shown : prefix + path.shown);
 }
 
-export async function diffResult(args: DiffRequest, context: ToolContext): Promise<ToolResult> {
+export async function diffResult(args: DiffRequest, context: ToolContext): Promise<DiffResult> {
   const { settings } = context;
   const [a, b] = await sidesOf(args, context);
   const { identical, diff, remarks } = await compareSides(context, a, b);
   const hunks = [...diff?.lines() ?? []];
   const lines = hunks.length > 0 ? [`--- ${headerOf("a/", a)}`, `+++ ${headerOf("b/", b)}`, ...hunks] : [];
 
-  const room = settings.maxResponseSize - FRAME_BYTES;
+  const frame = [remarks, CLIPPED_NOTE, a.backupId];
+  const room = resultBudget(settings, frame);
   const width = Math.min(CLIPPED_WIDTH, Math.floor(room / WIDEST_CHARACTER));
   const isTooLong = (line: string): boolean => line.length > width && jsonSize(line) > room;
   const page = fitPage({
@@ -60,25 +54,20 @@ export async function diffResult(args: DiffRequest, context: ToolContext): Promi
     offset: args.offset,
     maxItems: Infinity,
     line: String,
-    frame: [remarks, " ".repeat(200)],
+    frame,
   }, settings);
   const clipped = lines.slice(args.offset, args.offset + page.lines.length).some(isTooLong);
-  if (clipped) remarks.push("Lines too long for a result are cut at …, so this diff cannot be applied.");
-
-  const counts = hunks.length > 0 ? `${diff!.added} added, ${diff!.removed} removed` : "different";
-  const heading = (identical ? "identical" : counts) + (a.backupId ? `, against the file before ${a.backupId}` : "");
+  if (clipped) remarks.push(CLIPPED_NOTE);
   return {
-    text: [heading, ...remarks, ...page.lines, ...page.notice].join("\n"),
-    data: {
-      status: "ok",
-      identical,
-      added: diff?.added,
-      removed: diff?.removed,
-      backup_id: a.backupId,
-      note: remarks.join(" ") || undefined,
-      diff: page.lines.map((line) => `${line}\n`).join(""),
-      ...page.fields,
-      ...clipped && { truncated: true },
-    },
+    status: "ok",
+    identical,
+    added: diff?.added,
+    removed: diff?.removed,
+    backup_id: a.backupId,
+    note: remarks.join(" ") || undefined,
+    diff: page.lines.map((line) => `${line}\n`).join(""),
+    ...page.fields,
+    ...clipped && { truncated: true },
+    textOnly: { lines: [...remarks, ...page.lines, ...page.notice] },
   };
 }

@@ -1,5 +1,25 @@
 import * as z from "zod";
+import type { Output } from "../../toolkit/output.ts";
 import { defineTool } from "../../toolkit/tool.ts";
+
+const input = z.object({
+  path_a: z.string().meta({ help: "The old side, or with `against` the file. `path` works too." }),
+  path_b: z.string().optional().meta({ help: "The new side." }),
+  against: z.enum(["backup"]).optional().meta({ help: "Compare with the file before its newest change in history." }),
+  offset: z.int().min(0).default(0).meta({ help: "Lines of the diff to skip, from `continuation`." }),
+});
+
+const output = z.object({
+  identical: z.boolean(),
+  added: z.int().optional(),
+  removed: z.int().optional(),
+  diff: z.string(),
+  backup_id: z.string().optional(),
+  note: z.string().optional(),
+});
+
+export type DiffRequest = z.output<typeof input>;
+export type DiffResult = Output<typeof output> & { textOnly: { lines: string[] } };
 
 export const diffFiles = defineTool({
   name: "diff_files",
@@ -7,25 +27,16 @@ export const diffFiles = defineTool({
   details: "Each file is read in its own encoding. `identical` is about bytes. When only the encoding, the BOM or " +
     "the line endings differ, `note` says so in place of a diff. For binary files and files over 64 MB, it gives " +
     "the sizes and the first offset that differs.",
-  input: z.object({
-    path_a: z.string().meta({ help: "The old side, or with `against` the file. `path` works too." }),
-    path_b: z.string().optional().meta({ help: "The new side." }),
-    against: z.enum(["backup"]).optional().meta({ help: "Compare with the file before its newest change in history." }),
-    offset: z.int().min(0).default(0).meta({ help: "Lines of the diff to skip, from `continuation`." }),
-  }),
+  input,
   synonyms: { path: "path_a" },
-  returns: {
-    identical: "boolean",
-    added: "integer",
-    removed: "integer",
-    diff: "string",
-    backup_id: "string",
-    note: "string",
-  },
+  output,
   changes: "never",
   examples: [{ purpose: "Compare two files", args: { path_a: "src/cart.ts", path_b: "src/main.ts" } }],
-  async run(args, context) {
-    const { diffResult } = await import("./diff_result.ts");
-    return await diffResult(args, context);
+  load: () => import("./diff_result.ts"),
+  run: (args, context, { diffResult }) => diffResult(args, context),
+  render({ identical, added, removed, backup_id, textOnly: { lines } }): string {
+    const counts = added || removed ? `${added} added, ${removed} removed` : "different";
+    const heading = (identical ? "identical" : counts) + (backup_id ? `, against the file before ${backup_id}` : "");
+    return [heading, ...lines].join("\n");
   },
 });

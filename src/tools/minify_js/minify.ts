@@ -6,15 +6,16 @@ import { writeText } from "../../operations/write_text.ts";
 import type { TextDocument } from "../../text/edit/document.ts";
 import { REPLACEMENT } from "../../text/encoding/codec.ts";
 import { withEnding } from "../../text/line_endings.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { MinifyArguments } from "./input.ts";
+import type { ChangeReport } from "../../toolkit/report/change_report.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { MinifyArguments } from "./mod.ts";
 
 /** Parsing holds the core's thread, for about a second a megabyte. */
 const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
 /** How terser prints the shorthand `{ __proto__ }`. That makes a property, and this sets the prototype. */
 const EXPANDED_PROTO = /(?<![\w$])__proto__: ?__proto__(?=\s*(?:[,}]|\/[/*]))/;
 
-export function minifyFile(args: MinifyArguments, context: ToolContext): Promise<ToolResult> {
+export function minifyFile(args: MinifyArguments, context: ToolContext): Promise<ChangeReport> {
   return context.change(async (plan) => {
     const source = await plan.resolve(args.path, "read");
     const target = await plan.resolve(args.output_path || args.path, "write");

@@ -1,6 +1,18 @@
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import * as z from "zod";
+import { fileChangeParameters } from "../../operations/parameters.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { input } from "./input.ts";
+
+const input = z.object({
+  path: z.string(),
+  output_path: z.string().optional().describe("Default: replace the file"),
+  remove_comments: z.boolean().default(true).meta({ help: "Licence comments stay either way." }),
+  collapse_whitespace: z.boolean().default(true).meta({ help: "False prints indented code, a statement to a line." }),
+  single_line: z.boolean().default(true).meta({ help: "False breaks the line between statements." }),
+  ...fileChangeParameters,
+});
+
+export type MinifyArguments = z.output<typeof input>;
 
 export const minifyJs = defineTool({
   name: "minify_js",
@@ -12,10 +24,12 @@ export const minifyJs = defineTool({
     "`for ((async) of x)`, the name of a function assigned to `(a)`, and the `source` of a regex that has " +
     "`</script` in a character class.",
   input,
-  returns: { ...CHANGE_FIELDS, bytes_before: "integer", bytes_after: "integer" },
+  output: changeOutput.extend({ bytes_before: z.int().optional(), bytes_after: z.int().optional() }),
   changes: "always",
   destructive: true,
   idempotent: true,
   examples: [{ purpose: "Write a minified copy.", args: { path: "web/menu.js", output_path: "web/menu.min.js" } }],
-  run: async (args, context) => (await import("./minify.ts")).minifyFile(args, context),
+  load: () => import("./minify.ts"),
+  run: (args, context, { minifyFile }) => minifyFile(args, context),
+  render: renderChange,
 });

@@ -214,3 +214,20 @@ scenario("a pipeline's multi_edit names the file that it does not fit", { files:
   const { message } = await t.refused(...pipeline([{ action: "multi_edit", params }]), "NO_MATCH");
   assert.match(message, /b\.ts/);
 });
+
+scenario("an operation that fails halfway leaves nothing behind", { files: { a: "1\n2\n", b: "b\n" } }, async (t) => {
+  await t.ok("write_file", { path: "locked", content: "x\ny\n" });
+  Deno.chmodSync(t.at("locked"), 0o444);
+  const extract = { type: "extract", source: "locked", start_line: 1, end_line: 1 };
+  const operations = [
+    { type: "edit", path: "a", old_text: "1", new_text: "one" },
+    { ...extract, destination: "new/part" },
+    { ...extract, destination: "a", append: true },
+    { type: "edit", path: "a", old_text: "2\n", new_text: "two\n" },
+    { type: "write", path: "new", content: "a file" },
+  ];
+  const { data } = await t.ok(...request(operations, { atomic: false }));
+  assert.deepEqual(data.failed.map(({ index }) => index), [1, 2]);
+  assert.deepEqual(data.files.map(({ path }) => path), ["a", "new"]);
+  assert.deepEqual([t.read("a"), t.read("new"), t.read("locked")], ["one\ntwo\n", "a file", "x\ny\n"]);
+});

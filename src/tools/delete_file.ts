@@ -1,19 +1,39 @@
-// The work of delete_file, and what a permanent delete may not erase.
-import { ToolError } from "../../base/errors.ts";
-import { namedList } from "../../base/wording.ts";
-import type { AllowedPath } from "../../disk/allowed_path.ts";
-import type { Plan } from "../../journal/plan/plan.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import * as z from "zod";
+import { ToolError } from "../base/errors.ts";
+import { namedList } from "../base/wording.ts";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import { fileChangeParameters } from "../operations/parameters.ts";
+import { changeOutput, type ChangeReport, renderChange } from "../toolkit/report/change_report.ts";
+import { defineTool, type ToolContext } from "../toolkit/tool.ts";
 
-interface DeleteArgs {
-  path?: string;
-  paths?: string[];
-  permanent: boolean;
-  force: boolean;
-  expected_hash?: string;
-}
+const input = z.object({
+  path: z.string().optional(),
+  paths: z.array(z.string()).optional(),
+  permanent: z.boolean().default(false).describe("Skip the trash; no undo"),
+  force: z.boolean().default(false).meta({ help: "With `permanent`: erase a `.git` or a secret in a folder too." }),
+  ...fileChangeParameters,
+});
 
-export async function runDelete(args: DeleteArgs, context: ToolContext): Promise<ToolResult> {
+type DeleteArgs = z.output<typeof input>;
+
+export const deleteFile = defineTool({
+  name: "delete_file",
+  summary: "Send files or folders to the trash, from where backup restores them.",
+  details: "A link is deleted, never its target. Several `paths` are one change: all go, or none. If the store is on " +
+    "another disk, over 10,000 files or 1 GB is TOO_LARGE for the trash.\n\n" +
+    "Despite `permanent`, a folder that holds a `.git` or a secret goes to the trash, unless `force` is given. Under " +
+    "`--keep-history` everything does.",
+  input,
+  output: changeOutput,
+  changes: "always",
+  destructive: true,
+  examples: [{ purpose: "Delete a folder.", args: { path: "logs" } }],
+  run: runDelete,
+  render: renderChange,
+});
+
+async function runDelete(args: DeleteArgs, context: ToolContext): Promise<ChangeReport> {
   const { keepHistory } = context.settings;
   const erases = args.permanent && !keepHistory;
   try {
