@@ -17,8 +17,11 @@ export class Stage implements Disposable {
   /** Without `treePath`, the Linux source is fetched if a row needs a tree. */
   constructor(private readonly treePath?: string) {}
 
-  bundle(): Promise<void> {
-    return run([Deno.execPath(), "run", "-A", fileURLToPath(import.meta.resolve("../bundle.ts")), this.#bundle]);
+  /** Makes the bundle and runs it once to fill Deno's code cache, so that a row's figure does not depend on its order. */
+  async bundle(): Promise<void> {
+    await run([Deno.execPath(), "run", "-A", fileURLToPath(import.meta.resolve("../bundle.ts")), this.#bundle]);
+    await using client = await this.ours([this.folder()]);
+    await client.call("list_directory", {});
   }
 
   /** A new, empty folder. */
