@@ -4,10 +4,10 @@ import type { Settings } from "../base/settings.ts";
 import { toToolError } from "../disk/failure.ts";
 import { clipBytes, fitsAsJson, jsonSize } from "../text/clip.ts";
 import type { CallReply, ContentBlock } from "../threads/core_messages.ts";
+import { CUT_NOTICE } from "../toolkit/page.ts";
 import { answersWithContentOnly } from "../toolkit/schema.ts";
 import type { ToolResult } from "../toolkit/tool.ts";
 
-const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
 const SHORTEST_CUT = 80;
 
 type Fields = Record<string, unknown>;

@@ -2,8 +2,8 @@ import { Server } from "@modelcontextprotocol/sdk/server";
 import { log } from "../base/log.ts";
 import { VERSION } from "../base/version.ts";
 import type { Session } from "../host/session.ts";
+import { instructionsFor } from "../toolkit/advice.ts";
 import { registerHandlers } from "./handlers.ts";
-import { instructionsFor } from "./instructions.ts";
 import { answerToolCalls } from "./tool_calls.ts";
 import { LineTransport } from "./transport.ts";
 

@@ -55,8 +55,7 @@ async function inside(
   } catch (error) {
     const failure = toToolError(error);
     if (stopsTheCall(failure)) throw failure;
-    const { message } = failure;
-    return { note: `It could not be read: ${message}` };
+    return { note: `It could not be read: ${failure.message}` };
   }
 }
 

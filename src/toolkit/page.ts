@@ -2,9 +2,13 @@
 import { Buffer } from "node:buffer";
 import type { Settings } from "../base/settings.ts";
 import { jsonSize } from "../text/clip.ts";
+import type { PagingFields } from "./output.ts";
 
 /** Kept free in every result, for `status`, the paging fields and their notice, and a few counts and labels. */
 const RESERVED_BYTES = 256;
+
+/** Ends a text that was cut with no way to ask for the rest. */
+export const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
 
 /** The bytes that a result has for its content. `frame` is all else that it holds, such as a path and notes. */
 export function resultBudget({ maxResponseSize }: Pick<Settings, "maxResponseSize">, frame?: unknown): number {
@@ -61,6 +65,7 @@ export function fitPage<Item, Row = Item>(request: PageRequest<Item, Row>, setti
 }
 
 /** The text form of a page's `fields`: one line, or none if the list ends on this page. */
-export function pageNotice({ hidden_count, continuation }: Partial<Page["fields"]>): string[] {
-  return continuation ? [`[truncated: ${hidden_count} more; continue with offset=${continuation.next_offset}]`] : [];
+export function pageNotice({ hidden_count, continuation }: PagingFields): string[] {
+  if (!continuation || !("next_offset" in continuation)) return [];
+  return [`[truncated: ${hidden_count} more; continue with offset=${continuation.next_offset}]`];
 }

@@ -27,7 +27,7 @@ import { readFile } from "./read_file/mod.ts";
 import { referenceTools } from "./reference/mod.ts";
 import { searchFiles } from "./search_files/mod.ts";
 import { securityPolicy } from "./security_policy.ts";
-import { serverInfo } from "./server_info/mod.ts";
+import { serverInfo } from "./server_info.ts";
 import { writeFile } from "./write_file.ts";
 import { wsl } from "./wsl/mod.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ISSUE_FIELDS, issueParameters } from "../toolkit/issues/input.ts";
+import { issueOutput, issueParameters } from "../toolkit/issues/input.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
 export const githubIssues = defineTool({
@@ -20,7 +20,7 @@ export const githubIssues = defineTool({
     title: z.string().optional(),
     reason: z.string().optional().describe("close: completed or not_planned"),
   }),
-  returns: ISSUE_FIELDS,
+  output: issueOutput,
   changes: "sometimes",
   onlyReads: ({ action }) => action === "list" || action === "view",
   destructive: true,
@@ -33,5 +33,7 @@ export const githubIssues = defineTool({
       args: { action: "create", title: "Crash on an empty file", body: "Open an empty file.", dry_run: true },
     },
   ],
-  run: async (args, context) => (await import("../toolkit/issues/run.ts")).runIssues("github", args, context),
+  load: () => import("../toolkit/issues/run.ts"),
+  run: (args, context, { runIssues }) => runIssues("github", args, context),
+  render: (result, _args, { renderIssues }) => renderIssues(result),
 });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ISSUE_FIELDS, issueParameters } from "../toolkit/issues/input.ts";
+import { issueOutput, issueParameters } from "../toolkit/issues/input.ts";
 import { defineTool } from "../toolkit/tool.ts";
 
 export const gitlabIssues = defineTool({
@@ -18,7 +18,7 @@ export const gitlabIssues = defineTool({
       help: "It must be GITLAB_HOST, on the allow list, or a remote of a root.",
     }),
   }),
-  returns: ISSUE_FIELDS,
+  output: issueOutput,
   changes: "sometimes",
   onlyReads: ({ action }) => action === "list" || action === "view",
   openWorld: true,
@@ -29,5 +29,7 @@ export const gitlabIssues = defineTool({
       args: { action: "view", base_url: "https://gitlab.example.com", repo: "acme/tools/widgets", number: 12 },
     },
   ],
-  run: async (args, context) => (await import("../toolkit/issues/run.ts")).runIssues("gitlab", args, context),
+  load: () => import("../toolkit/issues/run.ts"),
+  run: (args, context, { runIssues }) => runIssues("gitlab", args, context),
+  render: (result, _args, { renderIssues }) => renderIssues(result),
 });

@@ -1,9 +1,16 @@
 import * as z from "zod";
-import type { Root } from "../base/machine.ts";
 import type { RootAccess } from "../base/settings.ts";
 import { VERSION } from "../base/version.ts";
 import { asArguments, printable } from "../base/wording.ts";
 import { defineTool } from "../toolkit/tool.ts";
+
+interface RootRecord {
+  path: string;
+  given?: string;
+  access: RootAccess;
+  available: boolean;
+  problem?: string;
+}
 
 const ACCESS_WORDS: Record<RootAccess, string> = {
   write: "read-write",
@@ -19,51 +26,53 @@ export const listAllowedDirectories = defineTool({
   details: "The first folder is the workspace: relative paths start there. A root's `access` is `write`, `ask` or " +
     "`read`. One that is not `available` gives the reason, and works once that is gone.",
   input: z.object({}),
-  returns: {
-    paths: "string[]",
-    roots: "object[]",
-    aliases: "object",
-    profile: "string",
-    roots_mode: "string",
-    readonly: "boolean",
-    tool_count: "integer",
-    version: "string",
-    note: "string",
-  },
+  output: z.object({
+    paths: z.array(z.string()),
+    roots: z.array(z.custom<RootRecord>()),
+    aliases: z.custom<Record<string, string>>().optional(),
+    profile: z.string(),
+    roots_mode: z.string(),
+    readonly: z.boolean(),
+    tool_count: z.int(),
+    version: z.string(),
+    note: z.string().optional(),
+  }),
   changes: "never",
   examples: [{ purpose: "Find the workspace", args: {} }],
   run(_args, { policy, settings, catalog }) {
     const { profile, rootsMode, readonly, aliases } = settings;
-    const roots = policy.roots.map((root) => readonly ? { ...root, access: "read" as const } : root);
-    const server = { profile, roots_mode: rootsMode, readonly, tool_count: catalog.length, version: VERSION };
-    const aliasLines = Object.entries(aliases).map(([name, folder]) => `alias ${name} = ${printable(folder)}`);
-    const note = roots.length === 0 ? NO_ROOTS : undefined;
+    const roots = policy.roots.map(({ real, given, access, problem }): RootRecord => ({
+      path: real,
+      given: given === real ? undefined : given,
+      access: readonly ? "read" : access,
+      available: !problem,
+      problem,
+    }));
     return {
-      text: [...note ? [note] : roots.map(rootLine), ...aliasLines, asArguments(server)].join("\n"),
-      data: {
-        status: note ? "empty" : "ok",
-        paths: roots.map((root) => root.real),
-        roots: roots.map(({ real, given, access, problem }) => ({
-          path: real,
-          given: given === real ? undefined : given,
-          access,
-          available: !problem,
-          problem,
-        })),
-        aliases: aliasLines.length > 0 ? aliases : undefined,
-        ...server,
-        note,
-      },
+      status: roots.length === 0 ? "empty" : "ok",
+      paths: roots.map((root) => root.path),
+      roots,
+      aliases: Object.keys(aliases).length > 0 ? aliases : undefined,
+      profile,
+      roots_mode: rootsMode,
+      readonly,
+      tool_count: catalog.length,
+      version: VERSION,
+      note: roots.length === 0 ? NO_ROOTS : undefined,
     };
+  },
+  render({ status: _status, paths: _paths, roots, aliases = {}, note, ...server }) {
+    const aliasLines = Object.entries(aliases).map(([name, folder]) => `alias ${name} = ${printable(folder)}`);
+    return [...note ? [note] : roots.map(rootLine), ...aliasLines, asArguments(server)].join("\n");
   },
 });
 
-function rootLine({ real, given, access, problem }: Root, index: number): string {
+function rootLine({ path, given, access, problem }: RootRecord, index: number): string {
   const facts = [
     index === 0 && "workspace",
     ACCESS_WORDS[access],
-    given !== real && `also ${printable(given)}`,
+    given && `also ${printable(given)}`,
     problem && `unavailable: ${problem}`,
   ];
-  return `${printable(real)} (${facts.filter(Boolean).join(", ")})`;
+  return `${printable(path)} (${facts.filter(Boolean).join(", ")})`;
 }

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { StartError } from "../../base/errors.ts";
 import type { DiffRequest } from "../../history/mod.ts";
 import { isBackupId } from "../../journal/history.ts";
-import type { BackupArgs } from "../../tools/backup/input.ts";
+import type { BackupArgs } from "../../tools/backup/mod.ts";
 import { changeRecord, trashRecord } from "../../tools/backup/records.ts";
 import type { Invocation } from "../invocation.ts";
 import { patchAdvice, patchLines, statLines } from "./patch_views.ts";

@@ -4,7 +4,7 @@ import { currentMachine } from "../../fence/machine.ts";
 import { locateStore } from "../../fence/store_location.ts";
 import type { Questions } from "../../history/mod.ts";
 import type { CallReply } from "../../threads/core_messages.ts";
-import type { BackupArgs } from "../../tools/backup/input.ts";
+import type { BackupArgs } from "../../tools/backup/mod.ts";
 import type { Invocation } from "../invocation.ts";
 import { harmlessJson, harmlessLine, paint } from "../terminal.ts";
 import { type Call, describeFailure, type Failure, failureOf, inTerminalSession } from "../terminal_session.ts";

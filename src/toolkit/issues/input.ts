@@ -1,7 +1,8 @@
 // The parameters and result fields of both trackers' tools.
 import * as z from "zod";
 import { changeParameters } from "../../operations/parameters.ts";
-import type { FieldType } from "../tool.ts";
+import type { Issue, IssueComment } from "../../threads/issue_messages.ts";
+import type { Output } from "../output.ts";
 
 export const issueParameters = {
   path: z.string().optional().describe("A folder whose git remote names the project").meta({
@@ -27,15 +28,17 @@ export type IssueArguments = z.output<z.ZodObject<typeof issueParameters>> & {
   reason?: string;
 };
 
-export const ISSUE_FIELDS: Readonly<Record<string, FieldType>> = {
-  project: "string",
-  notice: "string",
-  issues: "object[]",
-  issue: "object",
-  comments: "object[]",
-  action: "string",
-  number: "integer",
-  state: "string",
-  url: "string",
-  note: "string",
-};
+export const issueOutput = z.object({
+  project: z.string(),
+  notice: z.string(),
+  issues: z.array(z.custom<Issue>()),
+  issue: z.custom<Issue>(),
+  comments: z.array(z.custom<IssueComment>()),
+  action: z.string(),
+  number: z.int(),
+  state: z.string(),
+  url: z.string(),
+  note: z.string(),
+}).partial();
+
+export type IssueResult = Output<typeof issueOutput> & { continuation?: { page: number; offset: number } };

@@ -2,10 +2,12 @@ import { ToolError } from "../../base/errors.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
 import { clipBytes } from "../../text/clip.ts";
 import { changesIssues, type IssueAnswer, type IssueOperation, type IssuePlace } from "../../threads/issue_messages.ts";
-import type { ToolContext, ToolResult } from "../tool.ts";
-import type { IssueArguments } from "./input.ts";
+import type { ToolContext } from "../tool.ts";
+import type { IssueArguments, IssueResult } from "./input.ts";
 import { operationOf } from "./operation.ts";
 import { listResult, viewResult } from "./results.ts";
+
+export { renderIssues } from "./results.ts";
 
 const SHOWN_TO_APPROVER = 8000;
 
@@ -14,7 +16,7 @@ export async function runIssues(
   tracker: "github" | "gitlab",
   args: IssueArguments,
   context: ToolContext,
-): Promise<ToolResult> {
+): Promise<IssueResult> {
   const { action, number, dry_run } = args;
   const { broker, settings } = context;
   if (action !== "list" && action !== "view") requireWritableServer(settings);
@@ -30,7 +32,7 @@ export async function runIssues(
   const subject = `${action} ${project}${number === undefined ? "" : `#${number}`}`;
   if (dry_run) {
     const note = "Nothing was sent, so the tracker may still refuse it.";
-    return { text: `Would ${subject}. ${note}`, data: { status: "simulated", action, project, number, note } };
+    return { status: "simulated", action, project, number, note };
   }
   const intent = {
     description: describe(subject, operation),
@@ -39,11 +41,7 @@ export async function runIssues(
   };
   const { issue, url = issue?.url } = await context.changeWithoutUndo(intent, () => send(operation));
   const facts = { number: issue?.number ?? number, state: issue?.state, url };
-  const note = "backup cannot undo this.";
-  return {
-    text: `Done: ${action} ${project}#${facts.number}${issue ? ` (${issue.state})` : ""}. ${note}\n${url ?? ""}`.trim(),
-    data: { status: "applied", action, project, ...facts, note },
-  };
+  return { status: "applied", action, project, ...facts, note: "backup cannot undo this." };
 }
 
 async function placeOf(

@@ -33,6 +33,11 @@ export type ChangeReport = Output<typeof changeOutput> & {
   };
 };
 
+/** For a tool that changes files in only some calls. */
+export function isChangeReport(result: { status: string; textOnly?: unknown }): result is ChangeReport {
+  return result.textOnly instanceof Object && "fileCount" in result.textOnly;
+}
+
 /** The `render` of a tool that changes files. */
 export function renderChange(report: ChangeReport): string {
   const { status, verified, lines_added, lines_removed, verification_context: diff } = report;

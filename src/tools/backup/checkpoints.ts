@@ -1,13 +1,11 @@
-import { requireWritableServer } from "../../policy/refusals.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { BackupArgs } from "./input.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { BackupArgs, BackupResult } from "./mod.ts";
 
 export async function checkpoint(
   { name = "checkpoint", dry_run }: BackupArgs,
   context: ToolContext,
-): Promise<ToolResult> {
-  const { policy, journal, settings } = context;
-  requireWritableServer(settings);
+): Promise<BackupResult> {
+  const { policy, journal } = context;
   const roots = policy.roots.map((root) => root.real);
   const wasInUse = await journal.locked(async ({ checkpoints }) => {
     const isKnown = checkpoints.of(roots[0]).some((known) => known.name === name);
@@ -15,10 +13,10 @@ export async function checkpoint(
     return isKnown;
   }, context.job);
   const note = wasInUse ? "It takes the place of the earlier checkpoint of that name." : undefined;
-  const done = dry_run ? "would be marked" : "is marked";
-  return {
-    text: [`Checkpoint "${name}" ${done}: changes shows what follows it, and rollback undoes that.`, note].join(" ")
-      .trim(),
-    data: { status: dry_run ? "simulated" : "applied", name, note },
-  };
+  return { status: dry_run ? "simulated" : "applied", name, note };
+}
+
+export function renderCheckpoint({ status, name, note = "" }: BackupResult): string {
+  const done = status === "simulated" ? "would be marked" : "is marked";
+  return `Checkpoint "${name}" ${done}: changes shows what follows it, and rollback undoes that. ${note}`.trim();
 }

@@ -1,4 +1,4 @@
-// The two actions that give up a way back. Both only show what they would do, unless dry_run is false.
+// The two actions that erase history or trash for good. Both only show what they would do, unless dry_run is false.
 import { DAY } from "../../base/settings.ts";
 import { HistoryService } from "../../history/service.ts";
 import { summarize } from "../../history/timeline.ts";
@@ -7,27 +7,23 @@ import { requireMayErase } from "../../journal/guards.ts";
 import { changedPaths } from "../../journal/steps/steps.ts";
 import { prune } from "../../journal/store/retention.ts";
 import type { Store } from "../../journal/store/store.ts";
-import { requireWritableServer } from "../../policy/refusals.ts";
 import { fitPage } from "../../toolkit/page.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { BackupArgs } from "./input.ts";
-import { changeRecord, describeChange, describeTrash, trashRecord } from "./records.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { BackupArgs, BackupResult } from "./mod.ts";
+import { changeRecord, describeChange, describeTrash, recordLines, trashRecord } from "./records.ts";
 
 const DEFAULT_DAYS = 7;
 const LISTED_AT_MOST = 50;
-const NOTE_BYTES = 150;
 
 interface Discarding<Item> {
   field: "trash" | "changes";
-  what: string;
   records: Item[];
   line(record: Item): string;
   paths: string[];
   work(store: Store): Promise<void>;
 }
 
-export async function purgeTrash(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
-  requireWritableServer(context.settings);
+export async function purgeTrash(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   requireMayErase(context.settings);
   const service = await HistoryService.open(context);
   const { history } = service.sources;
@@ -38,7 +34,6 @@ export async function purgeTrash(args: BackupArgs, context: ToolContext): Promis
   return await discard(
     {
       field: "trash",
-      what: "trash entries",
       records: entries.map((entry) => trashRecord(trashItem(entry, service.sources))),
       line: describeTrash,
       paths: entries.map(({ path }) => path),
@@ -49,8 +44,7 @@ export async function purgeTrash(args: BackupArgs, context: ToolContext): Promis
   );
 }
 
-export async function cleanup(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
-  requireWritableServer(context.settings);
+export async function cleanup(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   requireMayErase(context.settings);
   const service = await HistoryService.open(context);
   const { history } = service.sources;
@@ -60,7 +54,6 @@ export async function cleanup(args: BackupArgs, context: ToolContext): Promise<T
   return await discard(
     {
       field: "changes",
-      what: "changes from the history",
       records: changes.map((change) => changeRecord(summarize(change, service.sources))),
       line: describeChange,
       paths: changes.flatMap(({ steps }) => steps.flatMap(changedPaths)),
@@ -72,44 +65,37 @@ export async function cleanup(args: BackupArgs, context: ToolContext): Promise<T
 }
 
 async function discard<Item>(
-  job: Discarding<Item>,
-  { dry_run = true }: BackupArgs,
+  { field, records, line, paths, work }: Discarding<Item>,
+  args: BackupArgs,
   context: ToolContext,
-): Promise<ToolResult> {
-  const { field, what, records, line, paths, work } = job;
-  if (records.length === 0) {
-    return { text: `There are no such ${what} to remove.`, data: { status: "empty", count: 0 } };
-  }
-  const page = fitPage({
-    items: records,
-    total: records.length,
-    maxItems: LISTED_AT_MOST,
-    line,
-    frame: " ".repeat(NOTE_BYTES),
-  }, context.settings);
-  const { truncated, hidden_count } = page.fields;
-  const listing = [...page.lines, ...truncated ? [`and ${hidden_count} more`] : []].join("\n");
-  if (!dry_run) {
-    const description = `Remove ${records.length} ${what} for good:\n${listing}`;
-    await context.changeWithoutUndo(
-      { description, paths, destructive: true },
-      () => context.journal.discarding(work, context.job),
-    );
-  }
+): Promise<BackupResult> {
+  const { dry_run = true } = args;
+  const count = records.length;
+  if (count === 0) return { status: "empty", count };
+  const what = subjectOf(args);
   const note = dry_run
     ? `Nothing changed. dry_run: false removes these ${what} for good.`
     : `These ${what} are gone for good.`;
-  return {
-    text: `${note}\n${listing}`,
-    data: {
-      status: dry_run ? "simulated" : "applied",
-      count: records.length,
-      note,
-      [field]: page.records,
-      truncated,
-      hidden_count,
-    },
-  };
+  const page = fitPage({ items: records, total: count, maxItems: LISTED_AT_MOST, line, frame: note }, context.settings);
+  const { truncated, hidden_count } = page.fields;
+  const listed = { [field]: page.records, truncated, hidden_count };
+  if (!dry_run) {
+    const intent = { description: `Remove ${count} ${what} for good:\n${listing(listed)}`, paths, destructive: true };
+    await context.changeWithoutUndo(intent, () => context.journal.discarding(work, context.job));
+  }
+  return { status: dry_run ? "simulated" : "applied", count, note, ...listed };
+}
+
+export function renderDiscard(result: BackupResult, args: BackupArgs): string {
+  return result.count === 0 ? `There are no such ${subjectOf(args)} to remove.` : `${result.note}\n${listing(result)}`;
+}
+
+function subjectOf({ action }: BackupArgs): string {
+  return action === "cleanup" ? "changes from the history" : "trash entries";
+}
+
+function listing(result: Omit<BackupResult, "status">): string {
+  return [...recordLines(result), ...result.truncated ? [`and ${result.hidden_count} more`] : []].join("\n");
 }
 
 function cutoff({ older_than_days = DEFAULT_DAYS }: BackupArgs): number {

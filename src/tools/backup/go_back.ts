@@ -5,8 +5,9 @@ import { describeConflict } from "../../history/conflicts.ts";
 import type { WayBack } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import { type BackupArgs, required } from "./input.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { BackupArgs, BackupResult } from "./mod.ts";
+import { required } from "./required.ts";
 
 const IDS_LISTED = 200;
 
@@ -20,19 +21,20 @@ export interface WayBackFields {
   external_change?: true;
 }
 
-export function step(kind: "undo" | "redo", args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export function undoOrRedo(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   if (args.backup_id !== undefined) {
     const hint = 'action: "revert" takes back one change, and "restore" goes back to before it.';
     throw new ToolError("VALIDATION", `${args.action} takes no backup_id.`, hint);
   }
   return context.change(async (plan) => {
     const history = await HistoryService.open(context);
+    const kind = args.action === "redo" ? "redo" : "undo";
     const way = await history[kind](plan, { path: args.file_path, force: args.force });
     return notesOn(way, kind === "undo" ? { undid: way.changes[0] } : { redid: way.changes[0] });
   });
 }
 
-export function revert(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export function revert(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   const { name, file_path: path, force } = args;
   const ids = args.backup_id?.split(/[\s,]+/).filter(Boolean) ?? [];
   if (ids.length === 0 && name === undefined) {
@@ -45,7 +47,7 @@ export function revert(args: BackupArgs, context: ToolContext): Promise<ToolResu
   });
 }
 
-export function restore(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export function restore(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   const request = { id: required(args, "backup_id"), path: args.file_path, force: args.force };
   return context.change(async (plan) => {
     const way = await (await HistoryService.open(context)).restore(plan, request);
@@ -53,7 +55,7 @@ export function restore(args: BackupArgs, context: ToolContext): Promise<ToolRes
   });
 }
 
-export function rollback(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export function rollback(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
   if (args.file_path !== undefined) {
     throw new ToolError("VALIDATION", "rollback takes every file back.", 'For one file, use action: "revert".');
   }
@@ -62,6 +64,14 @@ export function rollback(args: BackupArgs, context: ToolContext): Promise<ToolRe
     const { name } = history.checkpoint(args);
     const way = await history.rollback(plan, { checkpoint: name, force: args.force });
     return notesOn(way, { name }, "To take back only one of these changes, use revert instead.");
+  });
+}
+
+export function restoreTrash(args: BackupArgs, context: ToolContext): Promise<BackupResult> {
+  const id = required(args, "sd_id");
+  return context.change(async (plan) => {
+    const isPart = await (await HistoryService.open(context)).restoreTrash(plan, { id, path: args.file_path });
+    return { remarks: isPart ? [`This is a copy. The whole of ${id} is still in the trash.`] : [] };
   });
 }
 

@@ -5,21 +5,24 @@ import type { FileDiff } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
 import { backupId } from "../../journal/history.ts";
 import type { Step } from "../../journal/steps/steps.ts";
-import { fitPage } from "../../toolkit/page.ts";
+import { fitPage, pageNotice } from "../../toolkit/page.ts";
 import { describeRecord } from "../../toolkit/report/file_record.ts";
 import { type ViewOptions, viewSteps } from "../../toolkit/report/step_views.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import { type BackupArgs, required } from "./input.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { BackupArgs, BackupResult } from "./mod.ts";
 import { netSteps } from "./net_steps.ts";
+import { required } from "./required.ts";
+
+type DiffResult = BackupResult & { textOnly: { heading: string; notes: string[] } };
 
 interface Showing extends Pick<ViewOptions, "bytesOf" | "outside"> {
   heading: string;
-  fields: Record<string, unknown>;
+  fields: Pick<BackupResult, "backup_id" | "time" | "operation" | "name">;
   steps: readonly Step[];
   remarks?: string[];
 }
 
-export async function info(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export async function info(args: BackupArgs, context: ToolContext): Promise<DiffResult> {
   const service = await HistoryService.open(context);
   const { history } = service.sources;
   const change = history.find(required(args, "backup_id"));
@@ -33,7 +36,7 @@ export async function info(args: BackupArgs, context: ToolContext): Promise<Tool
   return await show(showing, args, context);
 }
 
-export async function compare(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export async function compare(args: BackupArgs, context: ToolContext): Promise<DiffResult> {
   const backup_id = required(args, "backup_id");
   const history = await HistoryService.open(context);
   const { files } = await history.diff({ change: backup_id, toNow: true, path: args.file_path });
@@ -44,7 +47,7 @@ export async function compare(args: BackupArgs, context: ToolContext): Promise<T
   );
 }
 
-export async function changesSince(args: BackupArgs, context: ToolContext): Promise<ToolResult> {
+export async function changesSince(args: BackupArgs, context: ToolContext): Promise<DiffResult> {
   const history = await HistoryService.open(context);
   const { name, broken } = history.checkpoint(args);
   const net = netOf((await history.diff({ checkpoint: name, path: args.file_path })).files);
@@ -68,7 +71,7 @@ async function show(
   showing: Showing,
   { offset = 0 }: BackupArgs,
   { policy, settings }: ToolContext,
-): Promise<ToolResult> {
+): Promise<DiffResult> {
   const { heading, fields, steps, bytesOf, outside, remarks = [] } = showing;
   const diffBytes = settings.maxResponseSize * 0.7;
   const options = { policy, settings, format: "full" as const, diffBytes, bytesOf, outside };
@@ -79,17 +82,20 @@ async function show(
     { items: files.slice(offset), total: files.length, offset, line: describeRecord, frame },
     settings,
   );
-  const lines = files.length > 0 ? [heading, ...page.lines, ...page.notice, diff] : [`${heading}: no difference.`];
   return {
-    text: [...lines, ...notes].filter(Boolean).join("\n"),
-    data: {
-      status: files.length > 0 ? "ok" : "empty",
-      ...fields,
-      files: page.records,
-      diff,
-      note: notes.join(" ") || undefined,
-      ...page.fields,
-      ...isDiffCut && { truncated: true },
-    },
+    status: files.length > 0 ? "ok" : "empty",
+    ...fields,
+    files: page.records,
+    diff,
+    note: notes.join(" ") || undefined,
+    ...page.fields,
+    ...isDiffCut && { truncated: true },
+    textOnly: { heading, notes },
   };
+}
+
+export function renderDiff(result: DiffResult): string {
+  const { status, files = [], diff, textOnly: { heading, notes } } = result;
+  if (status === "empty") return [`${heading}: no difference.`, ...notes].join("\n");
+  return [heading, ...files.map(describeRecord), ...pageNotice(result), diff, ...notes].filter(Boolean).join("\n");
 }

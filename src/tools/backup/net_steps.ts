@@ -16,7 +16,7 @@ export function netSteps(diffs: readonly FileDiff[]): NetSteps {
   for (const diff of diffs) {
     const steps = stepsFor(diff, net.contents);
     net.steps.push(...steps);
-    if (diff.by === "outside") { for (const step of steps) net.outside.add(step); }
+    if (diff.by === "outside") steps.forEach((step) => net.outside.add(step));
   }
   return net;
 }
@@ -39,13 +39,8 @@ function stepsFor(
   }
   if (!before) {
     if (kind === "link" && bytes) return [{ op: "symlink", path, target: Buffer.from(bytes).toString() }];
-    return [
-      now
-        ? { op: "write", path, after: now }
-        : kind === "dir"
-        ? { op: "mkdir", path }
-        : { op: "untrash", path, id: "" },
-    ];
+    if (now) return [{ op: "write", path, after: now }];
+    return [kind === "dir" ? { op: "mkdir", path } : { op: "untrash", path, id: "" }];
   }
   const steps: Step[] = isMoved ? [{ op: "move", path: before.real, to: path }] : [];
   if (old && now && old.hash !== now.hash) {

@@ -61,3 +61,10 @@ export function trashRecord({ id, path, kind, size, time }: TrashItem): TrashRec
 export function describeTrash({ sd_id, path, type, size, time }: TrashRecord): string {
   return `${sd_id} ${time} ${path}${type === "dir" ? "/" : ""}${size === undefined ? "" : ` (${size} bytes)`}`;
 }
+
+/** One line for each change or trash entry of a result. */
+export function recordLines(
+  { changes = [], trash = [] }: { changes?: ChangeRecord[]; trash?: TrashRecord[] },
+): string[] {
+  return [...changes.map(describeChange), ...trash.map(describeTrash)];
+}

@@ -4,14 +4,15 @@ import { withExecutable } from "../../operations/modes.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
 import { clipChars } from "../../text/clip.ts";
 import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../threads/git_messages.ts";
-import { fitPage } from "../../toolkit/page.ts";
 import type { Status } from "../../toolkit/output.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { GitArgs } from "./input.ts";
+import { fitPage } from "../../toolkit/page.ts";
+import type { ChangeReport } from "../../toolkit/report/change_report.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
+import type { GitArgs, GitResult } from "./mod.ts";
 
 const LONGEST_LINE = 2000;
 
-export async function runGitTool(args: GitArgs, context: ToolContext): Promise<ToolResult> {
+export async function runGitTool(args: GitArgs, context: ToolContext): Promise<GitResult | ChangeReport> {
   const { broker, journal, settings } = context;
   const changes = changesRepository(args);
   if (changes) requireWritableServer(settings);
@@ -73,16 +74,17 @@ async function putBack({ path, bytes, linkTarget, executable }: StoredFile, plan
   }
 }
 
-/** A real path may also differ from git's in letter case or Unicode form alone. */
+/** Whether a folder above `path` is now a link. A real path may also differ from git's in letter case or Unicode form alone. */
 function isBehindLink(path: string, plan: Plan): boolean {
   const { policy } = plan;
-  for (let above = policy.at(path, false); above && (above = policy.parent(above));) {
+  const file = policy.at(path, false);
+  for (let above = file && policy.parent(file); above; above = policy.parent(above)) {
     if (plan.kind(above) === "link") return true;
   }
   return false;
 }
 
-function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, settings }: ToolContext): ToolResult {
+function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, settings }: ToolContext): GitResult {
   const { offset = 0, max_lines: maxItems } = args;
   const lines = answer.output === "" ? [] : answer.output.replace(/\n$/, "").split("\n");
   const notes = [
@@ -97,15 +99,12 @@ function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, se
     { items, total: lines.length, offset, maxItems, line: (line) => line, frame: [facts, notes] },
     settings,
   );
-  const fields = Object.entries(answer.fields ?? {}).map(([name, value]) => `${name}: ${value}`);
   return {
-    text: [...page.lines, ...page.notice, ...fields, ...notes].join("\n") || `git ${args.action} has nothing to show.`,
-    data: {
-      status: status === "ok" && lines.length === 0 ? "empty" : status,
-      ...facts,
-      output: page.lines.join("\n"),
-      note: notes.join(" ") || undefined,
-      ...page.fields,
-    },
+    status: status === "ok" && lines.length === 0 ? "empty" : status,
+    ...facts,
+    output: page.lines.join("\n"),
+    note: notes.join(" ") || undefined,
+    ...page.fields,
+    textOnly: { fields: answer.fields ?? {}, notes },
   };
 }

@@ -1,19 +1,19 @@
 import type { Settings } from "../../base/settings.ts";
 import { clipBytes, fitsAsJson, jsonSize } from "../../text/clip.ts";
-import type { ToolResult } from "../../toolkit/tool.ts";
-
-const CUT_NOTICE = "\n[truncated at --max-response-size; ask for less]";
+import { CUT_NOTICE } from "../../toolkit/page.ts";
+import type { ChangeReport } from "../../toolkit/report/change_report.ts";
+import type { Answer } from "./mod.ts";
 
 export function fits(content: unknown, { maxResponseSize }: Settings): boolean {
-  return fitsAsJson({ content, status: "simulated", backup_id: " ".repeat(32) }, maxResponseSize);
+  return fitsAsJson({ content }, maxResponseSize);
 }
 
-/** One text as both forms of a result. Of `change`, only what the audit log needs is kept. */
-export function answer(whole: string, settings: Settings, change?: ToolResult): ToolResult {
+/** A text as a result, cut short if it does not fit. */
+export function answer(whole: string, settings: Settings, change?: ChangeReport): Answer {
   let text = whole;
   for (let room = settings.maxResponseSize; !fits(text, settings);) {
     room = Math.floor(room * 0.95 * Math.min(1, settings.maxResponseSize / jsonSize(clipBytes(whole, room))));
     text = clipBytes(whole, room) + CUT_NOTICE;
   }
-  return { text, data: { status: change?.data.status ?? "ok", backup_id: change?.data.backup_id, content: text } };
+  return { status: change?.status ?? "ok", backup_id: change?.backup_id, content: text };
 }

@@ -5,8 +5,10 @@ import { writeText } from "../../operations/write_text.ts";
 import { diffTexts } from "../../text/diff/diff.ts";
 import { TextDocument } from "../../text/edit/document.ts";
 import { findEdits } from "../../text/edit/edit_request.ts";
-import type { ChangeOptions, Planner, ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ChangeReport } from "../../toolkit/report/change_report.ts";
+import type { ChangeOptions, Planner, ToolContext } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
+import type { Answer } from "./mod.ts";
 
 /** The usual hints for these codes name parameters that this profile lacks. */
 const HINTS: Partial<Record<ToolError["code"], string>> = {
@@ -17,31 +19,33 @@ const HINTS: Partial<Record<ToolError["code"], string>> = {
   ENCODING: "Keep to text that the file's encoding holds. The owner can name it with --fallback-encoding.",
 };
 
-async function change(context: ToolContext, planner: Planner, options?: ChangeOptions): Promise<ToolResult> {
+async function change(context: ToolContext, planner: Planner, options?: ChangeOptions): Promise<ChangeReport> {
   try {
     return await context.change(planner, options);
   } catch (error) {
     if (!(error instanceof ToolError) || !HINTS[error.code]) throw error;
-    throw new ToolError(error.code, error.message, HINTS[error.code]!);
+    throw new ToolError(error.code, error.message, HINTS[error.code]!, {}, { cause: error });
   }
 }
 
-export async function write(args: { path: string; content: string }, context: ToolContext): Promise<ToolResult> {
+export async function write(args: { path: string; content: string }, context: ToolContext): Promise<Answer> {
   const result = await change(context, async (plan) => {
     await writeText(context, plan, await plan.resolve(args.path, "write"), args.content);
   });
   return answer(`Successfully wrote to ${args.path}`, context.settings, result);
 }
 
-export async function makeFolder({ path }: { path: string }, context: ToolContext): Promise<ToolResult> {
-  const result = await change(context, async (plan) => void plan.mkdir(await plan.resolve(path, "append")));
+export async function makeFolder({ path }: { path: string }, context: ToolContext): Promise<Answer> {
+  const result = await change(context, async (plan) => {
+    plan.mkdir(await plan.resolve(path, "append"));
+  });
   return answer(`Successfully created directory ${path}`, context.settings, result);
 }
 
 export async function move(
   { source, destination }: { source: string; destination: string },
   context: ToolContext,
-): Promise<ToolResult> {
+): Promise<Answer> {
   const result = await change(context, (plan) => planMove(plan, { source_path: source, dest_path: destination }));
   return answer(`Successfully moved ${source} to ${destination}`, context.settings, result);
 }
@@ -49,7 +53,7 @@ export async function move(
 export async function edit(
   { path, edits, dryRun }: { path: string; edits: { oldText: string; newText: string }[]; dryRun: boolean },
   context: ToolContext,
-): Promise<ToolResult> {
+): Promise<Answer> {
   let diff = "";
   const result = await change(context, async (plan) => {
     const file = await plan.resolve(path, "write");

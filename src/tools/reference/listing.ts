@@ -2,8 +2,9 @@ import { printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { factsOf, type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
 import { Walker } from "../../search/walk/walker.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
+import type { Answer } from "./mod.ts";
 
 const UNITS = ["B", "KB", "MB", "GB", "TB"];
 
@@ -27,14 +28,14 @@ function sizeText(bytes: number): string {
   return power < 1 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(2)} ${UNITS[power]}`;
 }
 
-export async function list({ path }: { path: string }, context: ToolContext): Promise<ToolResult> {
+export async function list({ path }: { path: string }, context: ToolContext): Promise<Answer> {
   return answer((await entriesOf(path, context)).map((node) => marked(node)).join("\n"), context.settings);
 }
 
 export async function listWithSizes(
   { path, sortBy }: { path: string; sortBy: "name" | "size" },
   context: ToolContext,
-): Promise<ToolResult> {
+): Promise<Answer> {
   const rows: { node: Node; size: number }[] = [];
   for (const node of await entriesOf(path, context)) {
     if (context.job.overdue) await context.job.yieldIfDue();
@@ -52,7 +53,7 @@ export async function listWithSizes(
   return answer(lines.join("\n"), context.settings);
 }
 
-export async function info({ path }: { path: string }, { policy, settings }: ToolContext): Promise<ToolResult> {
+export async function info({ path }: { path: string }, { policy, settings }: ToolContext): Promise<Answer> {
   const { size, created, modified, accessed, kind, mode } = policy.existing(await policy.resolve(path, "list"));
   const facts = {
     size,
@@ -66,7 +67,7 @@ export async function info({ path }: { path: string }, { policy, settings }: Too
   return answer(Object.entries(facts).map(([name, value]) => `${name}: ${value}`).join("\n"), settings);
 }
 
-export function listRoots(_args: unknown, { policy, settings }: ToolContext): ToolResult {
+export function listRoots(_args: unknown, { policy, settings }: ToolContext): Answer {
   const usable = policy.roots.filter(({ problem }) => !problem);
   return answer(`Allowed directories:\n${usable.map(({ real }) => real).join("\n")}`, settings);
 }

@@ -1,10 +1,15 @@
 // The tools of @modelcontextprotocol/server-filesystem, by its names and parameters.
 import * as z from "zod";
-import { defineTool, type Tool, type ToolContext, type ToolResult } from "../../toolkit/tool.ts";
+import type { ContentBlock } from "../../threads/core_messages.ts";
+import type { Status } from "../../toolkit/output.ts";
+import { defineTool, type Tool, type ToolContext } from "../../toolkit/tool.ts";
+
+/** Only `content` is sent, as both forms of the result. The rest is for the audit log. */
+export type Answer = { status: Status; backup_id?: string; content: string | ContentBlock[] };
 
 type Handlers = typeof import("./handlers.ts");
-type Traits = Partial<Pick<Tool, "changes" | "destructive" | "idempotent"> & { returns: { content: "object[]" } }>;
-type Handler<Args> = (args: Args, context: ToolContext) => ToolResult | Promise<ToolResult>;
+type Traits = Partial<Pick<Tool, "output" | "changes" | "destructive" | "idempotent">>;
+type Handler<Args> = (args: Args, context: ToolContext) => Answer | Promise<Answer>;
 
 function tool<Shape extends z.ZodRawShape>(
   name: string,
@@ -17,10 +22,12 @@ function tool<Shape extends z.ZodRawShape>(
     name,
     summary,
     input: z.object(shape),
-    returns: { content: "string" },
+    output: z.object({ content: z.string() }) as z.ZodObject,
     changes: "never",
     examples: [],
-    run: async (args, context) => await pick(await import("./handlers.ts"))(args, context),
+    load: () => import("./handlers.ts"),
+    run: (args, context, handlers) => pick(handlers)(args, context),
+    render: ({ content }) => content,
     ...traits,
   });
 }
@@ -41,7 +48,7 @@ export function referenceTools(): Tool[] {
       "Read an image or a sound. Any other file comes as a base64 resource.",
       { path },
       (run) => run.readMedia,
-      { returns: { content: "object[]" } },
+      { output: z.object({ content: z.array(z.custom<ContentBlock>()) }) },
     ),
     tool(
       "read_multiple_files",

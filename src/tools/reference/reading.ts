@@ -5,8 +5,9 @@ import { toToolError } from "../../disk/failure.ts";
 import { binaryType } from "../../files/file_type.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { answer, fits } from "./answer.ts";
+import type { Answer } from "./mod.ts";
 
 interface Excerpt {
   path: string;
@@ -44,11 +45,11 @@ async function textOf({ path, head, tail }: Excerpt, context: ToolContext): Prom
   return text;
 }
 
-export async function readText(excerpt: Excerpt, context: ToolContext): Promise<ToolResult> {
+export async function readText(excerpt: Excerpt, context: ToolContext): Promise<Answer> {
   return answer(await textOf(excerpt, context), context.settings);
 }
 
-export async function readSeveral({ paths }: { paths: string[] }, context: ToolContext): Promise<ToolResult> {
+export async function readSeveral({ paths }: { paths: string[] }, context: ToolContext): Promise<Answer> {
   const parts: string[] = [];
   let room = context.settings.maxResponseSize;
   for (const path of paths) {
@@ -66,7 +67,7 @@ export async function readSeveral({ paths }: { paths: string[] }, context: ToolC
   return answer(parts.join("\n---\n"), context.settings);
 }
 
-export async function readMedia({ path }: { path: string }, context: ToolContext): Promise<ToolResult> {
+export async function readMedia({ path }: { path: string }, context: ToolContext): Promise<Answer> {
   using file = OpenFile.open(await context.policy.resolve(path, "read"), context);
   const refusal = (): ToolError => tooLarge(file.path.shown, "Make a smaller copy, or have that limit raised.");
   if (file.size > context.settings.maxResponseSize) throw refusal();
@@ -77,5 +78,5 @@ export async function readMedia({ path }: { path: string }, context: ToolContext
     ? { type: media, data, mimeType }
     : { type: "resource", resource: { uri: pathToFileURL(file.path.real).href, mimeType, blob: data } };
   if (!fits([block], context.settings)) throw refusal();
-  return { text: [block], data: { status: "ok", content: [block] } };
+  return { status: "ok", content: [block] };
 }

@@ -3,9 +3,10 @@ import { printable } from "../../base/wording.ts";
 import { type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
 import { Walker } from "../../search/walk/walker.ts";
 import { compileGlobs } from "../../text/glob/glob.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { answer, fits } from "./answer.ts";
 import { targetOf } from "./listing.ts";
+import type { Answer } from "./mod.ts";
 
 interface Walk {
   path: string;
@@ -45,7 +46,7 @@ function flattened(nodes: Node[]): Node[] {
   return nodes.flatMap((node) => [node, ...flattened(node.children ?? [])]);
 }
 
-export async function tree({ path, excludePatterns }: Walk, context: ToolContext): Promise<ToolResult> {
+export async function tree({ path, excludePatterns }: Walk, context: ToolContext): Promise<Answer> {
   // Only in a tree does a plain name count at any depth.
   const excluded = excludePatterns.map((pattern) => pattern.includes("*") ? pattern : `**/${pattern}`);
   const { nodes, notice } = await walk(path, excluded, context);
@@ -58,7 +59,7 @@ export async function tree({ path, excludePatterns }: Walk, context: ToolContext
   );
 }
 
-export async function search(args: Walk & { pattern: string }, context: ToolContext): Promise<ToolResult> {
+export async function search(args: Walk & { pattern: string }, context: ToolContext): Promise<Answer> {
   const wanted = await compileGlobs([fromTop(args.pattern)]);
   const { nodes, notice } = await walk(args.path, args.excludePatterns, context);
   const candidates = flattened(nodes).map((node) => ({ ...node, isFolder: node.kind === "dir" }));

@@ -9,8 +9,8 @@ import { foldCase, hasWindowsNames, pathsOf } from "../../policy/paths.ts";
 import type { Entry } from "../../policy/policy.ts";
 import type { Globs } from "../../text/glob/glob.ts";
 
-const MOST_FILES = 10_000;
-const RULED = "a rule or a missing write permission covers them";
+const MAX_FILES = 10_000;
+const FORBIDDEN = "a rule or a missing write permission covers them";
 
 export class Mirror {
   copied = 0;
@@ -27,10 +27,10 @@ export class Mirror {
     const [from, to] = plan.kind(a) ? [a, b] : [b, a];
     const kind = plan.kind(from);
     if (kind !== "dir" && !this.#isWanted(from, relative)) return;
-    if (![from, to].every((path) => plan.policy.permits(path, "read"))) return this.#skip(from, RULED);
+    if (![from, to].every((path) => plan.policy.permits(path, "read"))) return this.#skip(from, FORBIDDEN);
     if (kind === "link" || kind === "other") return this.#skip(from, "they are links, pipes or devices");
     if (!plan.kind(to)) {
-      if (!plan.policy.permits(to, "append")) return this.#skip(from, RULED);
+      if (!plan.policy.permits(to, "append")) return this.#skip(from, FORBIDDEN);
       if (!this.#canBeNamed(to)) return this.#skip(from, "the other side cannot hold their names");
     } else if (plan.kind(to) !== kind) return this.#skip(from, "the other side has another kind of entry there");
     if (kind === "file") return await this.#reconcileFiles(from, to);
@@ -66,13 +66,17 @@ export class Mirror {
     const { plan } = this;
     if (plan.kind(to)) {
       const same = plan.size(from) === plan.size(to) && await plan.hash(from) === await plan.hash(to);
-      if (same) return void this.identical++;
-      const lead = this.options.bothWays ? Number(stat(from)?.modified) - Number(stat(to)?.modified) : 1;
-      if (!lead) return this.#skip(from, "the two sides differ and neither is newer");
-      if (lead < 0) [from, to] = [to, from];
-      if (!plan.policy.permits(to, "write") || (plan.mode(to)! & 0o222) === 0) return this.#skip(from, RULED);
+      if (same) {
+        this.identical++;
+        return;
+      }
+      const newerBy = this.options.bothWays ? Number(stat(from)?.modified) - Number(stat(to)?.modified) : 1;
+      if (!newerBy) return this.#skip(from, "the two sides differ and neither is newer");
+      if (newerBy < 0) [from, to] = [to, from];
+      if (!plan.policy.permits(to, "write") || (plan.mode(to)! & 0o222) === 0) return this.#skip(from, FORBIDDEN);
     }
-    if (++this.copied > MOST_FILES) {
+    this.copied++;
+    if (this.copied > MAX_FILES) {
       const hint = "Sync one subfolder at a time, or narrow it with filter_pattern.";
       throw new ToolError("TOO_LARGE", "Over 10,000 files differ, the limit for one change.", hint);
     }

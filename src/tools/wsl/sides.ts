@@ -3,7 +3,7 @@ import { ToolError } from "../../base/errors.ts";
 import type { Machine, Root } from "../../base/machine.ts";
 import { below, mountOf, UNNAMED_DISTRO, windowsSourceOf, WSL_SHARE } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
-import type { ToolResult } from "../../toolkit/tool.ts";
+import type { WslResult } from "./mod.ts";
 
 interface Place {
   machine: Machine;
@@ -26,7 +26,7 @@ const USUAL_WSL: Machine = {
 };
 const USUAL_MOUNTS = "This assumes that WSL mounts drives under /mnt.";
 
-export function status(place: Place): ToolResult {
+export function status(place: Place): WslResult {
   const { machine } = place;
   const inWsl = machine.wslDistro !== undefined;
   const side = inWsl ? "wsl" : machine.os === "darwin" ? "macos" : machine.os;
@@ -37,17 +37,13 @@ export function status(place: Place): ToolResult {
   const note = inWsl || side === "windows"
     ? "Only the distros that this server runs in or has roots in are listed."
     : "This is neither Windows nor WSL. sync still works between any two folders in the roots.";
-  const lines = mounts.map((mount) => `${mount.windows_path} is ${mount.wsl_path} (${mount.type})`);
-  return {
-    text: [`side: ${side}`, `distros: ${distros.join(", ") || "none known"}`, ...lines, note].join("\n"),
-    data: { status: "ok", side, distros, mounts, note },
-  };
+  return { status: "ok", side, distros, mounts, note };
 }
 
 export function translate(
   path: string | undefined,
   { policy, settings }: { policy: Place; settings: { aliases: Record<string, string> } },
-): ToolResult {
+): WslResult {
   if (path === undefined) throw new ToolError("VALIDATION", "translate needs a path.", "Send it as path.");
   const { machine, roots } = policy;
   const context = {
@@ -65,8 +61,7 @@ export function translate(
     const assumed = { ...USUAL_WSL, wslDistro, home: machine.home };
     spellings = { note: USUAL_MOUNTS, ...fromLinuxSide(toAbsolute(path, { ...context, machine: assumed }), assumed) };
   }
-  const lines = Object.entries(spellings).map(([name, value]) => `${name}: ${value}`);
-  return { text: lines.join("\n"), data: { status: "ok", ...spellings } };
+  return { status: "ok", ...spellings };
 }
 
 function distrosOf({ machine, roots }: Place): string[] {

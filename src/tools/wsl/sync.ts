@@ -2,11 +2,11 @@ import { ToolError } from "../../base/errors.ts";
 import { namedList } from "../../base/wording.ts";
 import { isInside } from "../../policy/paths.ts";
 import { compileFileTypes } from "../../search/walk/filters.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
-import type { WslArguments } from "./input.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { Mirror } from "./mirror.ts";
+import type { WslArguments, WslResult } from "./mod.ts";
 
-export function sync(args: WslArguments, context: ToolContext): Promise<ToolResult> {
+export function sync(args: WslArguments, context: ToolContext): Promise<WslResult> {
   const { wsl_path, windows_path, direction, filter_pattern } = args;
   if (wsl_path === undefined || windows_path === undefined) {
     throw new ToolError("VALIDATION", "sync needs wsl_path and windows_path.", "Send both, each inside a root.");

@@ -3,16 +3,15 @@ import { UNNAMED_DISTRO } from "../../../src/policy/paths.ts";
 import { status, translate } from "../../../src/tools/wsl/sides.ts";
 import { C, DRIVE_LINES, LINUX, r, UBUNTU, WINDOWS, WSL, wslWith } from "../../policy/paths/machines.ts";
 
-const translated = (machine, path) =>
-  translate(path, { policy: { machine, roots: [] }, settings: { aliases: {} } }).data;
+const translated = (machine, path) => translate(path, { policy: { machine, roots: [] }, settings: { aliases: {} } });
 
 Deno.test("status gives the side, the distros that are known, and the drives", () => {
-  const { data } = status({ machine: WSL, roots: [] });
+  const data = status({ machine: WSL, roots: [] });
   assert.deepEqual([data.side, data.distros], ["wsl", ["Ubuntu"]]);
   assert.deepEqual(data.mounts, [{ wsl_path: "/mnt/c", windows_path: C, type: "9p" }]);
   const roots = [C, r`${UBUNTU}\a`, r`${UBUNTU}\b`, r`\\wsl$\Debian\c`].map((real) => ({ real }));
-  assert.deepEqual(status({ machine: WINDOWS, roots }).data.distros, ["Ubuntu", "Debian"]);
-  assert.equal(status({ machine: LINUX, roots: [] }).data.side, "linux");
+  assert.deepEqual(status({ machine: WINDOWS, roots }).distros, ["Ubuntu", "Debian"]);
+  assert.equal(status({ machine: LINUX, roots: [] }).side, "linux");
 });
 
 Deno.test("translate follows the mount table, and says so where it has none", () => {
