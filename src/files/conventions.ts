@@ -11,12 +11,12 @@ export type ConventionsContext = Pick<FileContext, "policy" | "settings">;
 const LARGEST_CONFIG = 256 * 1024;
 const ENDINGS: ReadonlyMap<string, LineEnding> = new Map([["lf", "\n"], ["crlf", "\r\n"], ["cr", "\r"]]);
 
-/** A config is only advice, so one that is absent, unreadable, huge or not a regular file counts as empty. */
+/** The text of a config. It is only advice, so one that is absent, unreadable, huge or special counts as empty. */
 function readConfig({ policy }: ConventionsContext, folder: AllowedPath, name: string): string {
   try {
     const file = policy.child(folder, name, false);
-    const facts = policy.permits(file, "read") ? stat(file) : undefined;
-    return facts?.kind === "file" && facts.size <= LARGEST_CONFIG ? new TextDecoder().decode(readBytes(file)) : "";
+    const info = policy.permits(file, "read") ? stat(file) : undefined;
+    return info?.kind === "file" && info.size <= LARGEST_CONFIG ? new TextDecoder().decode(readBytes(file)) : "";
   } catch {
     return "";
   }
@@ -52,7 +52,7 @@ export async function editorConfigCharset(context: ConventionsContext, path: All
   return (await editorConfig(context, path)).charset || undefined;
 }
 
-/** What a new file should be. Where the two disagree, git wins: a checkout would impose its ending anyway. */
+/** The charset and line ending for a new file. Where the two disagree, git wins: a checkout would impose its ending anyway. */
 export async function conventionsFor(
   context: ConventionsContext,
   path: AllowedPath,

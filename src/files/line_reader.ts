@@ -60,7 +60,7 @@ export class LineReader {
     this.#size = source.size;
   }
 
-  /** Drops if the file turns out to have shrunk, so that every scan ends. */
+  /** The size of the file. It drops if a read finds that the file has shrunk, so that every scan ends. */
   get size(): number {
     return this.#size;
   }

@@ -13,7 +13,7 @@ import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "./line_r
 const SMALL_FILE_BYTES = 16 * 1024 ** 2;
 const SAMPLE_BYTES = 64 * 1024;
 
-/** Progress has to grow from one file of a call to the next. */
+/** The bytes that each call has read. It spans files, because reported progress must never go down. */
 const bytesRead = new WeakMap<Job, number>();
 
 export interface Text extends TextFormat {
@@ -48,7 +48,7 @@ export class OpenFile implements ByteSource {
     return this.held?.length ?? this.reader.size;
   }
 
-  /** A pass over the whole file is cheap. */
+  /** Whether the file is held in memory, so that a pass over it is cheap. */
   get small(): boolean {
     return this.held !== undefined;
   }
@@ -82,7 +82,7 @@ export class OpenFile implements ByteSource {
     return format.codec.newline.length === 1 ? { ...text, ...format } : undefined;
   }
 
-  /** The `content_hash`, for showing: the file then counts as seen in this state. */
+  /** The `content_hash` to show the caller. It also records that the caller has seen the file in this state. */
   async revealHash(): Promise<string> {
     const hash = createHash("sha256");
     for (let start = 0; start < this.size; start += BLOCK_BYTES) {

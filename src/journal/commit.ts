@@ -23,7 +23,7 @@ export interface ChangeRequest<Notes> {
   operation: string;
   client?: string;
   dryRun: boolean;
-  /** Plan first, and lock only if the plan has steps. It is made again under the lock only if what it saw has changed. */
+  /** Plans first, and locks only if there are steps. The plan is made again if what it saw has changed by then. */
   mayOnlyRead?: boolean;
   expectedHash?: string;
   job: Job;

@@ -1,4 +1,4 @@
-/** As in git, only the right to run changes: it goes to whoever may read. */
+/** Sets or clears the execute bits of a mode. As in git, whoever may read may execute. */
 export function withExecutable(mode: number, executable: boolean): number {
   return executable ? mode | (mode & 0o444) >> 2 : mode & ~0o111;
 }

@@ -26,7 +26,7 @@ export async function planMove(plan: Plan, { source_path, dest_path, overwrite }
   await plan.move(from, to);
 }
 
-/** Resolves to what was left out. */
+/** Plans a copy, and resolves to the entries that it left out. */
 export async function planCopy(plan: Plan, { source_path, dest_path, overwrite }: Transfer): Promise<AllowedPath[]> {
   const from = await plan.resolve(source_path, "read");
   const to = await plan.resolve(dest_path, "append");
@@ -39,7 +39,10 @@ async function clearDestination(plan: Plan, from: AllowedPath, to: AllowedPath, 
   if (!plan.kind(from)) throw policy.notFound(from);
   // The plan itself explains a destination that is the source or lies inside it.
   if (!plan.kind(to) || isInside(from.real, to.real, policy.machine)) return;
-  if (overwrite && !isInside(to.real, from.real, policy.machine)) return void await plan.trash(to);
+  if (overwrite && !isInside(to.real, from.real, policy.machine)) {
+    await plan.trash(to);
+    return;
+  }
   const hint = plan.kind(to) === "dir"
     ? `To put it inside that folder, name the full new path: ${to.shown}/${from.shown.split(/[\\/]/).at(-1)}`
     : "Choose another name, or pass overwrite: true, which sends the old one to the trash.";

@@ -1,13 +1,13 @@
 // The one way that a tool puts content in a file. Text is encoded to suit the file.
-import { Buffer } from "node:buffer";
+import { Buffer, isAscii } from "node:buffer";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type ConventionsContext, conventionsFor } from "../files/conventions.ts";
-import { FileDecoder, type TextFormat } from "../files/decoder.ts";
+import { FileDecoder } from "../files/decoder.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { assertSafeUnderGuess, bomOf, canonicalEncoding, codecFor, knownEncoding } from "../text/encoding/encodings.ts";
 import { endingOf, lastEndingOf, type LineEnding, withEnding } from "../text/line_endings.ts";
 
-/** A multiple of every encoding's unit. */
+/** The bytes read at each end of a file before an append. It is a multiple of every encoding's unit. */
 const APPEND_SAMPLE = 64 * 1024;
 
 export interface WriteOptions {
@@ -21,6 +21,15 @@ export interface WriteOptions {
   mode?: number;
 }
 
+interface TextWrite {
+  context: ConventionsContext;
+  plan: Plan;
+  file: AllowedPath;
+  text: string;
+  options: WriteOptions;
+}
+
+/** How text becomes bytes. */
 interface Style {
   label: string;
   bom: boolean;
@@ -37,8 +46,9 @@ export async function writeText(
   options: WriteOptions = {},
 ): Promise<number> {
   const { how = "overwrite", mode } = options;
-  const encodeFor = how === "append" ? encodeAppended : encodeWholeFile;
-  const bytes = typeof content === "string" ? await encodeFor(context, plan, file, content, options) : content;
+  const bytes = typeof content === "string"
+    ? await encode(content, await styleFor({ context, plan, file, text: content, options }))
+    : content;
   if (how === "append") plan.append(file, bytes);
   else plan.write(file, bytes, { whole: how === "overwrite", mode });
   return bytes.length;
@@ -50,77 +60,57 @@ async function encode(text: string, { label, bom, ending }: Style): Promise<Uint
   return bom ? Buffer.concat([bomOf(label), bytes]) : bytes;
 }
 
-/** UTF-16 and UTF-32 get a BOM, since little can read them without one. */
+/** UTF-8 gets a BOM only if its name asks for one. UTF-16 and UTF-32 always do, since few programs read them without. */
 function wantsBom(name: string, label: string): boolean {
   return label === "utf-8" ? /(bom|sig)$/i.test(name) : bomOf(label).length > 0;
 }
 
-async function newFileStyle(context: ConventionsContext, file: AllowedPath, options: WriteOptions): Promise<Style> {
+function styleFor(write: TextWrite): Promise<Style> {
+  const { plan, file, options } = write;
+  if (plan.kind(file) !== "file" || plan.size(file) === 0) return newFileStyle(write);
+  return options.how === "append" ? appendStyle(write) : overwriteStyle(write);
+}
+
+/** A new file follows the project's conventions. */
+async function newFileStyle({ context, file, options }: TextWrite): Promise<Style> {
   const { charset, ending } = await conventionsFor(context, file);
   const name = options.encoding || (charset && await canonicalEncoding(charset) ? charset : "utf-8");
   const label = await knownEncoding(name);
   return { label, bom: wantsBom(name, label), ending: options.ending ?? ending };
 }
 
-function sizeOf(plan: Plan, file: AllowedPath): number {
-  return plan.kind(file) === "file" ? plan.size(file) : 0;
-}
-
-/** The bytes of a whole file. One that exists keeps its encoding, its BOM, and its line ending if it has just one. */
-async function encodeWholeFile(
-  context: ConventionsContext,
-  plan: Plan,
-  file: AllowedPath,
-  text: string,
-  options: WriteOptions,
-): Promise<Uint8Array> {
-  const decoded = sizeOf(plan, file) > 0 ? await new FileDecoder(file, context).decode(plan.read(file)) : undefined;
-  if (!decoded) return await encode(text, await newFileStyle(context, file, options));
-
-  const { encoding: old, text: oldText } = decoded;
-  const used = endingOf(oldText);
-  const ending = options.ending ?? (used === "mixed" ? undefined : lastEndingOf(oldText));
-  const kept = { label: old.label, bom: old.bomLength > 0, ending };
+/** A text file keeps its encoding, its BOM, and its line ending if it has just one. */
+async function overwriteStyle(write: TextWrite): Promise<Style> {
+  const { context, plan, file, text, options } = write;
+  const old = await new FileDecoder(file, context).decode(plan.read(file));
+  if (!old) return await newFileStyle(write);
+  const ending = options.ending ?? (endingOf(old.text) === "mixed" ? undefined : lastEndingOf(old.text));
+  const kept = { label: old.encoding.label, bom: old.encoding.bomLength > 0, ending };
   if (!options.encoding) {
-    assertSafeUnderGuess(old, text, oldText);
-    return await encode(text, kept);
+    assertSafeUnderGuess(old.encoding, text, old.text);
+    return kept;
   }
   const label = await knownEncoding(options.encoding);
-  const keepsBom = label === old.label && !/(bom|sig)$/i.test(options.encoding);
-  return await encode(text, keepsBom ? kept : { label, bom: wantsBom(options.encoding, label), ending });
+  const keepsBom = label === kept.label && !/(bom|sig)$/i.test(options.encoding);
+  return keepsBom ? kept : { label, bom: wantsBom(options.encoding, label), ending };
 }
 
-/** Detects from the head, and from the tail too if the head is plain ASCII, which passes for UTF-8 whatever follows. */
-async function formatFromEnds(
-  head: Uint8Array,
-  tail: Uint8Array,
-  detect: (bytes: Uint8Array) => Promise<TextFormat | undefined>,
-): Promise<TextFormat | undefined> {
-  const format = await detect(head);
-  if (format?.encoding.label !== "utf-8" || head.some((byte) => byte >= 0x80)) return format;
-  // The tail may start inside a character; what follows an ASCII byte does not.
-  return await detect(tail.subarray(Math.max(0, tail.findIndex((byte) => byte < 0x80)))) ?? format;
-}
-
-/** The bytes to add to a file, in its encoding and with its last line ending. Only its two ends are read. */
-async function encodeAppended(
-  context: ConventionsContext,
-  plan: Plan,
-  file: AllowedPath,
-  text: string,
-  options: WriteOptions,
-): Promise<Uint8Array> {
-  const size = sizeOf(plan, file);
-  if (size === 0) return await encode(text, await newFileStyle(context, file, options));
-  const head = plan.readPart(file, 0, Math.min(size, APPEND_SAMPLE));
-  const tailStart = Math.max(0, size - size % 4 - APPEND_SAMPLE);
-  const tail = plan.readPart(file, tailStart, size - tailStart);
-  const decoder = new FileDecoder(file, context, options.encoding);
-  const format = await formatFromEnds(head, tail, (bytes) => decoder.format(bytes, { partial: head.length < size }));
-  if (!format) return await encode(text, { label: "utf-8", bom: false, ending: options.ending });
-
-  const { encoding, codec: { decode } } = format;
+/** Added text takes the file's encoding and its last line ending. Only the file's two ends are read. */
+async function appendStyle({ context, plan, file, text, options }: TextWrite): Promise<Style> {
+  const size = plan.size(file);
+  const head = plan.readPart(file, 0, APPEND_SAMPLE);
+  const tail = plan.readPart(file, Math.max(0, size - size % 4 - APPEND_SAMPLE), size);
+  const [decoder, partial] = [new FileDecoder(file, context, options.encoding), head.length < size];
+  let format = await decoder.format(head, { partial });
+  if (!format) return { label: "utf-8", bom: false, ending: options.ending };
+  // A head of plain ASCII passes for UTF-8 whatever follows it, so the tail decides.
+  if (format.encoding.label === "utf-8" && isAscii(head)) {
+    // The tail may start inside a character. What follows an ASCII byte does not.
+    const whole = tail.subarray(Math.max(0, tail.findIndex((byte) => byte < 0x80)));
+    format = await decoder.format(whole, { partial }) ?? format;
+  }
+  const { encoding, codec } = format;
   assertSafeUnderGuess(encoding, text);
-  const ending = options.ending ?? lastEndingOf(decode(tail)) ?? lastEndingOf(decode(head));
-  return await encode(text, { label: encoding.label, bom: false, ending });
+  const ending = options.ending ?? lastEndingOf(codec.decode(tail)) ?? lastEndingOf(codec.decode(head));
+  return { label: encoding.label, bom: false, ending };
 }

@@ -15,15 +15,15 @@ export function clipBytes(text: string, max: number): string {
 
 /** Whether `value` takes at most `max` bytes on the wire. One that is far below that is not serialized to find out. */
 export function fitsAsJson(value: unknown, max: number): boolean {
-  return mostJsonSize(value) <= max || jsonSize(value) <= max;
+  return jsonSizeBound(value) <= max || jsonSize(value) <= max;
 }
 
-/** An escape makes six bytes of one UTF-16 unit, and no number needs more than 25. Lists are not looked into. */
-function mostJsonSize(value: unknown): number {
+/** A cheap upper bound: an escaped UTF-16 unit takes six bytes, and a number at most 25. A list counts as infinite. */
+function jsonSizeBound(value: unknown): number {
   if (typeof value === "string") return value.length * 6 + 2;
   if (typeof value !== "object" || value === null) return 25;
   if (value.constructor !== Object) return Infinity;
-  return Object.entries(value).reduce((sum, [name, inner]) => sum + mostJsonSize(name) + mostJsonSize(inner) + 2, 2);
+  return Object.entries(value).reduce((sum, [name, inner]) => sum + jsonSizeBound(name) + jsonSizeBound(inner) + 2, 2);
 }
 
 /** The bytes that `value` takes on the wire. */

@@ -1,7 +1,7 @@
 import vm from "node:vm";
 import { ToolError } from "../base/errors.ts";
 
-/** What one search of one text may take. */
+/** The time limit for one search of one text. */
 export const MATCH_MS = 4000;
 
 let runner: { script: vm.Script; context: vm.Context } | undefined;

@@ -13,8 +13,8 @@ import { Savepoint } from "./savepoint.ts";
 const CHUNK_BYTES = 1024 * 1024;
 const SMALL_TREE = { entries: 2000, bytes: 64 * 1024 * 1024 };
 
-/** A file's bytes are the first `kept` bytes of its origin, then `tail`. */
-export interface Node {
+/** A file, folder or link as the plan leaves it. A file's bytes are the first `kept` bytes of its origin, then `tail`. */
+export interface OverlayNode {
   name: string;
   /** Undefined where nothing is. */
   kind?: Kind;
@@ -26,22 +26,22 @@ export interface Node {
   kept: number;
   tail: Uint8Array;
   linkTarget?: string;
-  children: Map<string, Node>;
+  children: Map<string, OverlayNode>;
   /** The plan put it here, so the disk knows nothing of this path or those below. */
   placed: boolean;
 }
 
 const NO_BYTES = new Uint8Array();
 
-export function newNode(facts: Partial<Node> = {}): Node {
-  return { name: "", kept: 0, tail: NO_BYTES, children: new Map(), placed: false, ...facts };
+export function newNode(info: Partial<OverlayNode> = {}): OverlayNode {
+  return { name: "", kept: 0, tail: NO_BYTES, children: new Map(), placed: false, ...info };
 }
 
-export function sizeOf(node: Node): number {
+export function sizeOf(node: OverlayNode): number {
   return node.kept + node.tail.length;
 }
 
-export function bytesOf(node: Node, start = 0, length = Infinity): Uint8Array {
+export function bytesOf(node: OverlayNode, start = 0, length = Infinity): Uint8Array {
   const end = Math.min(start + length, sizeOf(node));
   const added = node.tail.subarray(Math.max(0, start - node.kept), Math.max(0, end - node.kept));
   if (start >= node.kept) return added;
@@ -49,7 +49,7 @@ export function bytesOf(node: Node, start = 0, length = Infinity): Uint8Array {
   return added.length === 0 ? onDisk : Buffer.concat([onDisk, added]);
 }
 
-export async function hashOf(node: Node, job: Job): Promise<string> {
+export async function hashOf(node: OverlayNode, job: Job): Promise<string> {
   const hash = createHash("sha256");
   if (node.kept > 0) {
     using reader = FileReader.open(node.origin!);
@@ -61,19 +61,19 @@ export async function hashOf(node: Node, job: Job): Promise<string> {
   return hash.update(node.tail).digest("hex");
 }
 
-export function nodeOnDisk(origin: AllowedPath, name = ""): Node {
-  const facts = stat(origin);
-  if (!facts) return newNode({ name });
-  const { kind, mode, modified, size } = facts;
+export function nodeOnDisk(origin: AllowedPath, name = ""): OverlayNode {
+  const info = stat(origin);
+  if (!info) return newNode({ name });
+  const { kind, mode, modified, size } = info;
   const linkTarget = kind === "link" ? readLink(origin) : undefined;
   return newNode({ name, kind, origin, mode, modified, kept: kind === "file" ? size : 0, linkTarget });
 }
 
 export class Overlay implements PlannedView {
   /** The outermost roots and the trash. Their nodes are made on first use. */
-  readonly #tops: { path: AllowedPath; node?: Node }[];
+  readonly #tops: { path: AllowedPath; node?: OverlayNode }[];
   /** Each entry that was read from disk, as it was found. */
-  readonly #found: [AllowedPath, Node][] = [];
+  readonly #found: [AllowedPath, OverlayNode][] = [];
   #hasPlaced = false;
 
   constructor(private readonly policy: Policy, trash: AllowedPath, private readonly savepoint = new Savepoint()) {
@@ -81,19 +81,19 @@ export class Overlay implements PlannedView {
     this.#tops = [trash, ...roots.flatMap((root) => policy.at(root.real, true) ?? [])].map((path) => ({ path }));
   }
 
-  at(real: string): Node {
+  at(real: string): OverlayNode {
     return this.#chain(real).at(-1)!;
   }
 
   /** Puts `node` at a path whose folder exists. An empty node removes what is there. */
-  place(real: string, node: Node): void {
+  place(real: string, node: OverlayNode): void {
     const { dirname, basename } = pathsOf(this.policy.machine);
     this.adopt(this.at(dirname(real)), real, { ...node, name: basename(real), placed: true });
     this.#hasPlaced = true;
   }
 
   /** `real` is any path on the folder's volume, which decides whether letter case counts. */
-  adopt(folder: Node, real: string, entry: Node): void {
+  adopt(folder: OverlayNode, real: string, entry: OverlayNode): void {
     const key = this.#key(folder, real, entry.name);
     const old = folder.children.get(key);
     this.savepoint.onFailure(() => old ? folder.children.set(key, old) : folder.children.delete(key));
@@ -101,7 +101,7 @@ export class Overlay implements PlannedView {
   }
 
   isCurrent(): boolean {
-    const stamp = ({ kind, kept, mode, modified, linkTarget }: Node): string =>
+    const stamp = ({ kind, kept, mode, modified, linkTarget }: OverlayNode): string =>
       JSON.stringify([kind, kept, mode, modified, linkTarget]);
     return this.#found.every(([origin, node]) => stamp(node) === stamp(nodeOnDisk(origin)));
   }
@@ -112,13 +112,13 @@ export class Overlay implements PlannedView {
   }
 
   /** What is in a folder, sorted by name, with no rule applied. `real` is where the folder is now. */
-  entries(folder: Node, real: string): Node[] {
+  entries(folder: OverlayNode, real: string): OverlayNode[] {
     if (folder.origin) { for (const { name } of list(folder.origin)) this.#child(folder, real, name); }
     return [...folder.children.values()].filter((node) => node.kind).sort((a, b) => a.name < b.name ? -1 : 1);
   }
 
   /** One hash over the names, link targets and bytes of a tree. For a file it is the file's SHA-256. */
-  async digest(node: Node, real: string, job: Job): Promise<string> {
+  async digest(node: OverlayNode, real: string, job: Job): Promise<string> {
     if (node.kind === "file") return await hashOf(node, job);
     const hash = createHash("sha256").update(`${node.kind}\0${node.linkTarget ?? ""}\0`);
     for (const entry of node.kind === "dir" ? this.entries(node, real) : []) {
@@ -129,7 +129,7 @@ export class Overlay implements PlannedView {
   }
 
   /** `digest`, unless the tree is too large to read at once, or a part of it cannot be read. */
-  async digestIfSmall(top: Node, real: string, job: Job): Promise<string | undefined> {
+  async digestIfSmall(top: OverlayNode, real: string, job: Job): Promise<string | undefined> {
     try {
       const nodes = [top];
       let bytes = 0;
@@ -145,16 +145,17 @@ export class Overlay implements PlannedView {
     }
   }
 
-  #chain(real: string): Node[] {
+  #chain(real: string): OverlayNode[] {
     const { machine } = this.policy;
     const top = this.#tops.find(({ path }) => isInside(path.real, real, machine))!;
-    const chain = [top.node ??= this.#read(top.path)];
+    top.node ??= this.#read(top.path);
+    const chain = [top.node];
     const rest = below(top.path.real, real, machine);
     for (const name of rest ? rest.split(pathsOf(machine).sep) : []) chain.push(this.#child(chain.at(-1)!, real, name));
     return chain;
   }
 
-  #child(folder: Node, real: string, name: string): Node {
+  #child(folder: OverlayNode, real: string, name: string): OverlayNode {
     if (folder.kind !== "dir") return newNode({ name });
     const key = this.#key(folder, real, name);
     let node = folder.children.get(key);
@@ -165,13 +166,13 @@ export class Overlay implements PlannedView {
     return node;
   }
 
-  #read(origin: AllowedPath, name?: string): Node {
+  #read(origin: AllowedPath, name?: string): OverlayNode {
     const node = nodeOnDisk(origin, name);
     this.#found.push([origin, { ...node }]);
     return node;
   }
 
-  #key(folder: Node, real: string, name: string): string {
+  #key(folder: OverlayNode, real: string, name: string): string {
     return this.policy.volumes.ignoresCase(folder.origin?.real ?? real) ? foldCase(name) : name;
   }
 }

@@ -7,7 +7,7 @@ import { isInside, pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import type { WriteStep } from "../steps/steps.ts";
-import { newNode, type Node, Overlay, sizeOf } from "./overlay.ts";
+import { newNode, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { PlanView } from "./plan_view.ts";
 import { StepList } from "./step_list.ts";
 import { copyablePart, requireRulesKept, type TreeContext } from "./tree_rules.ts";
@@ -76,7 +76,8 @@ export class Plan extends PlanView {
     if (!this.kind(path)) {
       this.#makeRoom(path);
       this.list.write(path.real, undefined, bytes, options);
-      return this.overlay.place(path.real, newNode({ kind: "file", mode: options.mode, tail: bytes }));
+      this.overlay.place(path.real, newNode({ kind: "file", mode: options.mode, tail: bytes }));
+      return;
     }
     const node = this.#writableFile(path, "write");
     this.list.write(path.real, this.wholeOf(node, "take"), bytes, { ...options, mode: undefined });
@@ -109,7 +110,7 @@ export class Plan extends PlanView {
     this.overlay.place(path.real, newNode());
   }
 
-  /** Fine if the folder exists. */
+  /** Makes a folder, unless it exists. */
   mkdir(path: AllowedPath, mode?: number): void {
     if (this.kind(path) === "dir") return;
     this.#makeRoom(this.policy.at(path.real, true)!);
@@ -117,14 +118,14 @@ export class Plan extends PlanView {
     this.overlay.place(path.real, newNode({ kind: "dir", mode }));
   }
 
-  /** The folder must be empty. */
+  /** Removes a folder, which must be empty. */
   rmdir(path: AllowedPath): void {
     this.policy.require(path, "remove");
     this.list.add({ op: "rmdir", path: path.real, mode: this.mode(path) ?? 0o755 });
     this.overlay.place(path.real, newNode());
   }
 
-  /** Where letter case does not count, `to` may be `from` in another case. */
+  /** Moves an entry. Where letter case does not count, `to` may be `from` in another case. */
   async move(from: AllowedPath, to: AllowedPath): Promise<void> {
     const name = pathsOf(this.policy.machine).basename(to.given);
     if (this.isSameEntry(from, to)) return this.respell(from, name);
@@ -157,7 +158,7 @@ export class Plan extends PlanView {
     this.overlay.place(to.real, node);
   }
 
-  /** Resolves to the entries that it left out because of a rule, or because they are pipes or devices. */
+  /** Copies an entry. Resolves to what it left out because of a rule, or because they are pipes or devices. */
   async copy(from: AllowedPath, to: AllowedPath): Promise<AllowedPath[]> {
     this.policy.require(from, "read");
     const source = this.existing(from);
@@ -171,7 +172,7 @@ export class Plan extends PlanView {
     return skipped;
   }
 
-  /** Resolves to the `sd_id`. Going back passes the id that the entry had before, and the digest that it checked. */
+  /** Sends an entry to the trash, and resolves to its `sd_id`. A redo passes the old id and the digest it checked. */
   async trash(
     path: AllowedPath,
     id = `sd-${this.#options.token}${this.list.steps.length}`,
@@ -187,7 +188,7 @@ export class Plan extends PlanView {
     return this.overlay.at(this.#inTrash(id)).kind !== undefined;
   }
 
-  /** The entry must be in the trash. */
+  /** Restores an entry, which must be in the trash. */
   async untrash(id: string, path: AllowedPath): Promise<void> {
     const node = this.overlay.at(this.#inTrash(id));
     this.policy.require(path, "create");
@@ -220,7 +221,7 @@ export class Plan extends PlanView {
     this.savepoint.assign(node, { mode });
   }
 
-  /** For a file that is renamed into the place of other bytes, so that `make` sees that it changed. */
+  /** Renews a file's modification time after the commit, so that `make` notices a file that was renamed into place. */
   touch(path: AllowedPath): void {
     this.touched.push(path);
   }
@@ -229,14 +230,14 @@ export class Plan extends PlanView {
     return pathsOf(this.policy.machine).join(this.trashFolder.real, id);
   }
 
-  #writableFile(path: AllowedPath, access: "write" | "append"): Node {
+  #writableFile(path: AllowedPath, access: "write" | "append"): OverlayNode {
     this.policy.require(path, access);
     const node = this.readableFile(path);
     if (node.mode === undefined || (node.mode & 0o222) !== 0) return node;
     throw new ToolError("NOT_ALLOWED", `${path.shown} has no write permission.`, "Ask the user to make it writable.");
   }
 
-  async #takeOut(from: AllowedPath, to?: AllowedPath): Promise<Node> {
+  async #takeOut(from: AllowedPath, to?: AllowedPath): Promise<OverlayNode> {
     this.policy.require(from, "remove");
     const node = this.existing(from);
     await requireRulesKept(this.#tree, node, { from, to });
@@ -270,7 +271,7 @@ export class Plan extends PlanView {
     throw new ToolError("VALIDATION", `${from.shown} cannot be ${verb} into itself.`, "Name a destination outside it.");
   }
 
-  /** Only for a file's first write in this plan, and only where the rules let a sibling be made. */
+  /** Plans a .bak copy at a file's first write in this plan, if the rules allow one. */
   #leaveBak(path: AllowedPath, next: Uint8Array): void {
     const node = this.#writableFile(path, "write");
     const bytes = this.wholeOf(node, "read");

@@ -5,7 +5,7 @@ import { type Kind, notAFile } from "../../disk/reading.ts";
 import type { Access, Entry, Policy, ResolveOptions } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import { FirstReads } from "./first_reads.ts";
-import { bytesOf, hashOf, type Node, Overlay, sizeOf } from "./overlay.ts";
+import { bytesOf, hashOf, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { Savepoint } from "./savepoint.ts";
 
 export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
@@ -100,19 +100,19 @@ export class PlanView {
   }
 
   /** A whole file. `take` is for one whose bytes the plan is about to replace. */
-  protected wholeOf({ origin, kept, tail }: Node, how: "read" | "take"): Uint8Array {
+  protected wholeOf({ origin, kept, tail }: OverlayNode, how: "read" | "take"): Uint8Array {
     if (kept === 0) return tail;
     const onDisk = this.#firstReads[how](origin!, kept);
     return tail.length === 0 ? onDisk : Buffer.concat([onDisk, tail]);
   }
 
-  protected existing(path: AllowedPath): Node {
+  protected existing(path: AllowedPath): OverlayNode {
     const node = this.overlay.at(path.real);
     if (!node.kind) throw this.policy.notFound(path);
     return node;
   }
 
-  protected readableFile(path: AllowedPath): Node {
+  protected readableFile(path: AllowedPath): OverlayNode {
     this.policy.require(path, "read");
     const node = this.existing(path);
     if (node.kind !== "file") throw notAFile(path, node.kind!);

@@ -1,6 +1,6 @@
 import { ToolError } from "../../base/errors.ts";
 import { type Content, contentOf, type Step, type WriteStep } from "../steps/steps.ts";
-import { type Node, sizeOf } from "./overlay.ts";
+import { type OverlayNode, sizeOf } from "./overlay.ts";
 import type { Savepoint } from "./savepoint.ts";
 
 const MAX_REWRITTEN_FILES = 10_000;
@@ -19,7 +19,7 @@ export class StepList {
   constructor(private readonly savepoint: Savepoint) {}
 
   /** `carried` is what the step moves or removes. */
-  add(step: Step, carried?: Node): void {
+  add(step: Step, carried?: OverlayNode): void {
     const [openWrites, carriedCount] = [this.#openWrites, this.#carried.length];
     this.savepoint.onFailure(() => {
       this.steps.pop();

@@ -3,7 +3,7 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { cannotMoveWhole } from "../../policy/refusals.ts";
 import type { Job } from "../../threads/job.ts";
-import { newNode, type Node, type Overlay } from "./overlay.ts";
+import { newNode, type Overlay, type OverlayNode } from "./overlay.ts";
 
 export interface TreeContext {
   policy: Policy;
@@ -14,12 +14,12 @@ export interface TreeContext {
 /** Refuses to carry an entry out of a rule's reach, or into it. `from` or `to` is absent for the trash. */
 export async function requireRulesKept(
   context: TreeContext,
-  top: Node,
+  top: OverlayNode,
   ends: { from?: AllowedPath; to?: AllowedPath },
 ): Promise<void> {
   const { policy, overlay, job } = context;
   const named = (ends.from ?? ends.to)!;
-  const visit = async (node: Node, from?: AllowedPath, to?: AllowedPath): Promise<void> => {
+  const visit = async (node: OverlayNode, from?: AllowedPath, to?: AllowedPath): Promise<void> => {
     if (!policy.keepsRules(from, to, node.kind === "dir")) {
       throw cannotMoveWhole(named, "a rule covers something in it, there or at the destination");
     }
@@ -35,7 +35,7 @@ export async function requireRulesKept(
 }
 
 export interface Copyable {
-  node: Node;
+  node: OverlayNode;
   /** Every path left out, relative to the source, with slashes. */
   skip: string[];
   /** Those of them that the caller may know about. */
@@ -45,14 +45,19 @@ export interface Copyable {
 /** A copy of the tree without what may not be read, what may not be made at `to`, and pipes or devices. */
 export async function copyablePart(
   context: TreeContext,
-  top: Node,
+  top: OverlayNode,
   from: AllowedPath,
   to: AllowedPath,
 ): Promise<Copyable> {
   const { policy, overlay, job } = context;
   const skip: string[] = [];
   const skipped: AllowedPath[] = [];
-  const clone = async (node: Node, source: AllowedPath, target: AllowedPath, prefix: string): Promise<Node> => {
+  const clone = async (
+    node: OverlayNode,
+    source: AllowedPath,
+    target: AllowedPath,
+    prefix: string,
+  ): Promise<OverlayNode> => {
     if (node.kind !== "dir") return { ...node };
     await job.yieldIfDue();
     const folder = newNode({ name: node.name, kind: "dir", mode: node.mode });

@@ -3,7 +3,7 @@ import type { Plan } from "../../journal/plan/plan.ts";
 
 export interface Sequence<Item, Result> {
   items: readonly Item[];
-  /** Whether a failure is passed over, leaving nothing of that item in the plan. Else it ends the whole. */
+  /** Whether to skip an item that fails, leaving nothing of it in the plan. Otherwise the whole sequence fails. */
   skipsFailures: boolean;
   /** What an error calls the item. */
   label(item: Item, index: number): string;
@@ -16,18 +16,18 @@ export async function planInOrder<Item, Result>(
   sequence: Sequence<Item, Result>,
 ): Promise<(Result | ToolError)[]> {
   const { items, skipsFailures, label, run } = sequence;
-  const outcomes: (Result | ToolError)[] = [];
+  const results: (Result | ToolError)[] = [];
   for (const [index, item] of items.entries()) {
     await plan.job.yieldIfDue();
     try {
-      outcomes.push(await plan.allOrNothing(() => run(item, outcomes)));
+      results.push(await plan.allOrNothing(() => run(item, results)));
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       if (!skipsFailures) throw error.about(label(item, index), { index });
-      outcomes.push(error);
+      results.push(error);
     }
   }
-  return outcomes;
+  return results;
 }
 
 /** Throws VALIDATION for a field that this kind of item needs and lacks. */

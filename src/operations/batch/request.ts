@@ -15,16 +15,16 @@ export async function planRequest(
   plan: Plan,
   context: OperationContext,
 ): Promise<ChangeNotes> {
-  const outcomes = await planInOrder(plan, {
+  const results = await planInOrder(plan, {
     items: operations,
     skipsFailures: !atomic,
     label: ({ type }, index) => `operations[${index}] (${type})`,
     run: (operation) => planOperation(operation, plan, context),
   });
-  const failed = outcomes.flatMap((outcome, index) =>
-    outcome instanceof ToolError ? [{ index, code: outcome.code, message: outcome.message }] : []
+  const failed = results.flatMap((result, index) =>
+    result instanceof ToolError ? [{ index, code: result.code, message: result.message }] : []
   );
-  const leftOut = outcomes.flatMap((outcome) => outcome instanceof ToolError ? [] : outcome);
+  const leftOut = results.flatMap((result) => result instanceof ToolError ? [] : result);
   return {
     fields: { operations_done: operations.length - failed.length, failed: failed.length > 0 ? failed : undefined },
     remarks: namedList("Skipped, as they may not be copied", leftOut),
@@ -32,7 +32,7 @@ export async function planRequest(
   };
 }
 
-/** Resolves to what a copy left out. */
+/** Plans one operation, and resolves to the entries that a copy left out. */
 export async function planOperation(operation: Operation, plan: Plan, context: OperationContext): Promise<string[]> {
   const { type, overwrite } = operation;
   await checkHash(operation, plan, context);
@@ -62,7 +62,7 @@ async function planContent(operation: Operation, plan: Plan, context: OperationC
   await editText(context, plan, file, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
 }
 
-/** The hash may be of the file as the caller read it, or as the earlier operations leave it. */
+/** Checks `expected_hash`. It may be that of the file on disk, or of the file as the earlier operations leave it. */
 async function checkHash(
   { expected_hash, path, source }: Operation,
   plan: Plan,

@@ -16,7 +16,7 @@ export interface TextDiff {
 }
 
 const SEARCH_LIMITS = { maxEditLength: 3000, timeout: 1000 };
-const COMPARED_AT_ONCE = 4096;
+const COMPARED_AT_ONCE = 65536;
 
 /** Each line with its ending. */
 export function splitLines(text: string): string[] {
@@ -63,9 +63,9 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
 export function diffTexts(before: string, after: string, context = 3): TextDiff {
   if (before === after) return { added: 0, removed: 0, lines: () => [] };
   const shortest = Math.min(before.length, after.length);
-  const head = sameRun(shortest, (from, to) => before.slice(from, to) === after.slice(from, to));
+  const head = commonLength(shortest, (from, to) => before.slice(from, to) === after.slice(from, to));
   const fromEnd = (text: string, from: number, to: number): string => text.slice(text.length - to, text.length - from);
-  const tail = sameRun(shortest - head, (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to));
+  const tail = commonLength(shortest - head, (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to));
   let start = head === 0 ? 0 : before.lastIndexOf("\n", head - 1) + 1;
   for (let left = context; left > 0 && start > 0; left--) {
     start = start < 2 ? 0 : before.lastIndexOf("\n", start - 2) + 1;
@@ -82,8 +82,8 @@ export function diffTexts(before: string, after: string, context = 3): TextDiff 
   };
 }
 
-/** The count of leading units, at most `limit`, over which `same` holds. */
-function sameRun(limit: number, same: (from: number, to: number) => boolean): number {
+/** The length of a common prefix or suffix, at most `limit`. `same` compares one stretch of it. */
+export function commonLength(limit: number, same: (from: number, to: number) => boolean): number {
   let count = 0;
   for (let stride = COMPARED_AT_ONCE; stride >= 1; stride /= 16) {
     while (count + stride <= limit && same(count, count + stride)) count += stride;

@@ -1,6 +1,6 @@
 // Compares large files a window at a time, so that neither is ever decoded or split whole.
 import { Buffer } from "node:buffer";
-import { diffLines, diffTexts, splitLines, type TextDiff } from "./diff.ts";
+import { commonLength, diffLines, diffTexts, splitLines, type TextDiff } from "./diff.ts";
 
 const LF = 10;
 const WINDOW_BYTES = 256 * 1024;
@@ -13,7 +13,7 @@ function lineFeeds(bytes: Uint8Array): number {
   return count;
 }
 
-/** For encodings in which a line feed is one byte. */
+/** Counts lines, in an encoding whose line feed is one byte. */
 export function countByteLines(bytes: Uint8Array): number {
   return lineFeeds(bytes) + (bytes.length > 0 && bytes.at(-1) !== LF ? 1 : 0);
 }
@@ -24,17 +24,11 @@ function sharedLength(
   b: Uint8Array,
   part: (bytes: Uint8Array, from: number, to: number) => Uint8Array,
 ): number {
-  let length = 0;
-  for (let stride = 65536; stride >= 1; stride /= 16) {
-    while (
-      length + stride <= Math.min(a.length, b.length) &&
-      Buffer.compare(part(a, length, length + stride), part(b, length, length + stride)) === 0
-    ) length += stride;
-  }
-  return length;
+  const same = (from: number, to: number): boolean => Buffer.compare(part(a, from, to), part(b, from, to)) === 0;
+  return commonLength(Math.min(a.length, b.length), same);
 }
 
-/** The offset behind the `count`th line ending from `from`. */
+/** The offset after the `count`th line ending from `from`. */
 function pastLines(bytes: Uint8Array, count: number, from = 0): number {
   for (let left = count; left > 0; left--) from = bytes.indexOf(LF, from) + 1 || bytes.length;
   return from;
@@ -83,13 +77,13 @@ export function diffLarge(
     const whole = { oldStart: 0, oldEnd: old.length, newStart: 0, newEnd: now.length };
     const changes = performance.now() < deadline ? diffLines(old, now) : [whole];
     const last = changes.at(-1);
-    // A change at a window's edge may be only the edge's doing, so the next window starts with it.
-    const isOpen = last && last.oldStart > context && windows.some((window, side) =>
+    // A change that reaches a window's edge may be caused by the cut, so the next window starts with it.
+    const reachesEdge = last && last.oldStart > context && windows.some((window, side) =>
       window.length < rests[side].length
     ) &&
       (last.oldEnd === old.length || last.newEnd === now.length);
-    const taken = isOpen ? [last.oldStart, last.newStart] : [old.length, now.length];
-    for (const change of isOpen ? changes.slice(0, -1) : changes) {
+    const taken = reachesEdge ? [last.oldStart, last.newStart] : [old.length, now.length];
+    for (const change of reachesEdge ? changes.slice(0, -1) : changes) {
       added += change.newEnd - change.newStart;
       removed += change.oldEnd - change.oldStart;
     }

@@ -1,9 +1,9 @@
-// Which of several matches an edit is about.
+// Chooses which of several matches an edit changes.
 import { ToolError } from "../../base/errors.ts";
 import { assertWellFormed } from "../encoding/codec.ts";
 import { countError } from "./replace_errors.ts";
 
-/** With none of these there must be exactly one match. */
+/** Which matches to change. With none of these options, there must be exactly one. */
 export interface Picking {
   replaceAll?: boolean;
   expectedCount?: number;
@@ -19,7 +19,7 @@ export interface Choice {
   count: number;
 }
 
-/** Throws unless the text to look for could be in a file. */
+/** Throws if the text to find is empty or holds half a character. */
 export function requireSought(sought: string, called: string): void {
   assertWellFormed(sought);
   if (sought !== "") return;

@@ -1,17 +1,19 @@
-// Edits that build on other edits, brought back to the first text so that its bytes are spliced only once.
+// Composes successive lists of edits into one list for the original text, so that its bytes are spliced only once.
 import { ToolError } from "../../base/errors.ts";
 import type { Edit } from "./splicer.ts";
 
-/** Each is held as an object. */
+/** Bounds memory, since each edit is an object. */
 const MOST_EDITS = 1_000_000;
 const MOST_NEW_CHARACTERS = 128 * 1024 ** 2;
 
-/** Throws TOO_LARGE before memory runs out. */
+/** Gathers edits into a list. Throws TOO_LARGE before memory runs out. */
 export function collectEdits(edits: Iterable<Edit>): Edit[] {
   const list: Edit[] = [];
   let added = 0;
   for (const edit of edits) {
-    if (list.push(edit) <= MOST_EDITS && (added += edit.text.length) <= MOST_NEW_CHARACTERS) continue;
+    list.push(edit);
+    added += edit.text.length;
+    if (list.length <= MOST_EDITS && added <= MOST_NEW_CHARACTERS) continue;
     const message = "That is over a million replacements, or over 128 MB of new text.";
     throw new ToolError("TOO_LARGE", message, "Replace less in one call.");
   }

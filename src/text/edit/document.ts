@@ -43,8 +43,6 @@ export class TextDocument {
    * Throws ENCODING for text that the encoding cannot hold, and for new non-ASCII text if the encoding is a guess.
    */
   splice(edits: Iterable<Edit>): Uint8Array {
-    const splicer = new Splicer(this, this.#decoded);
-    for (const edit of edits) splicer.apply(edit);
-    return splicer.finish();
+    return new Splicer(this, this.#decoded).splice(edits);
   }
 }

@@ -1,7 +1,7 @@
 /** Gives lines that a caller wrote the indentation that the file has. */
 export type Reindent = (lines: readonly string[]) => string[];
 
-/** Likeliest first. */
+/** The tab widths to try, likeliest first. */
 const TAB_WIDTHS = [4, 2, 8, 3, 1, 5, 6, 7];
 
 function indentOf(line: string): string {
@@ -36,7 +36,7 @@ function mapIndents(change: (indent: string) => string): Reindent {
     });
 }
 
-/** For text sent with no indent to compare: what it nests with spaces is nested with tabs. */
+/** Adds `prefix` and turns spaces into tabs. It is for a file with tabs, where the matched text came unindented. */
 function nestWithTabs(prefix: string): Reindent {
   return (lines) => {
     const widths = new Set(lines.filter(withoutBlanks).map((line) => /^ */.exec(line)![0].length));

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 
-/** Aligning costs about the square of this. */
+/** The longest edit script to search for. The cost is about its square. */
 const MOST_DIFFERENCES = 1000;
 
 /** Pairs of an index in `before` and an index in `after` for the lines that stay, rising. */

@@ -24,7 +24,7 @@ function withoutEnding(text: string): string {
   return text.replace(/\r?\n$/, "");
 }
 
-function only(text: string, edit: Edit, allowRewrite?: boolean): Replacement {
+function singleEdit(text: string, edit: Edit, allowRewrite?: boolean): Replacement {
   if (!allowRewrite) assertNotRewrite(text, edit);
   return { edits: [edit], count: 1 };
 }
@@ -43,11 +43,11 @@ export function spanOfLines(text: string, startLine: number, endLine: number): {
   );
 }
 
-/** The last line of the range keeps its ending, or its lack of one. */
+/** Replaces a range of lines. Its last line keeps its ending, or its lack of one. */
 export function findRangeEdit(text: string, { startLine, endLine, newText, allowRewrite }: RangeRequest): Replacement {
   const { start, end } = spanOfLines(text, startLine, endLine);
   const lines = newText && withoutEnding(newText) + (text[end - 1] === "\n" ? "\n" : "");
-  return only(text, { start, end, text: lines }, allowRewrite);
+  return singleEdit(text, { start, end, text: lines }, allowRewrite);
 }
 
 /** New lines above the anchor's first line or below its last. */
@@ -64,5 +64,5 @@ export function findInsertion(text: string, request: InsertRequest): Replacement
   const top = Math.min(anchor.start + (text[anchor.start] === "\n" ? 1 : 0), anchor.end - 1);
   const at = above ? lineStart(text, top) : lineEnd(text, anchor.end - 1);
   const edit = { start: at, end: at, text: above ? `${lines}\n` : `\n${lines}` };
-  return { ...only(text, edit, request.allowRewrite), method };
+  return { ...singleEdit(text, edit, request.allowRewrite), method };
 }

@@ -1,4 +1,4 @@
-/** A lookbehind, because V8 misses a letter above U+FFFF in a class that comes before `$`. */
+/** Matches between two word characters. It uses a lookbehind, because V8 misses a letter above U+FFFF in a class that comes before `$`. */
 const INSIDE_WORD = /(?<=[\p{L}\p{N}\p{M}_])[\p{L}\p{N}\p{M}_]/uy;
 
 /** Lower case with every offset unchanged. Only İ grows when lowered, and only Σ depends on its neighbours. */

@@ -8,7 +8,7 @@ import { findReplacement, type Replacement, type ReplaceRequest } from "./replac
 import type { Edit } from "./splicer.ts";
 
 const ALL_EDITS_MS = 20_000;
-/** Later failures are listed by their code alone. */
+/** How many failures get a message. Later ones are listed by their code alone. */
 const EXPLAINED_FAILURES = 5;
 const LOOSEST_FIRST: readonly MatchMethod[] = ["indentation", "trailing_whitespace", "exact"];
 

@@ -1,4 +1,4 @@
-// Turns "put this text in place of that one" into edits of a view.
+// Finds the edits that replace one literal text with another, in a document's view.
 import { ToolError } from "../../base/errors.ts";
 import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
 import { type Choice, choose, type Picking, requireSought } from "./choose.ts";
@@ -10,7 +10,7 @@ import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
 
 const MOST_MATCHES = 5_000_000;
-/** Matching costs at worst the product of the two lengths. Up to this, a time limit would cost more than it guards. */
+/** Up to this product of the two lengths, matching is always quick and runs without a time limit. */
 const SURELY_QUICK = 4_000_000;
 const BE_SPECIFIC = "Look for a longer, more distinctive text.";
 
@@ -20,13 +20,13 @@ export interface ReplaceRequest extends Picking {
   newText: string;
   wholeWord?: boolean;
   ignoreCase?: boolean;
-  /** No forgiving of blanks. */
+  /** Blanks and indents must match exactly. */
   strict?: boolean;
   allowRewrite?: boolean;
 }
 
 export interface Replacement {
-  /** Rising, and made as they are read, since there may be millions. They can be read again. */
+  /** In order. They are made lazily, since there may be millions, and can be iterated again. */
   edits: Iterable<Edit>;
   count: number;
   /** Absent where nothing is matched, or a regex is. */
@@ -84,7 +84,7 @@ function lineMatches(
 function findMatches(text: string, request: ReplaceRequest): Matches {
   const { oldText, occurrence, replaceAll, expectedCount = 1 } = request;
   const [searched, needle] = request.ignoreCase ? [foldCase(text), foldCase(oldText)] : [text, oldText];
-  // When one place is to be picked, places that overlap are rivals. When all are replaced, they cannot both be.
+  // Overlapping matches count when one is to be picked. When all are replaced, the later of two is skipped.
   const overlapping = occurrence !== undefined || (!replaceAll && expectedCount === 1);
   const exact = literalMatches(searched, needle, request, overlapping);
   if (exact.starts.length > 0 || request.strict || !needle.trim()) return exact;

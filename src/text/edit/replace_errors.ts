@@ -7,9 +7,9 @@ import { type NearMiss, nearMiss } from "./near_miss.ts";
 const LISTED_LINES = 20;
 const NEAR_MISS_MS = 1500;
 /** Shorter text turns up in a file by chance. */
-const TELLING_LENGTH = 12;
+const DISTINCTIVE_LENGTH = 12;
 
-/** `nearMiss`, given up if it takes long: the error that it adds to matters more. */
+/** `nearMiss` with a time limit. Undefined when the time is up, so that the error is still reported. */
 export function quickNearMiss(text: string, needle: string): NearMiss | undefined {
   try {
     return withTimeLimit(NEAR_MISS_MS, () => nearMiss(text, needle));
@@ -30,7 +30,7 @@ interface Miss {
 
 function likelyCause(text: string, { oldText, newText, called }: Miss): string | undefined {
   if (/^ *\d+→/.test(oldText)) return `Leave the line numbers out of ${called}.`;
-  if (newText.length >= TELLING_LENGTH && !oldText.includes(newText) && text.includes(newText)) {
+  if (newText.length >= DISTINCTIVE_LENGTH && !oldText.includes(newText) && text.includes(newText)) {
     return "new_text is in the file already, so this edit may have been made. Read the file before trying again.";
   }
   if (foldCase(text).includes(foldCase(oldText))) return `Copy the file's letter case into ${called}.`;

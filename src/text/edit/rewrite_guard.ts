@@ -5,7 +5,7 @@ import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
 import type { Edit } from "./splicer.ts";
 
 const SMALLEST_REWRITE_BYTES = 500;
-/** A closing brace or two recur in any code, and prove nothing. */
+/** The fewest repeated characters that count. A closing brace or two recur in any code. */
 const SMALLEST_REPEAT = 20;
 /** A line this long, as in minified code, counts wherever it recurs. */
 const LONG_LINE = 200;

@@ -18,11 +18,12 @@ interface Source {
   readonly encoding: Encoding;
   readonly codec: Codec;
   readonly text: string;
+  /** Undefined if `text` is just as it was decoded. */
   readonly ending: LineEnding | "mixed" | undefined;
 }
 
 const ROOM_TO_GROW = 4096;
-/** Four times the largest file that can be edited. It stops a replacement that multiplies before memory runs out. */
+/** Stops a replacement that multiplies the text before memory runs out. It is four times the largest editable file. */
 const LARGEST_RESULT = 256 * 1024 ** 2;
 
 /** The parts of an edit that are left when the lines that it keeps are taken out. */
@@ -40,7 +41,7 @@ function* changedParts(edit: Edit, replaced: string): Generator<Edit> {
   yield { start, end: edit.end, text: edit.text.slice(from) };
 }
 
-/** One pass of `TextDocument.splice`. Every position in it only moves forward, which keeps it linear. */
+/** Applies edits of a view to the bytes behind it, once. Every position only moves forward, which keeps it linear. */
 export class Splicer {
   readonly #output: ByteWriter;
   readonly #locate: (offset: number) => number;
@@ -50,19 +51,25 @@ export class Splicer {
   #lastEnd = 0;
   #crlfsPassed = 0;
   #nextCrlf: number;
-  #landing = { lineEnd: -1, ending: "\n" as LineEnding };
+  #currentLine = { lineEnd: -1, ending: "\n" as LineEnding };
   #lastEncoded: { text: string; bytes: Uint8Array } | undefined;
 
   constructor(private readonly source: Source, private readonly decoded: string) {
     const { bytes, codec, encoding } = source;
     this.#output = new ByteWriter(bytes.length + ROOM_TO_GROW);
     this.#locate = codec.locator(bytes.subarray(encoding.bomLength), decoded);
-    this.#nextCrlf = decoded.indexOf("\r\n");
+    this.#nextCrlf = source.ending ? decoded.indexOf("\r\n") : -1;
     const characters = encoding.label.startsWith("utf-") ? REPLACEMENT : "\\P{ASCII}";
     this.#fragile = new RegExp(source.ending === "mixed" ? `[\\n${characters}]` : characters, "gu");
   }
 
-  apply(edit: Edit): void {
+  splice(edits: Iterable<Edit>): Uint8Array {
+    for (const edit of edits) this.#apply(edit);
+    this.#output.write(this.source.bytes.subarray(this.#copiedBytes));
+    return this.#output.bytes;
+  }
+
+  #apply(edit: Edit): void {
     this.#check(edit);
     const replaced = this.source.text.slice(edit.start, edit.end);
     assertSafeUnderGuess(this.source.encoding, edit.text, replaced);
@@ -76,11 +83,6 @@ export class Splicer {
     }
   }
 
-  finish(): Uint8Array {
-    this.#output.write(this.source.bytes.subarray(this.#copiedBytes));
-    return this.#output.bytes;
-  }
-
   #check({ start, end }: Edit): void {
     const { text } = this.source;
     if (start < this.#lastEnd || end < start || end > text.length) throw new RangeError("Edits are out of order.");
@@ -90,12 +92,12 @@ export class Splicer {
     }
   }
 
-  /** New lines end as the line at `landsAt` does. A fragile character reuses the bytes of the one that it replaces. */
-  #replace({ start, end, text }: Edit, landsAt: number): void {
+  /** New lines end as the line at `lineAt` does. A fragile character reuses the bytes of the one that it replaces. */
+  #replace({ start, end, text }: Edit, lineAt: number): void {
     const { bytes } = this.source;
     this.#output.write(bytes.subarray(this.#copiedBytes, this.#byteAt(start)));
     const originals = this.#fragileBytes(start, end);
-    const ending = text.includes("\n") ? this.#endingAt(landsAt) : "\n";
+    const ending = text.includes("\n") ? this.#endingAt(lineAt) : "\n";
     let written = 0;
     for (const { 0: character, index } of originals ? text.matchAll(this.#fragile) : []) {
       const original = originals!.get(character)?.pop();
@@ -140,14 +142,14 @@ export class Splicer {
   /** The ending of the line at `offset`, at most one character behind the last one given to `#byteAt`. */
   #endingAt(offset: number): LineEnding {
     if (this.source.ending !== "mixed") return this.source.ending ?? "\n";
-    if (offset > this.#landing.lineEnd) {
+    if (offset > this.#currentLine.lineEnd) {
       const { decoded } = this;
       // Behind a CRLF that was just passed, this lands on its LF: still the same line.
       const ahead = decoded.indexOf("\n", offset + this.#crlfsPassed);
       const newline = ahead >= 0 ? ahead : decoded.lastIndexOf("\n");
       const ending = decoded[newline - 1] === "\r" ? "\r\n" : "\n";
-      this.#landing = { lineEnd: lineEnd(this.source.text, offset), ending };
+      this.#currentLine = { lineEnd: lineEnd(this.source.text, offset), ending };
     }
-    return this.#landing.ending;
+    return this.#currentLine.ending;
   }
 }

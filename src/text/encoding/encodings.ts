@@ -9,7 +9,7 @@ export type { Codec };
 export interface Encoding {
   label: string;
   bomLength: number;
-  /** Nothing but the look of the bytes speaks for it. */
+  /** It was inferred from the bytes alone, and may be wrong. */
   guessed: boolean;
 }
 
@@ -149,13 +149,11 @@ async function detectEightBit(bytes: Uint8Array, hints: EncodingHints): Promise<
 /** Throws ENCODING if the encoding is only a guess and `text` has a non-ASCII character that `replaced` has not. */
 export function assertSafeUnderGuess(encoding: Encoding, text: string, replaced = ""): void {
   if (!encoding.guessed) return;
-  const stranger = [...new Set(text.replace(/\p{ASCII}+/gu, ""))].find((character) => !replaced.includes(character));
-  if (stranger === undefined) return;
+  const unsafe = [...new Set(text.replace(/\p{ASCII}+/gu, ""))].find((character) => !replaced.includes(character));
+  if (unsafe === undefined) return;
   throw new ToolError(
     "ENCODING",
-    `The file's encoding is only a guess (${encoding.label}), so ${
-      describeCharacter(stranger)
-    } may be written wrongly.`,
+    `The file's encoding is only a guess (${encoding.label}), so ${describeCharacter(unsafe)} may be written wrongly.`,
     `Pass encoding: "${encoding.label}" if the file reads correctly, or else its true encoding.`,
   );
 }

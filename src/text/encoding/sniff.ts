@@ -1,4 +1,4 @@
-// What bytes look like when nothing says what they are.
+// Heuristics for bytes whose encoding is not declared.
 import { Buffer, isUtf8 } from "node:buffer";
 import { UTF8 } from "./unicode_codecs.ts";
 
@@ -45,7 +45,7 @@ export function readAsUtf16(bytes: Uint8Array, label: string): { clean: boolean;
   };
 }
 
-/** The stretches around bytes above 127. Detectors go wrong when ASCII drowns these. */
+/** The stretches around bytes above 127. Detectors go wrong on a sample that is mostly ASCII. */
 export function nonAsciiSample(bytes: Uint8Array): Uint8Array {
   const pieces: Uint8Array[] = [];
   let size = 0;

@@ -44,7 +44,7 @@ function utf16(bigEndian: boolean): Codec {
   return {
     newline: bigEndian ? Uint8Array.of(0, 10) : Uint8Array.of(10, 0),
     decode(bytes) {
-      // An odd last byte is left out of the text, so that nothing is ever written out of step behind it.
+      // An odd last byte is left out of the text, so that no edit is written at an odd offset after it.
       const units = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length - bytes.length % 2);
       return (bigEndian ? Buffer.from(units).swap16() : units).toString("utf16le").toWellFormed();
     },

@@ -1,8 +1,7 @@
 // Applies one file's hunks to its bytes.
-import { ByteWriter } from "../byte_writer.ts";
 import type { TextDocument } from "../edit/document.ts";
 import type { MatchMethod } from "../edit/match_lines.ts";
-import { assertSafeUnderGuess } from "../encoding/encodings.ts";
+import { Splicer } from "../edit/splicer.ts";
 import { withTimeLimit } from "../time_limit.ts";
 import { type Placed, placeHunks } from "./edits.ts";
 import { type Misfit, misfitError } from "./misfit.ts";
@@ -22,30 +21,19 @@ function place(text: string, hunks: readonly Hunk[]): Placed | Misfit {
 }
 
 /**
- * A patch that spells out CRs or a BOM, and is right about them, means those on its new lines too. Only so can it
- * change them. Undefined for any other patch.
+ * Applies a patch byte for byte if it spells out CRs or a BOM and matches the file exactly. This is the only way that a
+ * patch can change them. Undefined for any other patch.
  */
 function applyVerbatim({ bytes, codec, encoding }: TextDocument, hunks: readonly Hunk[]): Uint8Array | undefined {
   const spells = (pattern: RegExp): boolean => hunks.some(({ lines }) => lines.some(({ text }) => pattern.test(text)));
   const spellsBom = encoding.label === "utf-8" && spells(/^\ufeff/);
   if (!spellsBom && !spells(/\r/)) return undefined;
-  const skipped = spellsBom ? 0 : encoding.bomLength;
-  const body = bytes.subarray(skipped);
-  const text = codec.decode(body);
+  const bomLength = spellsBom ? 0 : encoding.bomLength;
+  const text = codec.decode(bytes.subarray(bomLength));
   const placed = place(text, hunks);
   if (!("edits" in placed) || placed.loosened.length > 0) return undefined;
-
-  const byteAt = codec.locator(body, text);
-  const output = new ByteWriter(bytes.length);
-  let copied = 0;
-  for (const edit of placed.edits) {
-    assertSafeUnderGuess(encoding, edit.text, text.slice(edit.start, edit.end));
-    output.write(bytes.subarray(copied, skipped + byteAt(edit.start)));
-    output.write(codec.encode(edit.text));
-    copied = skipped + byteAt(edit.end);
-  }
-  output.write(bytes.subarray(copied));
-  return output.bytes;
+  const source = { bytes, codec, encoding: { ...encoding, bomLength }, text, ending: undefined };
+  return new Splicer(source, text).splice(placed.edits);
 }
 
 /** A hunk as a document's view needs it: with no CR at the end of a line, and no BOM on its first lines. */
@@ -58,7 +46,7 @@ function inViewForm(hunk: Hunk): Hunk {
   return { ...hunk, lines };
 }
 
-function isIdle(hunk: Hunk): boolean {
+function changesNothing(hunk: Hunk): boolean {
   return hunk.finalNewline === undefined && JSON.stringify(oldLines(hunk)) === JSON.stringify(newLines(hunk));
 }
 
@@ -69,7 +57,7 @@ export function applyHunks(document: TextDocument, hunks: readonly Hunk[], file:
   const viewed = hunks.map(inViewForm);
   const placed = place(document.text, viewed);
   if (!("edits" in placed)) throw misfitError(placed, file);
-  const lost = viewed.findIndex((hunk, at) => isIdle(hunk) && !isIdle(hunks[at])) + 1;
+  const lost = viewed.findIndex((hunk, at) => changesNothing(hunk) && !changesNothing(hunks[at])) + 1;
   if (lost === 0) return { bytes: document.splice(placed.edits), loosened: placed.loosened };
   throw patchFailed(
     `Hunk ${lost} of ${file} changes only line endings or the BOM, and the file's are not those that it expects.`,

@@ -7,7 +7,7 @@ import type { Misfit } from "./misfit.ts";
 import { type Hunk, newLines, oldLines } from "./model.ts";
 
 export interface Placed {
-  /** Rising, and apart. */
+  /** In order, with no overlap. */
   edits: Edit[];
   /** The methods other than "exact" that some hunk needed. */
   loosened: MatchMethod[];
@@ -43,7 +43,7 @@ function settleEnd(edits: Edit[], text: string, wholeLength: number, finalNewlin
   else last.start = Math.max(0, last.start - 1);
 }
 
-/** Every hunk is found in the text as it is, so their order matters only for choosing among twins. */
+/** Every hunk is found in the text as it is, so their order matters only for choosing among equal matches. */
 export function placeHunks(text: string, hunks: readonly Hunk[]): Placed | Misfit {
   const endsInNewline = text === "" || text.endsWith("\n");
   const wanted = hunks.flatMap((hunk) => [...hunk.anchors, ...oldLines(hunk)]);

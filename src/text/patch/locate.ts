@@ -2,7 +2,7 @@
 import type { Fit, LineIndex } from "./line_index.ts";
 import { type Hunk, oldLines } from "./model.ts";
 
-/** What the hunks before this one have shown. */
+/** Where the previous hunk was placed. */
 export interface Progress {
   /** The line after the previous hunk. */
   cursor: number;

@@ -1,4 +1,4 @@
-// What both dialects of patch are read into.
+// The parsed form of a patch, for both dialects.
 import { ToolError } from "../../base/errors.ts";
 
 export interface HunkLine {

@@ -4,7 +4,7 @@ import { countsOf, isNewlineNote, withoutTrailingEmpty } from "./hunk.ts";
 
 export const COMMIT_START = /^(From|commit) [0-9a-f]{40}/;
 export const FENCE = /^(`{3,}|~{3,})/;
-/** What a diff says of a change that it does not spell out. */
+/** A line that reports a change without giving its content. */
 export const UNSPELLED =
   /^(GIT binary patch$|(Binary files|Files|Symbolic links) .* differ$|Only in .*: |Submodule \S+ (\w+\.\.|contains))/;
 const NEXT_PART = /^(@@|diff -|Index: \S)/;

@@ -7,43 +7,43 @@ import type { MatchMethod } from "../../text/edit/match_lines.ts";
 import { type FilePatch, oldLines } from "../../text/patch/model.ts";
 import { parsePatch } from "../../text/patch/parse.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import { creation, outcomeOf } from "./outcome.ts";
-import { Batch, type Item } from "./patch_parts.ts";
+import { createdContent, patchedContent } from "./new_content.ts";
+import { type Item, PartGroup } from "./part_group.ts";
 import { Targets } from "./targets.ts";
 
-/** Gathers parts into batches, and starts a new one where a part builds on an earlier one. */
+/** Gathers parts into groups, and starts a new one where a part builds on an earlier one. */
 class PatchPlanner {
   readonly loosened = new Set<MatchMethod>();
-  #batch: Batch;
-  /** The names that the batch writes. */
+  #group: PartGroup;
+  /** The names that the group writes. */
   readonly #written = new Set<string>();
   /** The files that it edits or takes away: by real path, since one file can be named in two ways. */
   readonly #sources = new Set<string>();
 
   constructor(private readonly context: ToolContext, private readonly plan: Plan, private readonly targets: Targets) {
-    this.#batch = new Batch(context, plan, targets);
+    this.#group = new PartGroup(context, plan, targets);
   }
 
   async add(part: FilePatch): Promise<void> {
-    if (this.#batch.items.at(-1)?.part.commit !== part.commit) await this.flush();
+    if (this.#group.items.at(-1)?.part.commit !== part.commit) await this.flush();
     const { from, to = from } = await this.targets.namesOf(part);
-    if (await this.#buildsOnBatch(part, from)) await this.flush();
+    if (await this.#buildsOnGroup(part, from)) await this.flush();
     const item = await this.#read(part, from, to);
     const { action } = item.part;
-    this.#batch.items.push(item);
-    for (const method of item.outcome.loosened ?? []) this.loosened.add(method);
+    this.#group.items.push(item);
+    for (const method of item.content.loosened ?? []) this.loosened.add(method);
     if (action !== "delete") this.#written.add(to);
     if (item.source && action !== "copy") this.#sources.add(item.source.real);
   }
 
   async flush(): Promise<void> {
-    await this.#batch.carryOut();
-    this.#batch = new Batch(this.context, this.plan, this.targets);
+    await this.#group.addToPlan();
+    this.#group = new PartGroup(this.context, this.plan, this.targets);
     for (const record of [this.#written, this.#sources]) record.clear();
   }
 
   /** Git's renames and copies read the old tree, even where another part puts something new at their source. */
-  async #buildsOnBatch(part: FilePatch, from: string): Promise<boolean> {
+  async #buildsOnGroup(part: FilePatch, from: string): Promise<boolean> {
     if (part.action === "create") return false;
     const source = await this.#source(part, from);
     if (part.action !== "copy" && this.#sources.has(source.real)) return true;
@@ -59,9 +59,9 @@ class PatchPlanner {
   async #read(part: FilePatch, from: string, to: string): Promise<Item> {
     const source = part.action === "create" ? undefined : await this.#source(part, from);
     if (source && (this.plan.kind(source) || !startsFromNothing(part))) {
-      return { part, source, to, outcome: await outcomeOf(this.context, this.plan, part, source) };
+      return { part, source, to, content: await patchedContent(this.context, this.plan, part, source) };
     }
-    return { part: { ...part, action: "create" }, to, outcome: creation(part, from) };
+    return { part: { ...part, action: "create" }, to, content: createdContent(part, from) };
   }
 }
 

@@ -91,7 +91,7 @@ export class ShellFs extends ReadingFs implements IFileSystem {
     return this.yieldIfDue();
   }
 
-  /** History holds no times, so setting one could not be undone. */
+  /** Sets nothing: history holds no times, so the change could not be undone. */
   async utimes(path: string): Promise<void> {
     const file = await this.plan.resolve(this.paths.toHost(path), "list");
     if (this.plan.modified(file)) this.omissions.add("The shell does not set the times of files.");
@@ -127,7 +127,7 @@ export class ShellFs extends ReadingFs implements IFileSystem {
     }
   }
 
-  /** A failure may leave a step half planned, and `rm -f` would hide it, so it ends the script. */
+  /** Plans one change. A failure ends the script, since `rm -f` and the like would hide a refusal. */
   async #change(path: string, access: Access, work: (plan: Plan, path: AllowedPath) => unknown): Promise<void> {
     await this.yieldIfDue();
     try {

@@ -7,20 +7,20 @@ import { REPLACEMENT } from "../../text/encoding/codec.ts";
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /[\udc80-\udcff]/u;
 const REAL_NON_ASCII = /[^\0-\x7f\udc80-\udcff]/u;
-const TELLING = [REPLACEMENT, ...Array.from({ length: 0x80 }, (_, low) => String.fromCharCode(0x80 + low))];
+const DAMAGE_MARKS = [REPLACEMENT, ...Array.from({ length: 0x80 }, (_, low) => String.fromCharCode(0x80 + low))];
 
-/** Commands such as sed read text as UTF-8. This carries other bytes through them, or refuses to write the damage. */
+/** Carries bytes that are not UTF-8 through commands such as sed, or refuses to write them if they were damaged. */
 export class Transcoder {
   /** What a command that decodes by itself turns such bytes into: U+FFFD, or their meaning in Latin-1. */
   readonly #suspect = new Set<string>();
   /** The same characters, where they were really in UTF-8 text. */
   readonly #genuine = new Set<string>();
 
-  /** To be told of the script, and of every file that it reads. */
+  /** Records the characters in some input. Call it for the script, and for every file that the script reads. */
   note(bytes: Uint8Array): void {
-    if (isUtf8(bytes)) return tellingCharacters(bytes, "utf8").forEach((found) => this.#genuine.add(found));
+    if (isUtf8(bytes)) return damageMarks(bytes, "utf8").forEach((found) => this.#genuine.add(found));
     this.#suspect.add(REPLACEMENT);
-    tellingCharacters(bytes, "latin1").forEach((found) => this.#suspect.add(found));
+    damageMarks(bytes, "latin1").forEach((found) => this.#suspect.add(found));
   }
 
   decode(bytes: Uint8Array, encoding: BufferEncoding): string {
@@ -34,16 +34,16 @@ export class Transcoder {
     if (isEscaped && REAL_NON_ASCII.test(content)) throw wouldDamage(name);
     // Latin-1 keeps the low byte of each unit, which undoes the escape.
     const bytes = typeof content === "string" ? Buffer.from(content, isEscaped ? "latin1" : encoding) : content;
-    const written = this.#suspect.size > 0 && isUtf8(bytes) ? tellingCharacters(bytes, "utf8") : [];
+    const written = this.#suspect.size > 0 && isUtf8(bytes) ? damageMarks(bytes, "utf8") : [];
     if (written.some((found) => this.#suspect.has(found) && !this.#genuine.has(found))) throw wouldDamage(name);
     return bytes;
   }
 }
 
-function tellingCharacters(bytes: Uint8Array, encoding: "utf8" | "latin1"): string[] {
+function damageMarks(bytes: Uint8Array, encoding: "utf8" | "latin1"): string[] {
   if (isAscii(bytes)) return [];
   const text = asBuffer(bytes).toString(encoding);
-  return TELLING.filter((character) => text.includes(character));
+  return DAMAGE_MARKS.filter((character) => text.includes(character));
 }
 
 function asBuffer(bytes: Uint8Array): Buffer {

@@ -12,8 +12,8 @@ const FILES_SHOWN = 20;
 const NOTHING: StepOutput = { files: [], count: 0 };
 
 /** Undefined for a step that its condition skipped. */
-type Outcome = StepOutput | ToolError | undefined;
-type Earlier = ReadonlyMap<string | undefined, Outcome>;
+type StepResult = StepOutput | ToolError | undefined;
+type Earlier = ReadonlyMap<string | undefined, StepResult>;
 
 export async function planPipeline(
   { steps, stop_on_error }: Pipeline,
@@ -21,23 +21,23 @@ export async function planPipeline(
   context: ToolContext,
 ): Promise<ChangeNotes> {
   checkReferences(steps);
-  const outcomes = await planInOrder<PipelineStep, StepOutput | undefined>(plan, {
+  const results = await planInOrder<PipelineStep, StepOutput | undefined>(plan, {
     items: steps,
     skipsFailures: !stop_on_error,
     label: ({ id, action }, index) => `steps[${index}] (${id ?? action})`,
     async run(step, done) {
-      const earlier: Earlier = new Map(done.map((outcome, index) => [steps[index].id, outcome]));
+      const earlier: Earlier = new Map(done.map((result, index) => [steps[index].id, result]));
       if (step.condition && !await holds(step.condition, earlier, plan)) return undefined;
       const sources = inputsOf(step).map((id) => outputOf(earlier.get(id)));
       const params = expand(step.params ?? {}, earlier, plan) as Record<string, unknown>;
       return await ACTIONS[step.action]({ params, sources, plan, context });
     },
   });
-  const withContent = outcomes.filter((outcome) => outputOf(outcome).content).length;
+  const withContent = results.filter((result) => outputOf(result).content).length;
   const room = Math.floor(context.settings.maxResponseSize / 4 / Math.max(1, withContent));
   return {
-    fields: { steps: steps.map(({ id, action }, index) => ({ id, action, ...describe(outcomes[index], plan, room) })) },
-    partial: outcomes.some((outcome) => outcome instanceof ToolError),
+    fields: { steps: steps.map(({ id, action }, index) => ({ id, action, ...describe(results[index], plan, room) })) },
+    partial: results.some((result) => result instanceof ToolError),
   };
 }
 
@@ -45,8 +45,8 @@ function inputsOf({ input_from, input_from_all = [] }: PipelineStep): string[] {
   return input_from ? [input_from, ...input_from_all] : input_from_all;
 }
 
-function outputOf(outcome: Outcome): StepOutput {
-  return outcome instanceof ToolError ? NOTHING : outcome ?? NOTHING;
+function outputOf(result: StepResult): StepOutput {
+  return result instanceof ToolError ? NOTHING : result ?? NOTHING;
 }
 
 function checkReferences(steps: PipelineStep[]): void {
@@ -78,15 +78,15 @@ async function holds(condition: Condition, earlier: Earlier, plan: Plan): Promis
     });
     return (kind !== undefined) === (type === "file_exists");
   }
-  const outcome = earlier.get(needed(condition, "step_ref"));
-  if (type === "step_failed") return outcome instanceof ToolError;
-  if (type === "step_succeeded") return outcome !== undefined && !(outcome instanceof ToolError);
-  const { count } = outputOf(outcome);
+  const result = earlier.get(needed(condition, "step_ref"));
+  if (type === "step_failed") return result instanceof ToolError;
+  if (type === "step_succeeded") return result !== undefined && !(result instanceof ToolError);
+  const { count } = outputOf(result);
   if (type === "has_matches" || type === "no_matches") return (count > 0) === (type === "has_matches");
   return Math.sign(count - needed(condition, "value")) === { count_gt: 1, count_lt: -1, count_eq: 0 }[type];
 }
 
-/** Braces that name no step are somebody's template language, and stay. */
+/** Fills in `{{id.field}}` references. Braces that name no step stay, since they may be the user's own template. */
 function expand(value: unknown, earlier: Earlier, plan: Plan, key?: string): unknown {
   if (Array.isArray(value)) return value.map((item) => expand(item, earlier, plan));
   if (typeof value === "object" && value !== null) {
@@ -101,10 +101,10 @@ function expand(value: unknown, earlier: Earlier, plan: Plan, key?: string): unk
   });
 }
 
-function describe(outcome: Outcome, { policy }: Plan, room: number): Record<string, unknown> {
-  if (!outcome) return { status: "skipped" };
-  if (outcome instanceof ToolError) return { status: "failed", code: outcome.code, message: outcome.message };
-  const { files, count, edits, content } = outcome;
+function describe(result: StepResult, { policy }: Plan, room: number): Record<string, unknown> {
+  if (!result) return { status: "skipped" };
+  if (result instanceof ToolError) return { status: "failed", code: result.code, message: result.message };
+  const { files, count, edits, content } = result;
   const shown = content && clipBytes(content, room);
   return {
     status: "ok",

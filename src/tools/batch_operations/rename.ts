@@ -30,7 +30,7 @@ export async function planRename(rename: Rename, plan: Plan): Promise<ChangeNote
     await plan.job.yieldIfDue();
     const target = await sibling(file, name, plan);
     leaving.delete(file.real);
-    // A name that another of the files is about to give up is reached by way of a spare one.
+    // If another of the files still has the new name, this one waits under a temporary name.
     const next = leaving.has(target.real) ? await sibling(file, `.renaming-${waiting.length}`, plan) : target;
     if (next !== target) waiting.push([next, name]);
     await plan.move(file, next);

@@ -1,15 +1,16 @@
 // Compares two versions: by their bytes, then as text.
 import { Buffer } from "node:buffer";
 import { FileDecoder } from "../../files/decoder.ts";
+import type { ByteSource } from "../../files/line_reader.ts";
 import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import { diffTexts, type TextDiff } from "../../text/diff/diff.ts";
 import { endingOf, withEnding } from "../../text/line_endings.ts";
 import type { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { Side, Version } from "./versions.ts";
+import type { Side } from "./versions.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
-const NOTHING: Version = { size: 0, read: () => new Uint8Array() };
+const NOTHING: ByteSource = { size: 0, read: () => new Uint8Array() };
 const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF", "\r": "CR", mixed: "mixed" };
 
 export interface Comparison {
@@ -28,7 +29,7 @@ interface Reading {
   ending?: string;
 }
 
-async function firstDifference(a: Version, b: Version, job: Job): Promise<number | undefined> {
+async function firstDifference(a: ByteSource, b: ByteSource, job: Job): Promise<number | undefined> {
   const shared = Math.min(a.size, b.size);
   for (let start = 0; start < shared; start += CHUNK_BYTES) {
     const [ours, theirs] = [a, b].map((version) => version.read(start, Math.min(CHUNK_BYTES, shared - start)));

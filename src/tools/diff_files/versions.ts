@@ -1,23 +1,18 @@
 // The two sides that diff_files compares: files as they are, or as they were.
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { readBytes } from "../../disk/reading.ts";
+import type { ByteSource } from "../../files/line_reader.ts";
 import { lost, previousVersion } from "../../history/previous.ts";
 import { HistoryService } from "../../history/service.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
-/** Bytes that are read in parts, since they may be many. */
-export interface Version {
-  size: number;
-  read(start: number, length: number): Uint8Array;
-}
-
 export interface Side {
   path: AllowedPath;
   /** Undefined if the file is not there. */
-  version?: Version;
+  version?: ByteSource;
 }
 
-export function onDisk(path: AllowedPath, size: number): Version {
+export function onDisk(path: AllowedPath, size: number): ByteSource {
   return { size, read: (start, length) => readBytes(path, start, length) };
 }
 

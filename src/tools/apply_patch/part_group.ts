@@ -7,7 +7,7 @@ import { writeText } from "../../operations/write_text.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { FilePatch } from "../../text/patch/model.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { Outcome } from "./outcome.ts";
+import type { NewContent } from "./new_content.ts";
 import type { Targets } from "./targets.ts";
 
 export interface Item {
@@ -16,17 +16,17 @@ export interface Item {
   source?: AllowedPath;
   /** The name that the file has afterwards. It is resolved late, since a link on its way may go first. */
   to: string;
-  outcome: Outcome;
+  content: NewContent;
 }
 
-export class Batch {
+export class PartGroup {
   readonly items: Item[] = [];
   /** The real paths of the folders that something has left. */
   readonly #vacated = new Set<string>();
 
   constructor(private readonly context: ToolContext, private readonly plan: Plan, private readonly targets: Targets) {}
 
-  async carryOut(): Promise<void> {
+  async addToPlan(): Promise<void> {
     const doing = (action: string): Item[] => this.items.filter(({ part }) => part.action === action);
     for (const { source } of doing("delete")) await this.plan.trash(this.#leaving(source!));
     await this.#rename(doing("rename"));
@@ -68,7 +68,7 @@ export class Batch {
     return this.plan.kind(path) ? this.#spareName(number + 1) : path;
   }
 
-  async #fill({ part, source, to, outcome }: Item): Promise<void> {
+  async #fill({ part, source, to, content }: Item): Promise<void> {
     const { plan } = this;
     const isNew = part.action === "create" || part.action === "copy";
     const path = isNew
@@ -76,19 +76,19 @@ export class Batch {
       : part.action === "rename"
       ? await this.targets.resolve(to, "create")
       : source!;
-    if (outcome.linkTarget !== undefined) {
+    if (content.linkTarget !== undefined) {
       if (!isNew) await plan.trash(path);
-      return plan.symlink(path, outcome.linkTarget);
+      return plan.symlink(path, content.linkTarget);
     }
-    const content = outcome.text ?? outcome.bytes;
+    const written = content.text ?? content.bytes;
     const executable = plan.policy.machine.os === "windows" ? undefined : part.executable;
-    const mode = outcome.mode ?? (executable ? 0o755 : undefined);
-    if (content !== undefined) await writeText(this.context, plan, path, content, { how: "edit", mode });
+    const mode = content.mode ?? (executable ? 0o755 : undefined);
+    if (written !== undefined) await writeText(this.context, plan, path, written, { how: "edit", mode });
     if (executable === undefined || part.action === "create") return;
     plan.chmod(path, withExecutable(plan.mode(path) ?? 0o644, executable));
   }
 
-  /** A place for something new. A folder that this batch has emptied gives way. */
+  /** A place for something new. A folder that this group has emptied gives way. */
   async #freed(name: string): Promise<AllowedPath> {
     const { plan } = this;
     const path = await this.targets.resolve(name, "append", false);

@@ -9,8 +9,8 @@ import { applyHunks, createdText } from "../../text/patch/apply.ts";
 import { type FilePatch, patchFailed } from "../../text/patch/model.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
-/** With no content at all, the file's stays as it is. */
-export interface Outcome {
+/** What a file holds after one part of a patch. If it is empty, the file keeps its content. */
+export interface NewContent {
   /** The content of a new file, which is encoded once its place is known. */
   text?: string;
   bytes?: Uint8Array;
@@ -26,7 +26,7 @@ function asLinkTarget(text: string, file: string): string {
   throw patchFailed(`The target of the link ${file} must be one line.`, "Give the target as its only line.", { file });
 }
 
-export function creation({ hunks, isLink }: FilePatch, name: string): Outcome {
+export function createdContent({ hunks, isLink }: FilePatch, name: string): NewContent {
   const text = createdText(hunks, name);
   return isLink ? { linkTarget: asLinkTarget(text, name) } : { text };
 }
@@ -38,12 +38,12 @@ async function open(context: ToolContext, plan: Plan, source: AllowedPath): Prom
 }
 
 /** `source` must exist. Throws unless the part fits it. */
-export async function outcomeOf(
+export async function patchedContent(
   context: ToolContext,
   plan: Plan,
   part: FilePatch,
   source: AllowedPath,
-): Promise<Outcome> {
+): Promise<NewContent> {
   const [kind, file] = [plan.kind(source), source.shown];
   if (!kind) throw plan.policy.notFound(source);
   if (kind === "dir" || kind === "other") throw notAFile(source, kind);
