@@ -23,11 +23,11 @@ function readConfig({ policy }: ConventionsContext, folder: AllowedPath, name: s
 }
 
 /** The values of `keys` for a file, from the configs called `name` between it and the edge of the roots. */
-async function lookUp(
+function lookUp(
   context: ConventionsContext,
   path: AllowedPath,
   { name, parse, keys }: { name: string; parse: (text: string) => ProjectConfig; keys: string[] },
-): Promise<Record<string, string | undefined>> {
+): Record<string, string | undefined> {
   const { policy } = context;
   let found: Record<string, string> = {};
   for (let folder = policy.parent(path); folder; folder = policy.parent(folder)) {
@@ -36,7 +36,7 @@ async function lookUp(
     const relative = (path.real.startsWith("/") ? below : below.replaceAll("\\", "/")).replace(/^\//, "");
     for (const { glob, settings } of sections.toReversed()) {
       if (!keys.some((key) => key in settings && !(key in found))) continue;
-      const globs = await compileGlobs([glob]);
+      const globs = compileGlobs([glob]);
       if (globs.select([{ relative, isFolder: false }]).length > 0) found = { ...settings, ...found };
     }
     if (root) break;
@@ -44,21 +44,21 @@ async function lookUp(
   return found;
 }
 
-function editorConfig(context: ConventionsContext, path: AllowedPath): Promise<Record<string, string | undefined>> {
+function editorConfig(context: ConventionsContext, path: AllowedPath): Record<string, string | undefined> {
   return lookUp(context, path, { name: ".editorconfig", parse: parseEditorConfig, keys: ["charset", "end_of_line"] });
 }
 
-export async function editorConfigCharset(context: ConventionsContext, path: AllowedPath): Promise<string | undefined> {
-  return (await editorConfig(context, path)).charset || undefined;
+export function editorConfigCharset(context: ConventionsContext, path: AllowedPath): string | undefined {
+  return editorConfig(context, path).charset || undefined;
 }
 
 /** The charset and line ending for a new file. Where the two disagree, git wins: a checkout would impose its ending anyway. */
-export async function conventionsFor(
+export function conventionsFor(
   context: ConventionsContext,
   path: AllowedPath,
-): Promise<{ charset?: string; ending?: LineEnding }> {
-  const editor = await editorConfig(context, path);
-  const git = await lookUp(context, path, { name: ".gitattributes", parse: parseGitAttributes, keys: ["eol", "text"] });
+): { charset?: string; ending?: LineEnding } {
+  const editor = editorConfig(context, path);
+  const git = lookUp(context, path, { name: ".gitattributes", parse: parseGitAttributes, keys: ["eol", "text"] });
   const gitEnding = git.text === "false" ? undefined : ENDINGS.get(git.eol ?? "");
   return { charset: editor.charset || undefined, ending: gitEnding ?? ENDINGS.get(editor.end_of_line ?? "") };
 }

@@ -26,7 +26,7 @@ export class FileDecoder {
   async format(bytes: Uint8Array, { partial = false } = {}): Promise<TextFormat | undefined> {
     const { path, context, requested } = this;
     if (!requested && isBinaryFormat(path.shown, bytes)) return undefined;
-    const declared = (): Promise<string | undefined> => editorConfigCharset(context, path);
+    const declared = (): string | undefined => editorConfigCharset(context, path);
     const hints = { requested, declared, fallback: context.settings.fallbackEncoding };
     const encoding = await detectEncoding(bytes, hints, { partial });
     return encoding && { encoding, codec: await codecFor(encoding.label) };

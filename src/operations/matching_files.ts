@@ -15,7 +15,7 @@ import { escapeRegex } from "../text/caller_regex.ts";
 import type { TextDocument } from "../text/edit/document.ts";
 import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
 import type { Replacement } from "../text/edit/replace.ts";
-import type { Candidate } from "../text/glob/glob.ts";
+import type { GlobEntry } from "../text/glob/glob.ts";
 import type { OperationContext } from "./context.ts";
 import { spliceText } from "./edit_text.ts";
 
@@ -76,10 +76,10 @@ export async function filesThatMayHold(
 ): Promise<{ files: AllowedPath[]; notes: string[] }> {
   if (!plan.kind(top)) throw plan.policy.notFound(top);
   const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase });
-  const selection = await Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
+  const selection = Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
   const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
   requireWholeWalk(selection.walker, top);
-  const all = new Map([...onDisk, ...await plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
+  const all = new Map([...onDisk, ...plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
   return { files, notes: passedNotes(selection.walker) };
 }
@@ -98,7 +98,7 @@ export function requireWholeWalk(
 }
 
 /** The files that earlier steps wrote or brought there, which no walk of the disk can judge. */
-async function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: Plan): Promise<AllowedPath[]> {
+function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: Plan): AllowedPath[] {
   const { policy } = plan;
   const filesAt = (path: AllowedPath): AllowedPath[] => {
     if (!policy.permits(path, "read")) return [];
@@ -113,13 +113,13 @@ async function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, p
       ? filesAt(top)
       : [];
   }).map((file) => seenFrom(top, file));
-  const typed = (await compileFileTypes(fileTypes, top))?.select(files) ?? files;
-  const excluded = new Set((await compileExclude(exclude, top))?.select(typed));
+  const typed = compileFileTypes(fileTypes, top)?.select(files) ?? files;
+  const excluded = new Set(compileExclude(exclude, top)?.select(typed));
   return typed.filter((entry) => !excluded.has(entry)).map(({ file }) => file);
 }
 
 /** A file as globs that start at `top` see it. */
-export function seenFrom(top: AllowedPath, file: AllowedPath): Candidate & { file: AllowedPath } {
+export function seenFrom(top: AllowedPath, file: AllowedPath): GlobEntry & { file: AllowedPath } {
   const relative = (file.real.slice(top.real.length) || file.shown).replaceAll("\\", "/").replace(/^\//, "");
   return { file, relative, isFolder: false };
 }

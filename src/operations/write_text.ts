@@ -73,7 +73,7 @@ function styleFor(write: TextWrite): Promise<Style> {
 
 /** A new file follows the project's conventions. */
 async function newFileStyle({ context, file, options }: TextWrite): Promise<Style> {
-  const { charset, ending } = await conventionsFor(context, file);
+  const { charset, ending } = conventionsFor(context, file);
   const name = options.encoding || (charset && await canonicalEncoding(charset) ? charset : "utf-8");
   const label = await knownEncoding(name);
   return { label, bom: wantsBom(name, label), ending: options.ending ?? ending };

@@ -1,9 +1,9 @@
 // Which rule covers a path: the owner's, the built-in ones, and the server's own files.
-import ignore, { type Ignore } from "ignore";
 import type { Machine, Root } from "../base/machine.ts";
 import { RULE_LEVELS } from "../base/settings.ts";
 import type { Restriction } from "../disk/allowed_path.ts";
 import type { CoreSetup } from "../threads/core_messages.ts";
+import { type IgnoreLine, parseIgnoreLines } from "../text/glob/gitignore.ts";
 import { below, foldWidely, isInside, pathsOf } from "./paths.ts";
 import type { Volumes } from "./volumes.ts";
 
@@ -27,29 +27,41 @@ export function stricter(a: Restriction | undefined, b: Restriction | undefined)
 
 /** Gitignore-style patterns under one root. A match on a folder covers all that is in it. */
 class Patterns {
-  static readonly #TESTS_PER_CACHE = 50_000;
-  #matchers?: { exact: Ignore; caseless: Ignore };
-  #tests = 0;
+  readonly #exact: IgnoreLine[];
+  readonly #caseless: IgnoreLine[];
 
   /** `ignoresCaseAt` may look at the disk, so it is asked only about a path that matches in another case. */
-  constructor(private readonly patterns: string[], private readonly ignoresCaseAt: (relative: string) => boolean) {}
+  constructor(patterns: string[], private readonly ignoresCaseAt: (relative: string) => boolean) {
+    const lines = patterns.map(asIgnoreLine);
+    this.#exact = parseIgnoreLines(lines);
+    // Folding can change a name's length, which `?` counts, so the unfolded forms are tried as well.
+    this.#caseless = parseIgnoreLines([...new Set([...lines, ...lines.map(foldWidely)])], true);
+  }
 
   cover(relative: string): boolean {
-    if (this.patterns.length === 0 || relative === "") return false;
-    // The library remembers every path that it is asked about.
-    if (!this.#matchers || ++this.#tests % Patterns.#TESTS_PER_CACHE === 0) {
-      // Folding can change a name's length, which `?` counts, so the unfolded forms are tried as well.
-      const bothForms = new Set([...this.patterns, ...this.patterns.map(foldWidely)]);
-      this.#matchers = {
-        exact: ignore({ ignoreCase: false, allowRelativePaths: true }).add(this.patterns),
-        caseless: ignore({ ignoreCase: true, allowRelativePaths: true }).add([...bothForms]),
-      };
-    }
-    const { exact, caseless } = this.#matchers;
+    if (this.#exact.length + this.#caseless.length === 0) return false;
     const path = relative.normalize();
-    if (exact.ignores(path)) return true;
-    return (caseless.ignores(path) || caseless.ignores(foldWidely(path) || path)) && this.ignoresCaseAt(relative);
+    if (covers(this.#exact, path)) return true;
+    return (covers(this.#caseless, path) || covers(this.#caseless, foldWidely(path))) && this.ignoresCaseAt(relative);
   }
+}
+
+/** Drops the BOM or line ending of a pasted pattern. Unlike in git, `a\/**` covers the folder itself too. */
+function asIgnoreLine(pattern: string): string {
+  const line = pattern.replace(/^\ufeff|\r$|\r?\n[\r\n ]*$/g, "");
+  return line.replace(/^(!?)\/?(.*[^\\])\\\/\*\*+$/, "$1/$2/");
+}
+
+/** Whether the lines ignore `path` or a folder above it. A folder's path ends in a slash. */
+function covers(lines: readonly IgnoreLine[], path: string): boolean {
+  const names = path.split("/");
+  const folder: string[] = [];
+  for (const [depth, name] of names.entries()) {
+    if (name === "") continue;
+    if (lines.find((line) => line.matches(folder, 0, name, depth < names.length - 1))?.ignores) return true;
+    folder.push(name);
+  }
+  return false;
 }
 
 interface RootRules {

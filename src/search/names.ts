@@ -36,7 +36,7 @@ export function isGlob({ pattern, literal }: Pick<NameQuery, "pattern" | "litera
 /** Walks to the end, or until time runs out, so that the total is true. */
 export async function findNames(selection: Selection, query: NameQuery, job: Job): Promise<Names> {
   const { walker } = selection;
-  const select = await selectorFor(query);
+  const select = selectorFor(query);
   const names: Names = { page: [], total: 0, steps: 0 };
   const count = (path: string, { kind }: Listed): void => {
     if (names.total++ >= query.offset && names.page.length < query.limit) names.page.push({ path, type: kind });
@@ -62,9 +62,9 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   return names;
 }
 
-async function selectorFor(query: NameQuery): Promise<(entries: readonly Listed[]) => Listed[]> {
+function selectorFor(query: NameQuery): (entries: readonly Listed[]) => Listed[] {
   const readings = readingsFrom(query.top, query.pattern);
-  if (isGlob(query)) return (await compileGlobs(readings, { ignoreCase: query.ignoreCase })).select;
+  if (isGlob(query)) return compileGlobs(readings, { ignoreCase: query.ignoreCase }).select;
   const fold = /^[ -~]*$/.test(query.pattern)
     ? (text: string): string => text.toLowerCase()
     : (text: string): string => text.toLowerCase().normalize();

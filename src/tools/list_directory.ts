@@ -44,7 +44,7 @@ export const listDirectory = defineTool({
     const format = output_format ?? (max_depth && max_depth > 1 ? "tree" : "compact");
     const walker = new Walker(policy, job, {
       ignoring: "show everything",
-      exclude: await compileExclude(exclude, folder),
+      exclude: compileExclude(exclude, folder),
     });
     const depth = format === "tree" ? max_depth ?? TREE_DEPTH : 1;
     const rows = Array.from(treeRows(await nodesOf(folder, depth, walker, job)));

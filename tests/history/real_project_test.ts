@@ -7,13 +7,13 @@ scenario(
   "a real package is listed, read, edited, and after a restart undone to the byte",
   { start: false },
   async (t) => {
-    fs.cpSync(packageFolder("picomatch"), t.root, { recursive: true });
+    fs.cpSync(`${packageFolder("iconv-lite")}/..`, t.root, { recursive: true });
     const original = t.snapshot();
     await t.start();
-    const { entries } = (await t.ok("list_directory", { path: "lib" })).data;
+    const { entries } = (await t.ok("list_directory", { path: "encodings", exclude: ["tables"] })).data;
     assert.ok(entries.length >= 5);
     for (const { name } of entries) {
-      const path = `lib/${name}`;
+      const path = `encodings/${name}`;
       const { content, content_hash } = (await t.ok("read_file", { path, head: 1 })).data;
       await t.ok("edit_file", {
         path,

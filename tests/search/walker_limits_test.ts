@@ -18,9 +18,9 @@ const LONG = "a".repeat(120);
 const RUNAWAY = `${"*a".repeat(20)}b`;
 const paths = ({ data }) => data.matches.map(({ path }) => path);
 
-searchScenario("a glob that runs away is TIMEOUT, and the server goes on", { files: { [LONG]: "" } }, async (t) => {
-  await t.refused("search_files", { pattern: RUNAWAY }, "TIMEOUT");
-  await t.refused("directory_tree", { exclude: RUNAWAY }, "TIMEOUT");
+searchScenario("no glob runs away", { files: { [LONG]: "" } }, async (t) => {
+  assert.deepEqual(paths(await t.ok("search_files", { pattern: RUNAWAY })), []);
+  assert.equal((await t.ok("directory_tree", { exclude: RUNAWAY })).data.total, 1);
   assert.deepEqual(paths(await t.ok("search_files", { pattern: "a*" })), [LONG]);
 });
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { compileGlobs } from "../../src/text/glob/glob.ts";
 
-async function matching(glob, paths, options) {
+function matching(glob, paths, options) {
   const candidates = paths.map((path) => ({ relative: path.replace(/\/$/, ""), isFolder: path.endsWith("/"), path }));
-  return (await compileGlobs([glob], options)).select(candidates).map(({ path }) => path);
+  return compileGlobs([glob], options).select(candidates).map(({ path }) => path);
 }
 
 for (
@@ -16,6 +16,10 @@ for (
     ["out/", ["out/", "x/out/"], ["y/out"]],
     ["**/gen/**", ["gen/", "x/gen/a"], ["agen/"]],
     ["{src/a,b}.{js,md}", ["src/a.js", "b.md"], ["a.js"]],
+    ["src/**{.js,.ts}", ["src/a.js", "src/x/a.ts"], ["a.js"]],
+    ["{a,{b,c}d}", ["a", "bd", "cd"], ["b", "ad"]],
+    ["v{8..11}", ["v8", "v11"], ["v1", "v12"]],
+    ["*/**", ["a/b"], ["a"]],
     ["[!a]?", ["b1"], ["a1"]],
     ["*(1).txt", ["a (1).txt"], ["a1.txt", ".txt"]],
     ["app/[id]/(shop)/[a-c]*", ["app/[id]/(shop)/b.ts"], ["app/i/(shop)/b.ts", "app/[id]/shop/b.ts"]],
@@ -28,15 +32,21 @@ for (
     ["", [], ["a"]],
   ]
 ) {
-  Deno.test(`the glob "${glob}" means what people mean by it`, async () => {
-    assert.deepEqual(await matching(glob, [...yes, ...no]), yes);
+  Deno.test(`the glob "${glob}" means what people mean by it`, () => {
+    assert.deepEqual(matching(glob, [...yes, ...no]), yes);
   });
 }
 
-Deno.test("a glob can ignore letter case", async () => {
-  assert.deepEqual(await matching("*.ts", ["A.TS"], { ignoreCase: true }), ["A.TS"]);
+Deno.test("a glob can ignore letter case", () => {
+  assert.deepEqual(matching("*.ts", ["A.TS"], { ignoreCase: true }), ["A.TS"]);
 });
 
-Deno.test("a glob that runs away is stopped", async () => {
-  await assert.rejects(matching(`${"*a".repeat(20)}b`, ["a".repeat(200)]), { code: "TIMEOUT" });
+Deno.test("a glob that would make a regex run away is answered", () => {
+  assert.deepEqual(matching(`${"*a".repeat(20)}b`, ["a".repeat(200), `${"a".repeat(20)}b`]), [`${"a".repeat(20)}b`]);
+});
+
+Deno.test("braces that stand for too many names are refused", () => {
+  for (const glob of ["{a,b}".repeat(40), "{1..99999999999}"]) {
+    assert.throws(() => matching(glob, []), { code: "VALIDATION" });
+  }
 });

@@ -3,19 +3,19 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileGlobs, GLOB_CHARACTER, type Globs } from "../../text/glob/glob.ts";
 
 /** An item with commas counts whole too, since a name may hold one. */
-export async function compileExclude(items: readonly string[] = [], top?: AllowedPath): Promise<Globs | undefined> {
+export function compileExclude(items: readonly string[] = [], top?: AllowedPath): Globs | undefined {
   const globs = [...new Set([...items, ...items.flatMap(betweenCommas)])];
-  return globs.length > 0 ? await compileGlobs(globs.flatMap((glob) => readingsFrom(top, glob))) : undefined;
+  return globs.length > 0 ? compileGlobs(globs.flatMap((glob) => readingsFrom(top, glob))) : undefined;
 }
 
 /** `ts` and `.ts` mean `*.ts`, and `_test.go` is a suffix too. `Makefile` also means that very name. */
-export async function compileFileTypes(items: readonly string[] = [], top?: AllowedPath): Promise<Globs | undefined> {
+export function compileFileTypes(items: readonly string[] = [], top?: AllowedPath): Globs | undefined {
   const globs = items.flatMap(betweenCommas).flatMap((type) => {
     if (/[/\\]/.test(type)) return readingsFrom(top, type);
     if (/^[._-]/.test(type)) return [`*${type}`];
     return GLOB_CHARACTER.test(type) && !type.startsWith("{") ? [type] : [type, `*.${type}`];
   });
-  return globs.length > 0 ? await compileGlobs(globs) : undefined;
+  return globs.length > 0 ? compileGlobs(globs) : undefined;
 }
 
 /** A glob starts at the walk's top. One that begins with the top's own path, as results spell it, is read that way too. */

@@ -1,7 +1,7 @@
 // The entries of one folder, in the order of their paths.
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Kind } from "../../disk/reading.ts";
-import type { Candidate } from "../../text/glob/glob.ts";
+import type { GlobEntry } from "../../text/glob/glob.ts";
 import type { IgnoreRules } from "./ignore_rules.ts";
 
 export interface Folder {
@@ -19,7 +19,7 @@ export interface Folder {
 }
 
 /** An entry that no ignore file or rule has judged yet. Nothing of it may be shown before `Walker.admit` passes it. */
-export class Listed implements Candidate {
+export class Listed implements GlobEntry {
   /** The names of the files that stand beside this one, in no order. Most are ruled out unseen, and need no entry. */
   followers?: string[];
 

@@ -39,7 +39,7 @@ export class Selection {
   ) {}
 
   /** Each top is a folder to walk, or a file that is taken whatever would ignore or filter it. */
-  static async of(tops: readonly AllowedPath[], filters: Filters, policy: Policy, job: Job): Promise<Selection> {
+  static of(tops: readonly AllowedPath[], filters: Filters, policy: Policy, job: Job): Selection {
     const { sep } = pathsOf(policy.machine);
     const keyOf = (real: string, isFolder: boolean): string =>
       real.replaceAll(sep, "/") + (isFolder && !real.endsWith(sep) ? "/" : "");
@@ -51,10 +51,10 @@ export class Selection {
     const only = sorted.length === 1 ? sorted[0].path : undefined;
     const walker = new Walker(policy, job, {
       ignoring: filters.noIgnore ? "skip only .git" : "obey",
-      exclude: await compileExclude(filters.exclude, only),
+      exclude: compileExclude(filters.exclude, only),
       deadline: filters.deadline,
     });
-    return new Selection(walker, sorted, await compileFileTypes(filters.fileTypes, only), keyOf);
+    return new Selection(walker, sorted, compileFileTypes(filters.fileTypes, only), keyOf);
   }
 
   /**

@@ -17,7 +17,7 @@ export interface EncodingHints {
   /** The caller's `encoding` argument. */
   requested?: string;
   /** The charset in .editorconfig. It is asked for only when the bytes leave doubt. */
-  declared?: () => Promise<string | undefined>;
+  declared?: () => string | undefined;
   fallback?: string;
 }
 
@@ -116,7 +116,7 @@ export async function detectEncoding(
 }
 
 async function statedLabels({ declared, fallback }: EncodingHints): Promise<string[]> {
-  const labels = await Promise.all([await declared?.(), fallback].map((label) => canonicalEncoding(label ?? "")));
+  const labels = await Promise.all([declared?.(), fallback].map((label) => canonicalEncoding(label ?? "")));
   return labels.filter((label) => label !== undefined);
 }
 

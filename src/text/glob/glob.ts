@@ -1,23 +1,17 @@
+// Globs as people write them in arguments and in .editorconfig.
 import { ToolError } from "../../base/errors.ts";
-import { withTimeLimit } from "../time_limit.ts";
-import { compileName } from "./wildmatch.ts";
+import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
+import { expandBraces } from "./braces.ts";
+import { compileName, compilePath } from "./wildmatch.ts";
 
 export const GLOB_CHARACTER = /[*?[{]/;
 
-const MAX_PATTERN_LENGTH = 4096;
-/** For all the calls of one `Globs` together, so that a slow pattern cannot take it again for each folder. */
-const TIME_LIMIT_MS = 2000;
-/** What honest matching may take on top of that, however large the tree. */
-const MS_PER_TEST = 0.01;
-const MS_PER_CALL = 2;
-/** A name with no wildcard but a `*` at either end, which needs no regex and no time limit. */
-const SIMPLE = /^\*?[^*?[\]{}\\]*\*?$/;
-/** Two wildcards and no braces are quadratic at worst, so a few such tests cost less than their time limit would. */
-const TAME = /^[^*{]*(\*\*?(?!\*)[^*{]*){0,2}$/;
-const UNTIMED_TESTS = 1024;
+const LONGEST_GLOB = 4096;
+/** Up to this many tests cost less than starting a time limit. */
+const UNTIMED_TESTS = 4096;
 
-export interface Candidate {
-  /** From the folder that the patterns are relative to, with forward slashes. */
+export interface GlobEntry {
+  /** From the folder that the globs are relative to, with forward slashes. */
   relative: string;
   /** The last segment of `relative`, where the caller has it at hand. */
   name?: string;
@@ -26,104 +20,70 @@ export interface Candidate {
 
 export interface Globs {
   /**
-   * The candidates that any pattern matches. Pass many at once: each call pays for a time limit, and throws TIMEOUT if
-   * a pattern runs away. A pattern's segment that is the very name of a segment among them, like `[slug]`, is literal
-   * from then on.
+   * The entries that any glob matches. A glob's segment that is the very name of a segment among them, like `[slug]`,
+   * is literal from then on. Throws TIMEOUT if there are too many globs for so many entries.
    */
-  select<Item extends Candidate>(candidates: readonly Item[]): Item[];
+  select<Item extends GlobEntry>(entries: readonly Item[]): Item[];
 }
 
-interface Pattern {
-  segments: string[];
-  anchored: boolean;
-  foldersOnly: boolean;
-  /** By glob source, which varies with the segments that are literal. */
-  compiled: Map<string, RegExp>;
-}
+type Test = (entry: GlobEntry) => boolean;
 
 /**
- * Globs as people write them: `*`, `**`, `?`, `[!a]` and `{a,b}`. One with no slash matches at any depth, a leading
- * `/` or `./` anchors it, and a trailing `/` takes only folders. Dotfiles match. Round brackets are plain characters.
+ * Takes `*`, `**`, `?`, `[!a]` and `{a,b}`. A glob with no slash matches at any depth, a leading `/` or `./` anchors it,
+ * and a trailing `/` takes only folders. Dotfiles match. Round brackets are plain characters.
  */
-export async function compileGlobs(globs: readonly string[], { ignoreCase = false } = {}): Promise<Globs> {
-  const patterns = globs.map(parse).filter(({ segments }) => segments.length > 0);
-  const isSimple = ({ segments, anchored }: Pattern): boolean => !anchored && !ignoreCase && SIMPLE.test(segments[0]);
-  const simple = patterns.filter(isSimple).map(({ segments, foldersOnly }) => ({
-    fits: compileName(segments[0]),
-    foldersOnly,
-  }));
-  const fitsSimple = (candidate: Candidate): boolean =>
-    simple.some(({ fits, foldersOnly }) => (candidate.isFolder || !foldersOnly) && fits(nameOf(candidate)));
-  const others = patterns.filter((pattern) => !isSimple(pattern));
-  if (others.length === 0) return { select: (candidates) => candidates.filter(fitsSimple) };
-
-  const { default: picomatch } = await import("picomatch");
-  const options = { dot: true, posix: true, nonegate: true, noextglob: true, windows: false, nocase: ignoreCase };
-  const areTame = others.every(({ segments }) => TAME.test(segments.join("/")));
-  const literals = new Set<string>();
-  let overrun = 0;
-
-  function testOf(pattern: Pattern, candidates: readonly Candidate[]): (candidate: Candidate) => boolean {
-    const { segments, anchored, foldersOnly, compiled } = pattern;
-    for (const segment of segments) if (isNameAmong(segment, candidates)) literals.add(segment);
-    const source = segments.map((segment) => literals.has(segment) ? asLiteral(segment) : asGlob(segment)).join("/");
-    // With the s flag, a line break in a name is a character like any other.
-    if (!compiled.has(source)) {
-      compiled.set(source, new RegExp(picomatch.makeRe(source, options), ignoreCase ? "is" : "s"));
-    }
-    const regex = compiled.get(source)!;
-    return (candidate) =>
-      (candidate.isFolder || !foldersOnly) && regex.test(anchored ? candidate.relative : nameOf(candidate));
+export function compileGlobs(globs: readonly string[], { ignoreCase = false } = {}): Globs {
+  if (globs.some(({ length }) => length > LONGEST_GLOB)) {
+    throw new ToolError("VALIDATION", `A glob is over ${LONGEST_GLOB} characters.`, "Give several short ones.");
   }
-
+  // A backslash before a bracket is an escape; any other is a Windows separator.
+  const slashed = globs.map((glob) => glob.replace(/\\(?![[\]{}()])/g, "/"));
+  const mayBeLiteral = slashed.flatMap((glob) => glob.split("/")).filter((segment) => /[[{]/.test(segment));
+  const literals = new Set<string>();
+  const compile = (): Test[] => slashed.flatMap((glob) => testsFor(glob, literals, ignoreCase));
+  let tests = compile();
   return {
-    select(candidates) {
-      const work = (): typeof candidates[number][] => {
-        const tests = [fitsSimple, ...others.map((pattern) => testOf(pattern, candidates))];
-        return candidates.filter((candidate) => tests.some((test) => test(candidate)));
-      };
-      const testCount = candidates.length * patterns.length;
-      if (areTame && testCount <= UNTIMED_TESTS) return work();
-      const start = performance.now();
-      const allowance = MS_PER_CALL + MS_PER_TEST * testCount;
-      const limit = Math.ceil(Math.max(0, TIME_LIMIT_MS - overrun) + allowance);
-      const selected = withTimeLimit(limit, work, "Use a glob with fewer wildcards in one name.");
-      overrun = Math.max(0, overrun + performance.now() - start - allowance);
-      return selected;
+    select(entries) {
+      const found = mayBeLiteral.filter((segment) => !literals.has(segment) && isNameAmong(segment, entries));
+      for (const segment of found) literals.add(segment);
+      if (found.length > 0) tests = compile();
+      const work = (): typeof entries[number][] => entries.filter((entry) => tests.some((test) => test(entry)));
+      if (entries.length * tests.length <= UNTIMED_TESTS) return work();
+      return withTimeLimit(MATCH_MS, work, "Use fewer or simpler globs.");
     },
   };
 }
 
-function nameOf({ name, relative }: Candidate): string {
-  return name ?? relative.slice(relative.lastIndexOf("/") + 1);
+/** One test for each choice in the glob's braces. */
+function testsFor(glob: string, literals: ReadonlySet<string>, ignoreCase: boolean): Test[] {
+  const isAnchored = /\/[^/]/.test(glob);
+  const escaped = glob.split("/").map((segment) =>
+    literals.has(segment) ? segment.replace(/[*?[{]/g, "\\$&") : segment
+  );
+  // In `src/**{.js,.ts}`, the stars span folders.
+  return expandBraces(escaped.join("/").replaceAll("/**{", "/**/*{")).map((choice): Test => {
+    const segments = segmentsOf(choice);
+    if (segments.length === 0) return () => false;
+    const foldersOnly = choice.endsWith("/");
+    // The last name is a cheap test, which spares most entries the test of their whole path.
+    const nameFits = compileName(segments.at(-1)!, ignoreCase);
+    const pathFits = isAnchored ? compilePath(segments, ignoreCase) : undefined;
+    return (entry) =>
+      (entry.isFolder || !foldersOnly) && nameFits(nameOf(entry)) && (!pathFits || pathFits(entry.relative.split("/")));
+  });
 }
 
-function parse(glob: string): Pattern {
-  if (glob.length > MAX_PATTERN_LENGTH) {
-    throw new ToolError("VALIDATION", `A glob is over ${MAX_PATTERN_LENGTH} characters.`, "Give several short ones.");
-  }
-  // A backslash before a bracket is an escape; any other is a Windows separator.
-  const slashed = glob.replace(/\\(?![[\]{}()])/g, "/");
-  const segments = slashed.split("/").filter((segment) => segment !== "" && segment !== ".");
-  const isAnyDepth = segments.length === 2 && segments[0] === "**";
-  return {
-    segments: isAnyDepth ? segments.slice(1) : segments,
-    anchored: !isAnyDepth && /\/[^/]/.test(slashed),
-    foldersOnly: slashed.endsWith("/"),
-    compiled: new Map(),
-  };
+function segmentsOf(glob: string): string[] {
+  // A bracket that never closes is a plain character.
+  const segments = glob.replace(/(?<!\\)\[(?![^/]+\])/g, "\\[").split("/").filter((it) => it !== "" && it !== ".");
+  // `a/**` takes `a` itself, but `*/**` must not take every name.
+  return segments.at(-1) === "**" && /(?<!^\*)\*$/.test(segments.at(-2) ?? "") ? [...segments, "*"] : segments;
 }
 
-function isNameAmong(segment: string, candidates: readonly Candidate[]): boolean {
-  return /[[{]/.test(segment) &&
-    candidates.some(({ relative }) => relative.includes(segment) && `/${relative}/`.includes(`/${segment}/`));
+function nameOf(entry: GlobEntry): string {
+  return entry.name ?? entry.relative.slice(entry.relative.lastIndexOf("/") + 1);
 }
 
-function asLiteral(segment: string): string {
-  return segment.replace(/[*?[\]{}()|+"]/g, "\\$&");
-}
-
-/** Escapes what picomatch would hand to the regex engine as syntax. */
-function asGlob(segment: string): string {
-  return segment.replace(/(?<!\\)[()|+"]/g, "\\$&");
+function isNameAmong(segment: string, entries: readonly GlobEntry[]): boolean {
+  return entries.some(({ relative }) => relative.includes(segment) && `/${relative}/`.includes(`/${segment}/`));
 }

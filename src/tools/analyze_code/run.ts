@@ -31,8 +31,8 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   const analysis = await analysisFor(args, context);
   const top = await policy.resolve(args.path, "read");
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
-  const select = (): Promise<Selection> => Selection.of([top], filters, policy, job);
-  const selection = await select();
+  const select = (): Selection => Selection.of([top], filters, policy, job);
+  const selection = select();
   const isFile = policy.existing(top).kind === "file";
   if (isFile && !analysis.reads(top.shown)) {
     const hint = "Use search_files or read_file on it. help with tool: analyze_code lists the languages.";

@@ -48,10 +48,10 @@ export class Sources {
    * The prefilter counts protected files, code or not, and only in a small tree. If there are some, this walks `again`
    * to name those that matter. False if the tree is too large to tell.
    */
-  async nameProtected(again: () => Promise<Selection>): Promise<boolean> {
+  async nameProtected(again: () => Selection): Promise<boolean> {
     if (!this.#candidates) return true;
     const { census } = this.#candidates;
-    if (census?.protected) await Array.fromAsync(this.#everyFile(await again()));
+    if (census?.protected) await Array.fromAsync(this.#everyFile(again()));
     return census !== undefined;
   }
 

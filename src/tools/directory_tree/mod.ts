@@ -53,7 +53,7 @@ export const directoryTree = defineTool({
   async run(args, { policy, job, settings }) {
     const top = await resolveFolder(args.path, policy);
     const ignoring = args.respect_ignore ? "obey" : "skip only .git";
-    const walker = new Walker(policy, job, { ignoring, exclude: await compileExclude(args.exclude, top) });
+    const walker = new Walker(policy, job, { ignoring, exclude: compileExclude(args.exclude, top) });
     const nodes = await nodesOf(top, args.max_depth, walker, job);
     const { unreadable, "out of time": late } = walker.passed.unlisted;
     const isPartial = unreadable.length + late.length > 0;

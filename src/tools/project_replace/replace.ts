@@ -94,7 +94,7 @@ async function filesFor(
     plan,
     context,
   );
-  const included = await compileExclude(
+  const included = compileExclude(
     args.include_paths?.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
     top,
   );

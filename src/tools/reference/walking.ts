@@ -31,7 +31,7 @@ async function walk(
   { policy, job }: ToolContext,
 ): Promise<{ nodes: Node[]; notice: string }> {
   const folder = await resolveFolder(path, policy);
-  const exclude = await compileGlobs(excluded.map(fromTop));
+  const exclude = compileGlobs(excluded.map(fromTop));
   const walker = new Walker(policy, job, { ignoring: "show everything", exclude });
   const nodes = await nodesOf(folder, Infinity, walker, job);
   const isLate = walker.passed.unlisted["out of time"].length > 0;
@@ -60,7 +60,7 @@ export async function tree({ path, excludePatterns }: Walk, context: ToolContext
 }
 
 export async function search(args: Walk & { pattern: string }, context: ToolContext): Promise<Answer> {
-  const wanted = await compileGlobs([fromTop(args.pattern)]);
+  const wanted = compileGlobs([fromTop(args.pattern)]);
   const { nodes, notice } = await walk(args.path, args.excludePatterns, context);
   const candidates = flattened(nodes).map((node) => ({ ...node, isFolder: node.kind === "dir" }));
   const found: string[] = [];

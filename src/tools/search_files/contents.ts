@@ -37,7 +37,7 @@ export async function searchContents(
     wholeWord: args.whole_word,
   });
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
-  const selection = await Selection.of(tops, filters, policy, job);
+  const selection = Selection.of(tops, filters, policy, job);
   const scan = new ContentScan(selection, pattern, context);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
   const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);

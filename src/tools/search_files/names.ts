@@ -24,7 +24,7 @@ export async function searchNames(
   const { policy, job, settings } = context;
   const { pattern, literal, type, offset = 0, max_results: limit = settings.maxSearchResults } = args;
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
-  const selection = await Selection.of(tops, filters, policy, job);
+  const selection = Selection.of(tops, filters, policy, job);
   const top = tops.length === 1 ? tops[0] : undefined;
   const query = { pattern, literal, type, top, offset, limit, ignoreCase: !args.case_sensitive };
   const { page: items, total, steps } = await findNames(selection, query, job);

@@ -26,7 +26,7 @@ export function sync(args: WslArguments, context: ToolContext): Promise<WslResul
       const hint = "Name two folders, or two files.";
       throw new ToolError("VALIDATION", `${from.shown} and ${to.shown} are not of one kind.`, hint);
     }
-    const filter = await compileFileTypes(filter_pattern ? [filter_pattern] : []);
+    const filter = compileFileTypes(filter_pattern ? [filter_pattern] : []);
     const mirror = new Mirror(plan, { bothWays, filter });
     await mirror.reconcile(from, to);
     const skipped = [...mirror.skipped.values()].flat().length;
