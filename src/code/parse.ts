@@ -98,3 +98,13 @@ function reasonFor(node: Node): string {
   // The start of the text only: what follows may be a secret.
   return `syntax error at ${JSON.stringify(clipChars(/^\s*(\w+|.?)/u.exec(node.text)![1], 20))}`;
 }
+
+/** What a parse gives, or undefined if its file is too large or too slow. One such file must not fail a folder. */
+export async function unlessTooCostly<T>(parse: Promise<T>): Promise<T | undefined> {
+  try {
+    return await parse;
+  } catch (error) {
+    if (error instanceof ToolError && (error.code === "TOO_LARGE" || error.code === "TIMEOUT")) return undefined;
+    throw error;
+  }
+}

@@ -5,14 +5,30 @@ import { toToolError } from "../disk/failure.ts";
 import { readLink, stat } from "../disk/reading.ts";
 import { BLOCK_BYTES } from "../files/line_reader.ts";
 import { OpenFile, type Text } from "../files/open_file.ts";
-import { factsOf, nodesOf } from "../search/walk/folder_entries.ts";
+import { factsOf, nodesOf } from "../search/walk/tree.ts";
 import { Walker } from "../search/walk/walker.ts";
 import type { OperationContext } from "./context.ts";
 
 /** Text up to this size is counted and hashed without being asked. */
 const SURVEYED_TEXT_BYTES = 1024 ** 3;
 
-export type Info = { path: string } & Record<string, string | number | boolean | undefined>;
+type TextField =
+  | "type"
+  | "mode"
+  | "modified"
+  | "accessed"
+  | "created"
+  | "real_path"
+  | "link_target"
+  | "encoding"
+  | "line_endings"
+  | "content_hash"
+  | "mime_type"
+  | "note";
+type CountField = "size" | "lines" | "entries" | "total_size" | "total_files";
+export type Info =
+  & { path: string }
+  & Partial<Record<TextField, string> & Record<CountField, number> & Record<"bom" | "binary", boolean>>;
 
 export interface InfoOptions {
   full: boolean;
@@ -73,7 +89,7 @@ async function folderFacts(path: AllowedPath, options: InfoOptions, context: Ope
       total_files++;
     }
   }
-  const { unreadable, protected: closed, "out of time": late } = walker.passed.unlisted;
+  const { unreadable, protected: closed, "out of time": late } = walker.skipped.folders;
   const skipped = unreadable.length + closed.length;
   const notes = [
     ...skipped > 0 ? [`Folders not counted (protected or unreadable): ${skipped}.`] : [],

@@ -9,7 +9,7 @@ import { isInside } from "../policy/paths.ts";
 import { Candidates } from "../search/content/candidates.ts";
 import { compileQuery } from "../search/content/query.ts";
 import { compileExclude, compileFileTypes } from "../search/walk/filters.ts";
-import { type Filters, passedNotes, Selection } from "../search/walk/selection.ts";
+import { type Filters, Selection, skippedNotes } from "../search/walk/selection.ts";
 import type { Walker } from "../search/walk/walker.ts";
 import { escapeRegex } from "../text/caller_regex.ts";
 import type { TextDocument } from "../text/edit/document.ts";
@@ -81,12 +81,12 @@ export async function filesThatMayHold(
   requireWholeWalk(selection.walker, top);
   const all = new Map([...onDisk, ...plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
-  return { files, notes: passedNotes(selection.walker) };
+  return { files, notes: skippedNotes(selection.walker) };
 }
 
 /** A change to the files that a walk happened to reach would be half a refactor. */
 export function requireWholeWalk(
-  { isOutOfTime, passed: { unlisted: { unreadable } } }: Walker,
+  { isOutOfTime, skipped: { folders: { unreadable } } }: Walker,
   top: AllowedPath,
 ): void {
   if (isOutOfTime) {

@@ -3,8 +3,8 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Kind } from "../disk/reading.ts";
 import { compileGlobs, GLOB_CHARACTER } from "../text/glob/glob.ts";
 import type { Job } from "../threads/job.ts";
+import type { WalkEntry } from "./walk/entry.ts";
 import { readingsFrom } from "./walk/filters.ts";
-import type { Listed } from "./walk/listed.ts";
 import type { Selection } from "./walk/selection.ts";
 
 export interface NameQuery {
@@ -38,16 +38,16 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   const { walker } = selection;
   const select = selectorFor(query);
   const names: Names = { page: [], total: 0, steps: 0 };
-  const count = (path: string, { kind }: Listed): void => {
+  const count = (path: string, { kind }: WalkEntry): void => {
     if (names.total++ >= query.offset && names.page.length < query.limit) names.page.push({ path, type: kind });
   };
   // Whether `[slug]` is a name or a set is known only at the end, so such a glob's matches are tried again then.
-  const held: Map<Listed, string>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
+  const held: Map<WalkEntry, string>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
   walk: for await (const batch of selection.entries()) {
     held?.push(new Map());
     for (const entry of select(batch)) {
       if (query.type && entry.isFolder !== (query.type === "dir")) continue;
-      if (job.overdue && !await walker.goesOn(entry)) break walk;
+      if (job.overdue && !await walker.hasTimeLeft(entry)) break walk;
       const path = walker.admit(entry);
       if (!path) continue;
       if (held) held.at(-1)!.set(entry, path.shown);
@@ -62,7 +62,7 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   return names;
 }
 
-function selectorFor(query: NameQuery): (entries: readonly Listed[]) => Listed[] {
+function selectorFor(query: NameQuery): (entries: readonly WalkEntry[]) => WalkEntry[] {
   const readings = readingsFrom(query.top, query.pattern);
   if (isGlob(query)) return compileGlobs(readings, { ignoreCase: query.ignoreCase }).select;
   const fold = /^[ -~]*$/.test(query.pattern)
@@ -70,7 +70,7 @@ function selectorFor(query: NameQuery): (entries: readonly Listed[]) => Listed[]
     : (text: string): string => text.toLowerCase().normalize();
   const fragments = readings.map((reading) => fold(reading.replaceAll("\\", "/").replace(/^\.\//, "/")));
   const spell = fragments[0].includes("/")
-    ? ({ relative, isFolder }: Listed): string => fold(`/${relative}${isFolder ? "/" : ""}`)
-    : ({ name }: Listed): string => fold(name);
+    ? ({ relative, isFolder }: WalkEntry): string => fold(`/${relative}${isFolder ? "/" : ""}`)
+    : ({ name }: WalkEntry): string => fold(name);
   return (entries) => entries.filter((entry) => fragments.some((fragment) => spell(entry).includes(fragment)));
 }

@@ -26,13 +26,13 @@ export interface BrokerService {
    */
   copyAttributes(request: { from: string; to: string }): Promise<boolean>;
   /**
-   * The real paths, in no order, of the regular files directly in `folders`, or at any depth in `trees`, that may hold
+   * The real paths, in no order, of the regular files directly in `folders` that may hold
    * one of the ASCII literals in any encoding, or that could not be read. Links are never followed or named.
    * `ignoreCase` folds ASCII only. Undefined if ripgrep cannot say.
    * Rejects with NOT_ALLOWED if a folder is outside the roots.
    */
   candidateFiles(
-    request: { folders: string[]; trees: string[]; literals: string[]; ignoreCase: boolean },
+    request: { folders: string[]; literals: string[]; ignoreCase: boolean },
   ): Promise<string[] | undefined>;
   /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
   parserCode(name: Grammar | "runtime"): Promise<Uint8Array>;

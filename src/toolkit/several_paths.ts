@@ -4,12 +4,12 @@ import type { Settings } from "../base/settings.ts";
 import { printable } from "../base/wording.ts";
 import { toToolError } from "../disk/failure.ts";
 import { clipChars, jsonSize } from "../text/clip.ts";
+import type { PagingFields } from "./output.ts";
+import { resultBudget } from "./page.ts";
 
 /** These would be the same for every path, so they fail the call. */
-const OF_THE_CALL: readonly ErrorCode[] = ["ROOTS_EMPTY", "TIMEOUT", "CANCELLED"];
+const FATAL_CODES: readonly ErrorCode[] = ["ROOTS_EMPTY", "TIMEOUT", "CANCELLED"];
 const LONGEST_SENTENCE = 300;
-/** Room for `status`, the paging fields and the notice. */
-const PAGING_BYTES = 170;
 
 export interface Failure {
   path: string;
@@ -29,7 +29,7 @@ export function noPath(): ToolError {
 /** One path's error as a part of the result. */
 export function failureOf(path: string, error: unknown): Failure {
   const failure = toToolError(error);
-  if (OF_THE_CALL.includes(failure.code)) throw failure;
+  if (FATAL_CODES.includes(failure.code)) throw failure;
   const short = (text: string): string => clipChars(text, LONGEST_SENTENCE);
   return {
     path: short(path),
@@ -42,22 +42,28 @@ export function failureLine({ path, error }: Failure): string {
 }
 
 /**
- * How a result tells of the paths after the first `done`, and the `bytes` which that takes. The continuation repeats
- * them if they are few, and otherwise gives their place in the list.
+ * The paging fields for the paths after the first `done`, and the budget that is left beside them. The continuation
+ * repeats those paths if they are few, and otherwise gives their place in the list.
  */
-export function leftOver(
+export function remainingPaths(
   inputs: readonly string[],
   done: number,
   settings: Settings,
-): { fields: Record<string, unknown>; notice: string[]; bytes: number } {
+): { fields: PagingFields; budget: number } {
   const count = inputs.length - done;
-  if (count === 0) return { fields: {}, notice: [], bytes: PAGING_BYTES };
-  const room = settings.maxResponseSize / 8;
-  const paths = count < room / 4 ? inputs.slice(done) : undefined;
-  const continuation = paths && jsonSize(paths) <= room ? { paths } : { next_index: done };
+  if (count === 0) return { fields: {}, budget: resultBudget(settings) };
+  const maxBytes = settings.maxResponseSize / 8;
+  const paths = count < maxBytes / 4 ? inputs.slice(done) : undefined;
+  const continuation = paths && jsonSize(paths) <= maxBytes ? { paths } : { next_index: done };
   return {
     fields: { truncated: true, hidden_count: count, continuation },
-    notice: [`[truncated: call again with the last ${count} paths, from index ${done} on]`],
-    bytes: PAGING_BYTES + jsonSize(continuation),
+    budget: resultBudget(settings, continuation),
   };
+}
+
+/** The text form of those fields: one line, or none if no path remains. */
+export function remainingNotice({ files, hidden_count }: PagingFields & { files: unknown[] }): string[] {
+  return hidden_count
+    ? [`[truncated: call again with the last ${hidden_count} paths, from index ${files.length} on]`]
+    : [];
 }

@@ -1,9 +1,9 @@
 import { printable } from "../base/wording.ts";
-import type { Node } from "../search/walk/folder_entries.ts";
+import type { TreeNode } from "../search/walk/tree.ts";
 
 const MARKS = { file: "", dir: "/", link: " (link, not followed)", other: " (pipe, socket or device)" };
 
-export function label({ name, kind, unlisted }: Pick<Node, "name" | "kind" | "unlisted">): string {
+export function label({ name, kind, unlisted }: Pick<TreeNode, "name" | "kind" | "unlisted">): string {
   return printable(name) + MARKS[kind] + (unlisted ? ` (not listed: ${unlisted})` : "");
 }
 

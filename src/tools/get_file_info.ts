@@ -3,8 +3,19 @@ import { printable } from "../base/wording.ts";
 import { type Info, infoOf } from "../operations/file_info.ts";
 import { WALK_MS } from "../search/walk/walker.ts";
 import { jsonSize } from "../text/clip.ts";
-import { type Failure, failureLine, failureOf, leftOver, listedPaths, noPath } from "../toolkit/several_paths.ts";
+import type { CommonFields } from "../toolkit/output.ts";
+import {
+  type Failure,
+  failureLine,
+  failureOf,
+  listedPaths,
+  noPath,
+  remainingNotice,
+  remainingPaths,
+} from "../toolkit/several_paths.ts";
 import { defineTool } from "../toolkit/tool.ts";
+
+type InfoResult = CommonFields & (Info | { files: (Info | Failure)[] }) & { textOnly: { compact: boolean } };
 
 export const getFileInfo = defineTool({
   name: "get_file_info",
@@ -17,70 +28,65 @@ export const getFileInfo = defineTool({
     detail: z.string().optional().describe("full: a folder's total size")
       .meta({ help: "`full` adds a folder's total size, and the hash of text over 1 GB or a binary over 16 MB." }),
   }),
-  returns: {
-    path: "string",
-    type: "string",
-    size: "integer",
-    mode: "string",
-    modified: "string",
-    accessed: "string",
-    created: "string",
-    real_path: "string",
-    link_target: "string",
-    lines: "integer",
-    encoding: "string",
-    bom: "boolean",
-    line_endings: "string",
-    content_hash: "string",
-    binary: "boolean",
-    mime_type: "string",
-    entries: "integer",
-    total_size: "integer",
-    total_files: "integer",
-    note: "string",
-    files: "object[]",
-  },
+  output: z.object({
+    path: z.string(),
+    type: z.string(),
+    size: z.int(),
+    mode: z.string(),
+    modified: z.string(),
+    accessed: z.string(),
+    created: z.string(),
+    real_path: z.string(),
+    link_target: z.string(),
+    lines: z.int(),
+    encoding: z.string(),
+    bom: z.boolean(),
+    line_endings: z.string(),
+    content_hash: z.string(),
+    binary: z.boolean(),
+    mime_type: z.string(),
+    entries: z.int(),
+    total_size: z.int(),
+    total_files: z.int(),
+    note: z.string(),
+    files: z.array(z.custom<Info | Failure>()),
+  }).partial(),
   changes: "never",
   examples: [
     { purpose: "Get a file's hash without reading it", args: { path: "src/cart.ts" } },
     { purpose: "Measure a folder", args: { path: "src", detail: "full" } },
   ],
-  async run(args, context) {
+  async run(args, context): Promise<InfoResult> {
     const { settings } = context;
     const options = { full: args.detail?.toLowerCase() === "full", deadline: performance.now() + WALK_MS };
+    const textOnly = { compact: settings.compact };
     const inputs = listedPaths(args);
     if (!inputs) {
       if (args.path === undefined) throw noPath();
-      const info = await infoOf(args.path, options, context);
-      return { text: infoText(info, settings.compact), data: { status: "ok", ...info } };
+      return { status: "ok", ...await infoOf(args.path, options, context), textOnly };
     }
     const files: (Info | Failure)[] = [];
-    const texts: string[] = [];
-    let status: "ok" | "partial" = "ok";
     // The text of an entry is always shorter than its JSON.
     let bytes = 0;
     for (const input of inputs.slice(0, settings.maxListItems)) {
       await context.job.yieldIfDue();
-      const [file, text] = await infoOf(input, options, context).then(
-        (info) => [info, infoText(info, settings.compact)] as const,
-        (error) => {
-          const failure = failureOf(input, error);
-          return [failure, failureLine(failure)] as const;
-        },
-      );
+      const file = await infoOf(input, options, context).catch((error) => failureOf(input, error));
       bytes += jsonSize(file) + 1;
-      const full = bytes + leftOver(inputs, files.length + 1, settings).bytes > settings.maxResponseSize;
-      if (full && files.length > 0) break;
-      if ("error" in file) status = "partial";
+      if (files.length > 0 && bytes > remainingPaths(inputs, files.length + 1, settings).budget) break;
       files.push(file);
-      texts.push(text);
       if (performance.now() > options.deadline) break;
     }
-    const rest = leftOver(inputs, files.length, settings);
-    return {
-      text: [...texts, ...rest.notice].join(settings.compact ? "\n" : "\n\n"),
-      data: { status, files, ...rest.fields },
-    };
+    const status = files.some((file) => "error" in file) ? "partial" : "ok";
+    return { status, files, ...remainingPaths(inputs, files.length, settings).fields, textOnly };
+  },
+  render(result) {
+    const { compact } = result.textOnly;
+    if (!("files" in result)) {
+      const { status: _status, textOnly: _textOnly, ...info } = result;
+      return infoText(info, compact);
+    }
+    const texts = result.files.map((file) => "error" in file ? failureLine(file) : infoText(file, compact));
+    return [...texts, ...remainingNotice(result)].join(compact ? "\n" : "\n\n");
   },
 });
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { humanSize, printable, timestamp } from "../base/wording.ts";
 import { compileExclude } from "../search/walk/filters.ts";
-import { factsOf, type Node, nodesOf, resolveFolder } from "../search/walk/folder_entries.ts";
+import { factsOf, nodesOf, resolveFolder, type TreeNode } from "../search/walk/tree.ts";
 import { Walker } from "../search/walk/walker.ts";
-import { fitPage } from "../toolkit/page.ts";
+import { fitPage, pageNotice } from "../toolkit/page.ts";
 import { defineTool } from "../toolkit/tool.ts";
 import { label, type TreeRow, treeRows } from "../toolkit/tree_text.ts";
 
@@ -13,13 +13,13 @@ const TREE_DEPTH = 2;
 interface Entry {
   /** In a tree, the path from the listed folder. */
   name: string;
-  type: Node["kind"];
+  type: TreeNode["kind"];
   size?: number;
   modified?: string;
-  unlisted?: Node["unlisted"];
+  unlisted?: TreeNode["unlisted"];
 }
 
-type Row = TreeRow<Node> & { entry: Entry };
+type Row = TreeRow<TreeNode> & { entry: Entry };
 
 export const listDirectory = defineTool({
   name: "list_directory",
@@ -33,7 +33,7 @@ export const listDirectory = defineTool({
     exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
     offset: z.number().int().min(0).optional().meta({ help: "Entries to skip." }),
   }),
-  returns: { path: "string", total: "integer", entries: "object[]" },
+  output: z.object({ path: z.string(), total: z.int(), entries: z.array(z.custom<Entry>()) }),
   changes: "never",
   examples: [
     { purpose: "List the workspace", args: {} },
@@ -57,16 +57,17 @@ export const listDirectory = defineTool({
       record: (row) => row.entry,
       frame: facts,
     }, settings);
-    const { unreadable, "out of time": late } = walker.passed.unlisted;
-    const status = unreadable.length + late.length > 0 ? "partial" : page.records.length === 0 ? "empty" : "ok";
-    const data = { status, ...facts, entries: page.records, ...page.fields } as const;
-    const heading = `${printable(folder.shown)}: ${rows.length} ${rows.length === 1 ? "entry" : "entries"}` +
-      (offset > 0 ? `, ${Math.min(offset, rows.length)} skipped` : "") +
-      (late.length > 0 ? ", before time ran out" : "");
-    return {
-      text: format === "json" ? JSON.stringify(data) : [heading, ...page.lines, ...page.notice].join("\n"),
-      data,
-    };
+    const status = walker.isIncomplete ? "partial" : page.records.length === 0 ? "empty" : "ok";
+    const textOnly = { lines: page.lines, isLate: walker.skipped.folders["out of time"].length > 0 };
+    return { status, ...facts, entries: page.records, ...page.fields, textOnly } as const;
+  },
+  render({ textOnly: { lines, isLate }, ...fields }, { output_format, offset = 0 }) {
+    if (output_format === "json") return JSON.stringify(fields);
+    const { path, total } = fields;
+    const heading = `${printable(path)}: ${total} ${total === 1 ? "entry" : "entries"}` +
+      (offset > 0 ? `, ${Math.min(offset, total)} skipped` : "") +
+      (isLate ? ", before time ran out" : "");
+    return [heading, ...lines, ...pageNotice(fields)].join("\n");
   },
 });
 
@@ -83,7 +84,7 @@ function roundedSize({ entry: { size } }: Row, compact: boolean): string {
   return compact ? `\t${humanSize(size).replace(" ", "")}` : ` (${humanSize(size)})`;
 }
 
-function describe(node: Node): Entry {
+function describe(node: TreeNode): Entry {
   const facts = factsOf(node.path);
   const size = node.kind === "file" ? facts?.size : undefined;
   return { name: node.relative, type: node.kind, size, modified: timestamp(facts?.modified), unlisted: node.unlisted };

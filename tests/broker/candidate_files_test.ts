@@ -7,7 +7,7 @@ import { fetchRipgrep } from "../../scripts/fetch_ripgrep.ts";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
 import { inGroups } from "../../src/broker/ripgrep/command_line.ts";
 import { Probe } from "../fence/probe/probe.ts";
-import { OUTSIDE_TEXT, scenario } from "../support/scenario.ts";
+import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
 import { latin1, link, PIPE } from "../support/tree.ts";
 
@@ -15,7 +15,7 @@ import { latin1, link, PIPE } from "../support/tree.ts";
 await fetchRipgrep(BUILDS.get(Deno.build.target));
 
 const plain = { files: { "hit.txt": "a needle\n", "miss.txt": "hay\n" }, start: false };
-const request = (folders, literals = ["needle"], ignoreCase = false) => ({ folders, trees: [], literals, ignoreCase });
+const request = (folders, literals = ["needle"], ignoreCase = false) => ({ folders, literals, ignoreCase });
 const named = (probe, scene, ...args) => namedFor(probe, scene, request(...args));
 async function namedFor(probe, scene, asked) {
   const found = await probe.ok("broker", "candidateFiles", asked);
@@ -58,9 +58,7 @@ scenario("a line too long for ripgrep's memory has its file named unread", plain
   scene.write({ "deep/disk.img": "", "deep/miss.txt": "hay" });
   fs.truncateSync(scene.at("deep/disk.img"), 400 * 1024 * 1024);
   await using probe = await Probe.start(scene);
-  for (const asked of [request([scene.root, scene.at("deep")]), { ...request([]), trees: [scene.root] }]) {
-    assert.deepEqual(await namedFor(probe, scene, asked), ["deep/disk.img", "hit.txt"]);
-  }
+  assert.deepEqual(await named(probe, scene, [scene.root, scene.at("deep")]), ["deep/disk.img", "hit.txt"]);
 });
 
 scenario("more folders than fit on one command line are all searched", plain, async (scene) => {
@@ -88,16 +86,6 @@ scenario("a folder outside the roots, or in the store, is refused", posix, async
   for (const folder of [scene.outside, scene.at("out"), `${scene.root}/../outside`, scene.at("store"), "."]) {
     const answer = await probe.attempt("broker", "candidateFiles", request([scene.root, folder]));
     assert.deepEqual(answer, { refused: "NOT_ALLOWED" }, folder);
-  }
-});
-
-scenario("a tree is searched at every depth but not through links, and never holds the store", posix, async (scene) => {
-  scene.write({ "a/b/c/deep.txt": OUTSIDE_TEXT, "a/out": link("../../outside") });
-  await using probe = await Probe.start(scene, { settings: { backupDir: scene.at("state/store") } });
-  const inTree = (tree) => ({ ...request([], [OUTSIDE_TEXT.trim()]), trees: [tree] });
-  assert.deepEqual(await namedFor(probe, scene, inTree(scene.at("a"))), ["a/b/c/deep.txt"]);
-  for (const tree of [scene.root, scene.at("state"), scene.at("a/out"), scene.outside]) {
-    assert.deepEqual(await probe.attempt("broker", "candidateFiles", inTree(tree)), { refused: "NOT_ALLOWED" }, tree);
   }
 });
 

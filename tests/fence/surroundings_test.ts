@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/prefilter.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/candidates.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT, serverCommand } from "../support/server.ts";
 import { writeTree } from "../support/tree.ts";

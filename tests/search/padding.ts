@@ -1,4 +1,4 @@
-import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/prefilter.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/candidates.ts";
 
 /** Adds enough empty files that the given ones are left to ripgrep, where it is available. */
 export function padded(files) {

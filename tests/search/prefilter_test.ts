@@ -3,9 +3,9 @@ import fs from "node:fs";
 import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { BLOCK_BYTES } from "../../src/files/line_reader.ts";
-import { Shortlist } from "../../src/search/content/prefilter.ts";
 import { compileQuery } from "../../src/search/content/query.ts";
-import { Listed } from "../../src/search/walk/listed.ts";
+import { RipgrepFilter } from "../../src/search/content/ripgrep_filter.ts";
+import { WalkEntry } from "../../src/search/walk/entry.ts";
 import { openCore } from "../journal/crash/support/core.ts";
 import { scenario } from "../support/scenario.ts";
 import { searchScenario } from "./both_ways.ts";
@@ -123,13 +123,13 @@ searchScenario("a word and its context are found wherever a block's end cuts the
 
 Deno.test("ripgrep is asked once for each folder, and its failure loses no file", async () => {
   const folders = { "/a": { path: { real: "/a" } }, "/b": { path: { real: "/b" } } };
-  const filesIn = (real) => Array.from({ length: 7000 }, (_, n) => new Listed(folders[real], `${n}`, "file"));
+  const filesIn = (real) => Array.from({ length: 7000 }, (_, n) => new WalkEntry(folders[real], `${n}`, "file"));
   const asked = [];
   const candidateFiles = ({ folders }) => Promise.resolve(asked.push(folders) === 1 ? ["/a/7"] : undefined);
-  const shortlist = new Shortlist(await compileQuery("word"), { candidateFiles }, () => Promise.resolve(true));
-  const kept = [];
-  for (const real of ["/a", "/a", "/b", "/b"]) kept.push(...await Array.fromAsync(shortlist.add(filesIn(real))));
-  kept.push(...await Array.fromAsync(shortlist.finish()));
+  const walk = ["/a", "/a", "/b", "/b"].map(filesIn);
+  const kept = await Array.fromAsync(
+    new RipgrepFilter(walk, await compileQuery("word"), { candidateFiles }, () => Promise.resolve(true)),
+  );
   assert.deepEqual(asked, [["/a"], ["/b"]]);
   assert.deepEqual(kept.flat(), [filesIn("/a")[7], filesIn("/a")[7], ...filesIn("/b"), ...filesIn("/b")]);
 });
@@ -149,7 +149,7 @@ searchScenario("hits come in the order of their paths from a tree that is partly
   assert.deepEqual(data.matches.map(({ path }) => path), expected.map(([path]) => path).sort());
 });
 
-scenario("ripgrep gets a folder as a tree only if the walk entered all of it", {
+scenario("ripgrep gets only the folders that the walk entered", {
   files: padded({ "open/x/1": "", "open/y/2": "", "mixed/1": "", "mixed/in/2": "", "mixed/node_modules/3": "" }),
   start: false,
 }, async (scene) => {
@@ -158,7 +158,6 @@ scenario("ripgrep gets a folder as a tree only if the walk entered all of it", {
   fs.mkdirSync(scene.store);
   await using core = openCore({ roots: [scene.root], store: scene.store }, { candidateFiles });
   await core.ok("search_files", { pattern: "needle", include_content: true });
-  const all = (reach) => asked.flatMap((request) => request[reach]).filter((path) => !path.endsWith("padding"));
-  assert.deepEqual(all("folders"), [scene.at("mixed")]);
-  assert.deepEqual(all("trees"), [scene.at("mixed/in"), scene.at("open")]);
+  const folders = asked.flatMap((request) => request.folders).filter((path) => !path.endsWith("padding"));
+  assert.deepEqual(folders, ["mixed", "mixed/in", "open/x", "open/y"].map(scene.at));
 });

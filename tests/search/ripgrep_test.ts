@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fetchRipgrep } from "../../scripts/fetch_ripgrep.ts";
 import { BUILDS, readVerified } from "../../src/broker/ripgrep/builds.ts";
-import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/prefilter.ts";
+import { FILES_WITHOUT_RIPGREP } from "../../src/search/content/candidates.ts";
 import { scenario } from "../support/scenario.ts";
 import { serverBinary, serverCommand } from "../support/server.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { passedNotes } from "../../src/search/walk/selection.ts";
+import { skippedNotes } from "../../src/search/walk/selection.ts";
 import { Walker } from "../../src/search/walk/walker.ts";
 import { Job } from "../../src/threads/job.ts";
 import { scenario } from "../support/scenario.ts";
@@ -120,5 +120,5 @@ scenario("a walk stops when it is cancelled, or says so when time runs out", {
   await late.batches.next();
   Object.defineProperty(late.walker, "isOutOfTime", { value: true });
   assert.equal((await late.batches.next()).done, true);
-  assert.match(passedNotes(late.walker)[0], /^Out of time.*"d"/);
+  assert.match(skippedNotes(late.walker)[0], /^Out of time.*"d"/);
 });

@@ -1,21 +1,12 @@
 import { isAbsolute, join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { isGranted } from "../../base/permissions.ts";
-import { isInside } from "../../policy/paths.ts";
 import { isReadable, type Scope } from "../scope.ts";
 
-/** How much of a folder is searched. */
-export type Reach = "folders" | "trees";
-
-/**
- * False for what is no longer a folder. Throws NOT_ALLOWED if it is spelled, or really lies, outside the roots, or if
- * its tree holds the store.
- */
-export function isFolderInRoots(folder: string, reach: Reach, scope: Scope): boolean {
-  const { store, machine } = scope;
+/** False for what is no longer a folder. Throws NOT_ALLOWED if it is spelled, or really lies, outside the roots. */
+export function isFolderInRoots(folder: string, scope: Scope): boolean {
   const requireInRoots = (path: string): void => {
-    const reachesStore = reach === "trees" && !store.problem && isInside(path, store.path, machine);
-    if (isAbsolute(path) && isReadable(path, scope) && !reachesStore && isGranted({ name: "read", path })) return;
+    if (isAbsolute(path) && isReadable(path, scope) && isGranted({ name: "read", path })) return;
     const hint = "Search a folder inside a root that list_allowed_directories shows.";
     throw new ToolError("NOT_ALLOWED", `${folder} is outside the roots.`, hint);
   };
@@ -30,8 +21,6 @@ export function isFolderInRoots(folder: string, reach: Reach, scope: Scope): boo
   }
 }
 
-export function filesIn(folder: string, reach: Reach): string[] {
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isFile, isDirectory }) =>
-    isFile ? join(folder, name) : isDirectory && reach === "trees" ? filesIn(join(folder, name), reach) : []
-  );
+export function filesIn(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].filter(({ isFile }) => isFile).map(({ name }) => join(folder, name));
 }

@@ -6,35 +6,31 @@ import { run, type RunResult } from "../programs/run.ts";
 import type { Scope } from "../scope.ts";
 import { verifiedRipgrep } from "./binary.ts";
 import { FLAGS, inGroups, patternsFor, SIZE_FLAGS, SKIPPED_FOR_SIZE } from "./command_line.ts";
-import { filesIn, isFolderInRoots, type Reach } from "./folders.ts";
+import { filesIn, isFolderInRoots } from "./folders.ts";
 
 const TIME_LIMIT_MS = 20_000;
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
 const MEMORY_LIMIT = 256 * 1024 * 1024;
 /** Ripgrep matches within a line, and other encodings spell other characters in other ways. */
 const USABLE_LITERAL = /^[^\n\P{ASCII}]+$/u;
-const REACHES: readonly Reach[] = ["folders", "trees"];
 const EXIT = { found: 0, none: 1, someFailed: 2 };
 
 type Request = Parameters<BrokerService["candidateFiles"]>[0];
-type Search = (mode: string, reach: Reach, folders: string[]) => Promise<RunResult>;
+type Search = (mode: string, folders: string[]) => Promise<RunResult>;
 
 export async function candidateFiles(request: Request, scope: Scope): Promise<string[] | undefined> {
   const { literals, ignoreCase } = request;
-  const places = REACHES.map((reach) => ({
-    reach,
-    folders: request[reach].filter((folder) => isFolderInRoots(folder, reach, scope)),
-  }));
+  const folders = request.folders.filter((folder) => isFolderInRoots(folder, scope));
   if (literals.length === 0 || !literals.every((literal) => USABLE_LITERAL.test(literal))) return undefined;
 
   const deadline = performance.now() + TIME_LIMIT_MS;
   // The cap is the quicker way to bound ripgrep's memory. Once a huge line has run into it, sizes are checked instead.
   let isCapped = canCapMemory();
-  const search: Search = async (mode, reach, group) => {
+  const search: Search = async (mode, group) => {
     const flags = [...FLAGS, ...isCapped ? [] : SIZE_FLAGS, ignoreCase ? "--ignore-case" : "--case-sensitive", mode];
     const outcome = await run({
       program: await verifiedRipgrep(scope),
-      args: [...flags, ...reach === "folders" ? ["--max-depth=1"] : [], "--", ...group],
+      args: [...flags, "--max-depth=1", "--", ...group],
       stdin: patternsFor(literals),
       timeLimitMs: deadline - performance.now(),
       outputLimit: OUTPUT_LIMIT,
@@ -45,13 +41,11 @@ export async function candidateFiles(request: Request, scope: Scope): Promise<st
       throw new Error("ripgrep did not finish");
     }
     isCapped = false;
-    return await search(mode, reach, group);
+    return await search(mode, group);
   };
   try {
     const found: string[][] = [];
-    for (const { reach, folders } of places) {
-      for (const group of inGroups(folders, scope.machine.os)) found.push(await candidatesIn(group, reach, search));
-    }
+    for (const group of inGroups(folders, scope.machine.os)) found.push(await candidatesIn(group, search));
     return found.flat();
   } catch {
     return undefined;
@@ -73,12 +67,12 @@ export async function ripgrepStatus(scope: Scope): ReturnType<BrokerService["rip
   }
 }
 
-async function candidatesIn(folders: string[], reach: Reach, search: Search): Promise<string[]> {
-  const hits = await search("--files-with-matches", reach, folders);
+async function candidatesIn(folders: string[], search: Search): Promise<string[]> {
+  const hits = await search("--files-with-matches", folders);
   if (hits.code !== EXIT.someFailed && !SKIPPED_FOR_SIZE.test(hits.stderr)) return namedBy(hits);
   // Some file was not read. Names in messages are ambiguous, so ask instead which files were read and hold nothing.
-  const cleared = new Set(namedBy(await search("--files-without-match", reach, folders)));
-  return folders.flatMap((folder) => filesIn(folder, reach)).filter((path) => !cleared.has(path));
+  const cleared = new Set(namedBy(await search("--files-without-match", folders)));
+  return folders.flatMap(filesIn).filter((path) => !cleared.has(path));
 }
 
 function namedBy({ stdout }: RunResult): string[] {

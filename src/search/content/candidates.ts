@@ -2,58 +2,49 @@
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { latin1Pieces } from "../../disk/bulk_reading.ts";
+import { errnoOf, isAbsence } from "../../disk/failure.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
-import type { Listed } from "../walk/listed.ts";
+import type { WalkEntry } from "../walk/entry.ts";
 import type { Selection } from "../walk/selection.ts";
-import { type Finder, Shortlist } from "./prefilter.ts";
 import type { Query } from "./query.ts";
 import { LONGEST_LITERAL } from "./required_literals.ts";
+import { type CandidateSource, type Ripgrep, RipgrepFilter } from "./ripgrep_filter.ts";
 
+/** So many files are read in less time than ripgrep takes to start and answer. */
+export const FILES_WITHOUT_RIPGREP = 400;
 /** What UTF-16 and UTF-32 look like: a BOM, or a NUL as early as encoding detection looks for one. */
 const WIDE = /^(?:\xff\xfe|\xfe\xff)/;
 const WIDE_HEAD = 8000;
 
-export interface Surroundings {
+export interface SearchContext {
   policy: Policy;
   job: Job;
-  broker: Finder;
+  broker: Ripgrep;
 }
 
 export class Candidates {
   /** Set if time ran out: this file and those after it were not searched, or not to their end. */
   stoppedAt?: AllowedPath;
-  readonly #census = { admitted: 0, protected: 0 };
-  readonly #shortlist: Shortlist;
+  /** The files seen so far. Known only for a small tree: in a large one, most are ruled out before any rule is asked. */
+  counts?: { readable: number; protected: number };
   #steps = 0;
 
   constructor(
     private readonly selection: Selection,
-    private readonly pattern: Query,
-    private readonly surroundings: Surroundings,
-  ) {
-    const { broker, job } = surroundings;
-    this.#shortlist = new Shortlist(pattern, broker, async () => {
-      job.report({ progress: ++this.#steps, message: "Searching" });
-      await job.yieldIfDue();
-      return !selection.walker.isOutOfTime;
-    });
-  }
-
-  /** Known only while the tree is small: past that, files that ripgrep rules out are never judged. */
-  get census(): { admitted: number; protected: number } | undefined {
-    return this.#shortlist.isLarge ? undefined : this.#census;
-  }
+    private readonly query: Query,
+    private readonly context: SearchContext,
+  ) {}
 
   /** Regular files that may be read, in the order of their paths. None that is left out holds a match. */
   async *files(): AsyncGenerator<AllowedPath> {
-    const { policy, job } = this.surroundings;
-    for await (const entries of this.#shortlisted()) {
+    const { policy, job } = this.context;
+    for await (const entries of await this.#source()) {
       for (const entry of entries) {
         const path = this.selection.walker.admit(entry);
         if (!path) continue;
         const isReadable = policy.permits(path, "read");
-        this.#census[isReadable ? "admitted" : "protected"]++;
+        if (this.counts) this.counts[isReadable ? "readable" : "protected"]++;
         if (isReadable && await this.#mayHold(path)) yield path;
         if (this.stoppedAt) return;
         if (job.overdue) await job.yieldIfDue();
@@ -62,26 +53,46 @@ export class Candidates {
   }
 
   /** Call it between the parts of a file. It reports progress, and is false once time has run out. */
-  goesOn(path: AllowedPath): boolean {
-    this.surroundings.job.report({ progress: ++this.#steps, message: `Searching ${path.shown}` });
+  hasTimeLeft(path: AllowedPath): boolean {
+    this.context.job.report({ progress: ++this.#steps, message: `Searching ${path.shown}` });
     if (this.selection.walker.isOutOfTime) this.stoppedAt = path;
     return !this.stoppedAt;
   }
 
-  async *#shortlisted(): AsyncGenerator<Listed[]> {
-    for await (const files of this.selection.files({ joinsFiles: true })) yield* this.#shortlist.add(files);
-    yield* this.#shortlist.finish();
+  /** The plain walk for a small tree, and the walk filtered by ripgrep for a large one. */
+  async #source(): Promise<CandidateSource> {
+    const { broker, job } = this.context;
+    const rest = this.selection.files();
+    let first: WalkEntry[] = [];
+    while (first.length <= FILES_WITHOUT_RIPGREP) {
+      const { done, value } = await rest.next();
+      if (done) break;
+      first = first.concat(value);
+    }
+    async function* walk(): CandidateSource {
+      yield first;
+      yield* rest;
+    }
+    if (first.length <= FILES_WITHOUT_RIPGREP) {
+      this.counts = { readable: 0, protected: 0 };
+      return walk();
+    }
+    return new RipgrepFilter(walk(), this.query, broker, async () => {
+      job.report({ progress: ++this.#steps, message: "Searching" });
+      await job.yieldIfDue();
+      return !this.selection.walker.isOutOfTime;
+    });
   }
 
   async #mayHold(path: AllowedPath): Promise<boolean> {
-    if (!this.pattern.literals) return this.goesOn(path);
-    const { job } = this.surroundings;
+    if (!this.query.literals) return this.hasTimeLeft(path);
+    const { job } = this.context;
     let isFirst = true;
     try {
       for (const piece of latin1Pieces(path, LONGEST_LITERAL)) {
-        if (!this.goesOn(path)) return false;
+        if (!this.hasTimeLeft(path)) return false;
         if (isFirst && (WIDE.test(piece) || piece.slice(0, WIDE_HEAD).includes("\0"))) return true;
-        if (this.pattern.mayBeIn(piece)) return true;
+        if (this.query.mayBeIn(piece)) return true;
         isFirst = false;
         if (job.overdue) await job.yieldIfDue();
       }
@@ -92,4 +103,12 @@ export class Candidates {
       return true;
     }
   }
+}
+
+/** For an error from opening a walked file: false if the file has gone since. Rethrows what is not the system's error. */
+export function isUnreadable(error: unknown): boolean {
+  const code = error instanceof ToolError ? error.code : undefined;
+  if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") return false;
+  if (errnoOf(error) === undefined) throw error;
+  return true;
 }

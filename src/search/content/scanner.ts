@@ -20,20 +20,20 @@ export interface ScannedText {
 }
 
 /** Lines that follow one another, without their endings. Of a huge line, the window with the hit or else the first. */
-export interface Stretch {
+export interface LineBlock {
   /** Counted from 1. */
   firstLine: number;
   lines: string[];
   /** By index in `lines`, in order. */
   hits: Map<number, Range>;
   /** Its one line is too long to hold, and has no hit, but may have a match that no window took in. */
-  isInDoubt?: boolean;
+  mayMissMatch?: boolean;
 }
 
-/** Every line of a file, in bounded memory. Inside a huge line come empty stretches, so that a caller can stop. */
-export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGenerator<Stretch> {
+/** Every line of a file, in bounded memory. Inside a huge line come empty blocks, so that a caller can stop. */
+export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGenerator<LineBlock> {
   for (let start = text.lines.start, firstLine = 1; start < text.lines.size;) {
-    const end = await endOfStretch(text.lines, start);
+    const end = await endOfBlock(text.lines, start);
     if (end === start) {
       start = yield* scanHugeLine(text, matcher, start, firstLine++);
       continue;
@@ -48,7 +48,7 @@ export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGener
 }
 
 /** The end of about a block of whole lines. It is `start` itself if the line there is huge. */
-async function endOfStretch(lines: LineReader, start: number): Promise<number> {
+async function endOfBlock(lines: LineReader, start: number): Promise<number> {
   const least = start + BLOCK_BYTES;
   if (least >= lines.size) return lines.size;
   const reached = await lines.forward(least, 1, least + LONGEST_WHOLE_LINE);
@@ -62,9 +62,9 @@ async function* scanHugeLine(
   matcher: LineMatcher,
   lineStart: number,
   firstLine: number,
-): AsyncGenerator<Stretch, number> {
+): AsyncGenerator<LineBlock, number> {
   const anchorsAtEnd = /(?<!\\)\$/.test(matcher.query.matcher.regex.source);
-  const found: Stretch = { firstLine, lines: [], hits: new Map() };
+  const found: LineBlock = { firstLine, lines: [], hits: new Map() };
   for (let position = lineStart;;) {
     const reached = await text.lines.forward(position, 1, position + WINDOW_BYTES);
     const isLast = reached.lines === 1 || reached.position >= text.lines.size;
@@ -77,7 +77,7 @@ async function* scanHugeLine(
       const counts = hit &&
         (isLast || (hit.start < window.length - WINDOW_MARGIN && !(anchorsAtEnd && hit.end === window.length)));
       if (counts) found.hits.set(0, hit);
-      found.isInDoubt = !counts && (found.isInDoubt || matcher.query.mayBeIn(window));
+      found.mayMissMatch = !counts && (found.mayMissMatch || matcher.query.mayBeIn(window));
       if (counts || start === lineStart) found.lines = [window];
     }
     yield isLast ? found : { firstLine, lines: [], hits: new Map() };

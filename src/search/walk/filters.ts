@@ -4,13 +4,13 @@ import { compileGlobs, GLOB_CHARACTER, type Globs } from "../../text/glob/glob.t
 
 /** An item with commas counts whole too, since a name may hold one. */
 export function compileExclude(items: readonly string[] = [], top?: AllowedPath): Globs | undefined {
-  const globs = [...new Set([...items, ...items.flatMap(betweenCommas)])];
+  const globs = [...new Set([...items, ...items.flatMap(splitAtCommas)])];
   return globs.length > 0 ? compileGlobs(globs.flatMap((glob) => readingsFrom(top, glob))) : undefined;
 }
 
 /** `ts` and `.ts` mean `*.ts`, and `_test.go` is a suffix too. `Makefile` also means that very name. */
 export function compileFileTypes(items: readonly string[] = [], top?: AllowedPath): Globs | undefined {
-  const globs = items.flatMap(betweenCommas).flatMap((type) => {
+  const globs = items.flatMap(splitAtCommas).flatMap((type) => {
     if (/[/\\]/.test(type)) return readingsFrom(top, type);
     if (/^[._-]/.test(type)) return [`*${type}`];
     return GLOB_CHARACTER.test(type) && !type.startsWith("{") ? [type] : [type, `*.${type}`];
@@ -27,7 +27,7 @@ export function readingsFrom(top: AllowedPath | undefined, glob: string): string
 }
 
 /** The commas of `{a,b}` part nothing. */
-function betweenCommas(list: string): string[] {
+function splitAtCommas(list: string): string[] {
   const parts = [""];
   let depth = 0;
   for (const character of list) {

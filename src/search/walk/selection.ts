@@ -7,8 +7,8 @@ import type { Policy } from "../../policy/policy.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { Globs } from "../../text/glob/glob.ts";
 import type { Job } from "../../threads/job.ts";
+import type { WalkEntry } from "./entry.ts";
 import { compileExclude, compileFileTypes } from "./filters.ts";
-import type { Listed } from "./listed.ts";
 import { WALK_MS, Walker } from "./walker.ts";
 
 const NAMED_IN_A_NOTE = 3;
@@ -57,39 +57,31 @@ export class Selection {
     return new Selection(walker, sorted, compileFileTypes(filters.fileTypes, only), keyOf);
   }
 
-  /**
-   * The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. With
-   * `joinsFiles`, `spread` each first.
-   */
-  async *files({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
-    for await (const batch of this.entries({ joinsFiles })) {
-      const files = batch.filter(({ kind }) => kind === "file");
-      if (files.length > 0) yield files;
-    }
+  /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. */
+  async *files(): AsyncGenerator<WalkEntry[]> {
+    for await (const batch of this.entries()) yield batch.filter(({ kind }) => kind === "file");
   }
 
   /** Like `files`, with folders, links and the rest. No folder is of a file type. */
-  async *entries({ joinsFiles = false } = {}): AsyncGenerator<Listed[]> {
-    for (const pending = this.tops.toReversed(); pending.length > 0;) {
-      yield* this.#next(pending, joinsFiles && !this.fileTypes);
-    }
+  async *entries(): AsyncGenerator<WalkEntry[]> {
+    for (const pending = this.tops.toReversed(); pending.length > 0;) yield* this.#next(pending);
   }
 
-  /** Takes the last of `pending`, and those inside it. These are walked by themselves, as it may ignore them. */
-  async *#next(pending: Top[], joinsFiles: boolean): AsyncGenerator<Listed[]> {
+  /** Walks the last of `pending`. Tops inside it get walks of their own, since its ignore files may leave them out. */
+  async *#next(pending: Top[]): AsyncGenerator<WalkEntry[]> {
     const top = pending.pop()!;
     if (!top.isFolder) return yield [this.walker.named(top.path)];
     const isInside = (other?: Top): boolean => other?.key.startsWith(top.key) ?? false;
     const apart = new Set(pending.filter(isInside).map(({ key }) => key));
-    const keyOf = ({ relative, isFolder }: Listed): string => this.keyOf(top.key + relative, isFolder);
-    const skips = apart.size > 0 ? (entry: Listed): boolean => apart.has(keyOf(entry)) : undefined;
-    for await (let batch of this.walker.batches(top.path, { skips, joinsFiles })) {
+    const keyOf = ({ relative, isFolder }: WalkEntry): string => this.keyOf(top.key + relative, isFolder);
+    const leavesOut = apart.size > 0 ? (entry: WalkEntry): boolean => apart.has(keyOf(entry)) : undefined;
+    for await (let batch of this.walker.batches(top.path, leavesOut)) {
       if (this.fileTypes) batch = this.fileTypes.select(batch).filter(({ isFolder }) => !isFolder);
       while (isInside(pending.at(-1))) {
         const after = batch.findIndex((entry) => keyOf(entry) > pending.at(-1)!.key);
         if (after < 0) break;
         yield batch.splice(0, after);
-        yield* this.#next(pending, joinsFiles);
+        yield* this.#next(pending);
       }
       yield batch;
     }
@@ -100,23 +92,23 @@ export class Selection {
  * Sentences that say what a walk has skipped so far. They name and count only what a listing would show. `stoppedAt` is
  * the file at which reading ran out of time. The walk runs ahead of reading, so its own last folder is then left out.
  */
-export function passedNotes(
-  { passed: { ignoredFolders, links, unlisted } }: Walker,
+export function skippedNotes(
+  { skipped: { ignoredFolders, links, folders } }: Walker,
   stoppedAt?: AllowedPath,
 ): string[] {
   const ignored = ignoredFolders === 1 ? "1 ignored folder" : `${ignoredFolders} ignored folders`;
   return [
     ...stoppedAt
       ? [`Stopped after ${WALK_MS / 1000} s, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
-      : naming("Out of time; narrow path for the rest. Stopped in", unlisted["out of time"]),
-    ...naming("Unreadable folders", unlisted.unreadable),
-    ...naming("Protected folders, not entered", unlisted.protected),
-    ...naming("Links, not followed", links),
+      : listing("Out of time; narrow path for the rest. Stopped in", folders["out of time"]),
+    ...listing("Unreadable folders", folders.unreadable),
+    ...listing("Protected folders, not entered", folders.protected),
+    ...listing("Links, not followed", links),
     ...ignoredFolders > 0 ? [`Skipped ${ignored} (see no_ignore).`] : [],
   ];
 }
 
-function naming(label: string, paths: readonly string[]): string[] {
+function listing(label: string, paths: readonly string[]): string[] {
   const named = paths.slice(0, NAMED_IN_A_NOTE).map((path) =>
     JSON.stringify(path.length > LONGEST_NOTED_PATH ? `${clipChars(path, LONGEST_NOTED_PATH)}…` : path)
   );

@@ -6,8 +6,8 @@ import { pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Globs } from "../../text/glob/glob.ts";
 import type { Job } from "../../threads/job.ts";
+import { type Folder, inPathOrder, WalkEntry } from "./entry.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
-import { type Folder, inPathOrder, Listed } from "./listed.ts";
 
 export const WALK_MS = 25_000;
 /** Weakest first. */
@@ -15,7 +15,7 @@ const IGNORE_FILES = [".gitignore", ".ignore", ".cursorignore", ".fsultraignore"
 /** Weaker than any ignore file, so `!node_modules` in one brings that folder back. */
 const DEFAULT_IGNORES = new TextEncoder().encode("node_modules/\n__pycache__/\n.venv/\n");
 const LARGEST_IGNORE_FILE = 1024 * 1024;
-/** A batch starts small, for a page that fills at once, and grows, to spread the cost of a time limit or of ripgrep. */
+/** A batch starts small, for a page that fills at once, and grows, to spread the cost of a time limit. */
 const BATCH = { first: 64, largest: 4096 };
 
 export interface WalkOptions {
@@ -28,29 +28,20 @@ export interface WalkOptions {
 
 export type Unlisted = "protected" | "unreadable" | "out of time";
 
-/** What a walk passed over. */
-export interface Passed {
+/** The tally of what a walk left out. Paths are as results name them. */
+export interface Skipped {
   ignoredFolders: number;
-  /** The links that `batches` met, as results name them. */
+  /** The links that `batches` met. */
   links: string[];
-  /** Folders that were seen but not entered, as results name them. */
-  unlisted: Record<Unlisted, string[]>;
-}
-
-/** A folder that a walk is in. */
-interface Listing {
-  folder: Folder;
-  entries: Listed[];
-  next: number;
-  /** The folders met in it that were not walked whole. */
-  unfinished: number;
+  /** Folders that were seen but not entered. */
+  folders: Record<Unlisted, string[]>;
 }
 
 export class Walker {
-  readonly passed: Passed = {
+  readonly skipped: Skipped = {
     ignoredFolders: 0,
     links: [],
-    unlisted: { protected: [], unreadable: [], "out of time": [] },
+    folders: { protected: [], unreadable: [], "out of time": [] },
   };
   readonly deadline: number;
 
@@ -62,139 +53,125 @@ export class Walker {
     return performance.now() > this.deadline;
   }
 
+  /** Whether a folder that should have been listed was not. */
+  get isIncomplete(): boolean {
+    return this.skipped.folders.unreadable.length + this.skipped.folders["out of time"].length > 0;
+  }
+
   /** Call it between entries when the job is overdue. It lets other calls run, and is false once time has run out. */
-  async goesOn({ folder }: Listed): Promise<boolean> {
+  async hasTimeLeft({ folder }: WalkEntry): Promise<boolean> {
     await this.job.yieldIfDue();
     if (!this.isOutOfTime) return true;
     // A caller is behind the walk, so where it stops comes first.
-    const late = this.passed.unlisted["out of time"];
+    const late = this.skipped.folders["out of time"];
     if (!late.includes(folder.path.shown)) late.unshift(folder.path.shown);
     return false;
   }
 
   /**
    * Every entry below `top`, in the order of their paths. Folders come already admitted. Other entries do not, so that
-   * a caller can try a cheaper test first. `joinsFiles` lets one entry stand for several files, where nothing is
-   * skipped or excluded.
+   * a caller can try a cheaper test first. `leavesOut` drops an entry and all that is in it.
    */
-  async *batches(
-    top: AllowedPath,
-    { skips, joinsFiles }: { skips?: (entry: Listed) => boolean; joinsFiles?: boolean } = {},
-  ): AsyncGenerator<Listed[]> {
-    const first = this.#attempt(
-      top,
-      () => this.#list(this.#topFolder(top, joinsFiles && !skips && !this.options.exclude)),
-    );
-    const open = typeof first === "string" ? [] : [first];
-    let batch: Listed[] = [];
-    for (let size = BATCH.first, count = 0; open.length > 0;) {
-      const listing = open[open.length - 1];
-      const entry = listing.entries[listing.next++];
-      if (!entry) {
-        open.pop();
-        listing.folder.isWhole = listing.folder.joinsFiles && listing.unfinished === 0;
-        if (listing.folder.isWhole && open.length > 0) open[open.length - 1].unfinished--;
-      }
-      if (!entry || skips?.(entry)) continue;
+  async *batches(top: AllowedPath, leavesOut?: (entry: WalkEntry) => boolean): AsyncGenerator<WalkEntry[]> {
+    const first = this.#attempt(top, () => this.top(top));
+    const open = typeof first === "string" ? [] : [first.values()];
+    let batch: WalkEntry[] = [];
+    for (let size = BATCH.first; open.length > 0;) {
+      const entry = open[open.length - 1].next().value;
+      if (!entry) open.pop();
+      if (!entry || leavesOut?.(entry)) continue;
       if (entry.isFolder || entry.kind === "link") {
-        if (entry.isFolder) listing.unfinished++;
-        if (this.job.overdue && !await this.goesOn(entry)) break;
+        if (this.job.overdue && !await this.hasTimeLeft(entry)) break;
         const path = this.admit(entry);
         if (!path) continue;
-        const inner = entry.isFolder ? this.#enter(entry, path) : void this.passed.links.push(path.shown);
+        if (entry.kind === "link") this.skipped.links.push(path.shown);
+        const inner = entry.isFolder ? this.enter(entry, path) : [];
         if (inner === "out of time") break;
-        if (typeof inner === "object") open.push(inner);
+        if (typeof inner === "object") open.push(inner.values());
       }
       batch.push(entry);
-      if ((count += entry.count) < size) continue;
+      if (batch.length < size) continue;
       yield batch;
-      if (!await this.goesOn(entry)) return;
-      [batch, count, size] = [[], 0, Math.min(size * 2, BATCH.largest)];
+      if (!await this.hasTimeLeft(entry)) return;
+      batch = [];
+      size = Math.min(size * 2, BATCH.largest);
     }
     if (batch.length > 0) yield batch;
   }
 
   /** The entries of the folder that a caller named. Its parents' rules hold in it, unless they ignore it altogether. */
-  top(path: AllowedPath): Listed[] {
-    return this.#list(this.#topFolder(path)).entries;
+  top(path: AllowedPath): WalkEntry[] {
+    return this.#list(this.#topFolder(path));
   }
 
-  #topFolder(path: AllowedPath, joinsFiles = false): Folder {
+  #topFolder(path: AllowedPath): Folder {
     const { policy } = this;
-    const lineage = [path];
-    for (let above = policy.parent(path); above; above = policy.parent(above)) lineage.unshift(above);
+    const ancestors = [path];
+    for (let above = policy.parent(path); above; above = policy.parent(above)) ancestors.unshift(above);
     const none = IgnoreRules.none(policy.volumes.ignoresCase(path.real) ?? false);
     const defaults = this.options.ignoring === "obey" ? none.with(DEFAULT_IGNORES, 0) : none;
     const names: string[] = [];
     let rules = defaults;
-    for (const [depth, inner] of lineage.slice(1).entries()) {
+    for (const [depth, inner] of ancestors.slice(1).entries()) {
       const name = pathsOf(policy.machine).basename(inner.real);
-      rules = this.#rulesIn(lineage[depth], depth, rules, () => true);
+      rules = this.#rulesIn(ancestors[depth], depth, rules, () => true);
       if (rules.ignores(names, name, true)) rules = defaults;
       names.push(rules.spell(name));
     }
-    return { path, prefix: "", names, rules, joinsFiles };
+    return { path, prefix: "", names, rules };
   }
 
   /** The entry for a file that a caller named. */
-  named(path: AllowedPath): Listed {
+  named(path: AllowedPath): WalkEntry {
     const name = pathsOf(this.policy.machine).basename(path.real);
     const folder = { path: this.policy.parent(path) ?? path, prefix: "", names: [], rules: IgnoreRules.none(false) };
-    return new Listed(folder, name, "file", path);
+    return new WalkEntry(folder, name, "file", path);
   }
 
   /** The entries of an admitted folder, or why there are none to give. */
-  enter(entry: Listed, path: AllowedPath): Listed[] | Unlisted {
-    const inner = this.#enter(entry, path);
-    return typeof inner === "string" ? inner : inner.entries;
-  }
-
-  #enter({ folder: parent, name, relative }: Listed, path: AllowedPath): Listing | Unlisted {
-    const { names, rules, joinsFiles } = parent;
-    const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules, joinsFiles, parent };
+  enter({ folder: { names, rules }, name, relative }: WalkEntry, path: AllowedPath): WalkEntry[] | Unlisted {
+    const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules };
     return this.#attempt(path, () => this.#list(inner));
   }
 
   /** The entry's path, unless it is ignored or hidden. It may still be protected: ask the policy before reading it. */
-  admit({ folder, name, isFolder, named }: Listed): AllowedPath | undefined {
+  admit({ folder, name, isFolder, named }: WalkEntry): AllowedPath | undefined {
     if (named) return named;
     if (name === ".git" && this.options.ignoring !== "show everything") return undefined;
     const isIgnored = folder.rules.ignores(folder.names, name, isFolder);
     if (isIgnored && !isFolder) return undefined;
     const path = this.policy.child(folder.path, name, isFolder);
     if (!this.policy.permits(path, "list")) return undefined;
-    if (isIgnored) this.passed.ignoredFolders++;
+    if (isIgnored) this.skipped.ignoredFolders++;
     return isIgnored ? undefined : path;
   }
 
-  #attempt(folder: AllowedPath, read: () => Listing): Listing | Unlisted {
-    if (!this.policy.permits(folder, "read")) return this.#pass(folder, "protected");
-    if (this.isOutOfTime) return this.#pass(folder, "out of time");
+  #attempt(folder: AllowedPath, read: () => WalkEntry[]): WalkEntry[] | Unlisted {
+    if (!this.policy.permits(folder, "read")) return this.#skip(folder, "protected");
+    if (this.isOutOfTime) return this.#skip(folder, "out of time");
     try {
       return read();
     } catch (error) {
       if (error instanceof ToolError) throw error;
-      return this.#pass(folder, "unreadable");
+      return this.#skip(folder, "unreadable");
     }
   }
 
-  #pass(folder: AllowedPath, why: Unlisted): Unlisted {
-    this.passed.unlisted[why].push(folder.shown);
+  #skip(folder: AllowedPath, why: Unlisted): Unlisted {
+    this.skipped.folders[why].push(folder.shown);
     return why;
   }
 
-  #list(folder: Folder): Listing {
-    const { entries, dotted } = inPathOrder(folder, list(folder.path));
-    if (dotted.length > 0) {
-      folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotted.includes(name));
+  #list(folder: Folder): WalkEntry[] {
+    const found = list(folder.path);
+    // The name of every ignore file starts with a dot.
+    const dotNames = found.filter(({ name }) => name[0] === ".").map(({ name }) => name);
+    if (dotNames.length > 0) {
+      folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotNames.includes(name));
     }
+    const entries = inPathOrder(folder, found);
     const excluded = this.options.exclude && new Set(this.options.exclude.select(entries));
-    return {
-      folder,
-      entries: excluded ? entries.filter((entry) => !excluded.has(entry)) : entries,
-      next: 0,
-      unfinished: 0,
-    };
+    return excluded ? entries.filter((entry) => !excluded.has(entry)) : entries;
   }
 
   #rulesIn(folder: AllowedPath, depth: number, above: IgnoreRules, mayHold: (name: string) => boolean): IgnoreRules {

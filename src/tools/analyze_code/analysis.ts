@@ -18,7 +18,7 @@ export interface Located extends Finding {
   enclosing?: Heading[];
 }
 
-export interface Outcome {
+export interface FileFindings {
   findings: Located[];
   /** The parser did not follow all of the file, so findings may be missing. */
   isPartial?: boolean;
@@ -29,10 +29,10 @@ export interface Analysis {
   /** What it finds, in the plural. */
   subject: string;
   /** Files without a match need not be opened. */
-  pattern?: Query;
+  query?: Query;
   /** Whether it has anything to say on a file of this name. */
   reads(name: string): boolean;
-  examine(source: Source): Promise<Outcome>;
+  examine(source: Source): Promise<FileFindings>;
   /** A finding in the text form, after its position. */
   describe(finding: Finding): string;
 }

@@ -1,5 +1,26 @@
+import * as z from "zod";
+import type { Output } from "../../toolkit/output.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { input } from "./input.ts";
+
+const input = z.object({
+  action: z.enum(["symbols", "ast", "impact", "lint", "sec"]).optional()
+    .describe("Default: ast with a query, else symbols."),
+  path: z.string().default(".").meta({ help: "A file or a folder." }),
+  query: z.string().optional().describe("ast: a regex. impact: a name. symbols: part of a name."),
+  ignore_case: z.boolean().default(false).meta({ help: "Match `query` in any letter case." }),
+  file_types: z.array(z.string()).optional().meta({ help: "Globs or suffixes: `*.test.ts`, `go,rs`." }),
+  exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out." }),
+  no_ignore: z.boolean().default(false).meta({ help: "Also look at what is ignored, apart from `.git`." }),
+  max_findings: z.number().int().min(1).default(50).meta({ help: "The size of a page." }),
+  offset: z.number().int().min(0).default(0).meta({ help: "Findings to skip." }),
+});
+
+export type AnalyzeArgs = z.output<typeof input>;
+
+const output = z.object({ findings: z.array(z.custom<object>()), note: z.string().optional() });
+
+/** `lines` are the findings and notes as text. `notice` says how many more there are, or are at least. */
+export type AnalyzeResult = Output<typeof output> & { textOnly: { lines: string[]; notice: string[] } };
 
 export const analyzeCode = defineTool({
   name: "analyze_code",
@@ -17,7 +38,7 @@ definitions by pattern, and runs none of the code. A folder is walked as \`searc
 Findings come in the order of path and line. The status is \`partial\`, and \`note\` names the files, if some were \
 skipped or could not be parsed in full.`,
   input,
-  returns: { findings: "object[]", note: "string" },
+  output,
   changes: "never",
   examples: [
     { purpose: "List the definitions in a folder", args: { path: "src" } },
@@ -25,5 +46,7 @@ skipped or could not be parsed in full.`,
     { purpose: "See what a rename would touch", args: { action: "impact", query: "total" } },
     { purpose: "Check that files are well formed", args: { action: "lint" } },
   ],
-  run: async (args, context) => (await import("./run.ts")).analyze(args, context),
+  load: () => import("./run.ts"),
+  run: (args, context, { analyze }) => analyze(args, context),
+  render: ({ textOnly: { lines, notice } }) => [...lines, ...notice].join("\n"),
 });

@@ -4,15 +4,15 @@ import type { Definition } from "../../code/definitions/definition.ts";
 import { definitionsOf } from "../../code/definitions/definitions.ts";
 import { usesOf } from "../../code/definitions/uses.ts";
 import { languageOf } from "../../code/languages.ts";
+import { unlessTooCostly } from "../../code/parse.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
 import { compileQuery } from "../../search/content/query.ts";
 import { escapeRegex } from "../../text/caller_regex.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { Analysis, Located, Outcome } from "./analysis.ts";
-import { attempt } from "./attempt.ts";
-import { excerptOf } from "./excerpt.ts";
-import type { AnalyzeArgs } from "./input.ts";
+import type { Analysis, FileFindings, Located } from "./analysis.ts";
+import { clipLine } from "./clip_line.ts";
+import type { AnalyzeArgs } from "./mod.ts";
 
 const NAME = /^[\p{L}\p{N}\p{M}_]+[?!]?$/u;
 const isCode = (name: string): boolean => languageOf(name) !== undefined;
@@ -28,12 +28,12 @@ export function symbols({ query = "", ignore_case }: AnalyzeArgs, { broker }: To
     subject: "definitions",
     reads: isCode,
     describe: ({ kind, symbol }) => `${kind} ${symbol}`,
-    async examine({ name, text }): Promise<Outcome> {
-      const found = await attempt(definitionsOf(broker, name, text));
+    async examine({ name, text }): Promise<FileFindings> {
+      const found = await unlessTooCostly(definitionsOf(broker, name, text));
       const lines = linesOf(text);
       const findings = (found?.definitions ?? []).filter(({ qualified }) => fold(qualified).includes(fold(query)))
         .map(({ line, col, qualified, kind }): Located => {
-          const message = excerptOf(lines[line - 1], col).trim();
+          const message = clipLine(lines[line - 1], col).trim();
           return { line, col, symbol: qualified, kind, message, severity: "info" };
         });
       return { findings, isPartial: found?.partial ?? true };
@@ -47,15 +47,15 @@ export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: 
   const matcher = new LineMatcher(pattern, job);
   return {
     subject: "matches",
-    pattern,
+    query: pattern,
     reads: isCode,
     describe: ({ message }) => message,
-    async examine({ name, text }): Promise<Outcome> {
+    async examine({ name, text }): Promise<FileFindings> {
       const lines = linesOf(text);
       if (lines.at(-1) === "") lines.pop();
       const hits = await matcher.hitsIn(lines);
       if (hits.size === 0) return { findings: [] };
-      const found = await attempt(definitionsOf(broker, name, text));
+      const found = await unlessTooCostly(definitionsOf(broker, name, text));
       const findings = [...hits].map(([index, { start }]): Located => {
         const owners = around(found?.definitions ?? [], index + 1);
         const headings = new Set(owners.map(({ line }) => line).filter((line) => line <= index));
@@ -64,9 +64,9 @@ export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: 
           col: start + 1,
           symbol: owners.at(-1)?.qualified ?? "",
           kind: "match",
-          message: excerptOf(lines[index], start + 1),
+          message: clipLine(lines[index], start + 1),
           severity: "info",
-          enclosing: [...headings].map((line) => ({ line, text: excerptOf(lines[line - 1]) })),
+          enclosing: [...headings].map((line) => ({ line, text: clipLine(lines[line - 1]) })),
         };
       });
       return { findings, isPartial: found?.partial ?? true };
@@ -86,14 +86,14 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker 
   const pattern = await compileQuery(bare, { literal: true, ignoreCase: ignore_case });
   return {
     subject: "definitions or uses",
-    pattern,
+    query: pattern,
     reads: isCode,
     describe: ({ kind, message }) => `${kind}: ${message}`,
-    async examine({ name, text }): Promise<Outcome> {
+    async examine({ name, text }): Promise<FileFindings> {
       const offsets = Array.from(pattern.matcher.matches(text), ({ start }) => start);
       if (offsets.length === 0) return { findings: [] };
-      const uses = await attempt(usesOf(broker, name, text, { offsets, isSought }));
-      const found = await attempt(definitionsOf(broker, name, text));
+      const uses = await unlessTooCostly(usesOf(broker, name, text, { offsets, isSought }));
+      const found = await unlessTooCostly(definitionsOf(broker, name, text));
       const lines = linesOf(text);
       const defined = (found?.definitions ?? []).filter((definition) => isSought.test(definition.name));
       const findings = (uses ?? []).map(({ line, col, name: symbol }): Located => {
@@ -105,7 +105,7 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker 
           col,
           symbol: definition?.qualified ?? symbol,
           kind: definition ? "definition" : "use",
-          message: excerptOf(lines[line - 1], col).trim(),
+          message: clipLine(lines[line - 1], col).trim(),
           severity: "info",
         };
       });

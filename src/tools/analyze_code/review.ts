@@ -9,24 +9,23 @@ import { conflictMarkers, mixedLineEnds } from "../../code/checks/line_faults.ts
 import { syntaxFaults } from "../../code/checks/syntax_faults.ts";
 import { hasKnownSyntax } from "../../code/data/syntax.ts";
 import { hasGrammar, languageOf } from "../../code/languages.ts";
-import { withTree } from "../../code/parse.ts";
+import { unlessTooCostly, withTree } from "../../code/parse.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { Analysis, Outcome, Source } from "./analysis.ts";
-import { attempt } from "./attempt.ts";
+import type { Analysis, FileFindings, Source } from "./analysis.ts";
 
-const UNPARSED: Outcome = { findings: [], isPartial: true };
+const UNPARSED: FileFindings = { findings: [], isPartial: true };
 const describe = ({ severity, kind, message }: Finding): string => `${severity} ${kind}: ${message}`;
 const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
 
 export function lint({ broker }: ToolContext): Analysis {
-  async function structure({ name, text }: Source): Promise<Outcome> {
+  async function structure({ name, text }: Source): Promise<FileFindings> {
     if (hasKnownSyntax(name)) {
       const findings = await dataFaults(name, text);
       return findings ? { findings } : UNPARSED;
     }
     if (!hasGrammar(name)) return { findings: [] };
-    const parsed = (code: string): Promise<Outcome | undefined> =>
-      attempt(withTree(broker, name, code, (root, language): Outcome => {
+    const parsed = (code: string): Promise<FileFindings | undefined> =>
+      unlessTooCostly(withTree(broker, name, code, (root, language): FileFindings => {
         const findings = syntaxFaults(root, language, code);
         return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
       }));
@@ -43,10 +42,12 @@ export function lint({ broker }: ToolContext): Analysis {
     subject: "problems",
     reads: () => true,
     describe,
-    async examine(source): Promise<Outcome> {
+    async examine(source): Promise<FileFindings> {
       const conflicts = conflictMarkers(source.text);
       // A parser would only report the markers again, less clearly.
-      const { findings, isPartial }: Outcome = conflicts.length > 0 ? { findings: conflicts } : await structure(source);
+      const { findings, isPartial }: FileFindings = conflicts.length > 0
+        ? { findings: conflicts }
+        : await structure(source);
       return { findings: [...findings, ...mixedLineEnds(source.text)], isPartial };
     },
   };
@@ -58,13 +59,14 @@ export function sec({ broker }: ToolContext): Analysis {
     subject: "credentials or dangerous calls",
     reads: () => true,
     describe,
-    async examine({ name, text }): Promise<Outcome> {
+    async examine({ name, text }): Promise<FileFindings> {
       const credentials = credentialsIn(name, text);
       if (!hasGrammar(name)) return { findings: credentials };
-      const { findings, isPartial } = await attempt(withTree(broker, name, text, (root, language): Outcome => ({
-        findings: dangerousCalls(root, language),
-        isPartial: root.hasError,
-      }))) ?? UNPARSED;
+      const { findings, isPartial } =
+        await unlessTooCostly(withTree(broker, name, text, (root, language): FileFindings => ({
+          findings: dangerousCalls(root, language),
+          isPartial: root.hasError,
+        }))) ?? UNPARSED;
       return { findings: [...credentials, ...findings], isPartial };
     },
   };

@@ -1,11 +1,11 @@
 import { ToolError } from "../../base/errors.ts";
 import { counted, namedList, printable } from "../../base/wording.ts";
-import { passedNotes, Selection } from "../../search/walk/selection.ts";
+import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
 import { fitPage } from "../../toolkit/page.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import type { Analysis, Located } from "./analysis.ts";
-import type { AnalyzeArgs } from "./input.ts";
+import type { AnalyzeArgs, AnalyzeResult } from "./mod.ts";
 import { ast, impact, symbols } from "./navigation.ts";
 import { lint, sec } from "./review.ts";
 import { Sources } from "./sources.ts";
@@ -26,7 +26,7 @@ interface Tally {
   unparsed: string[];
 }
 
-export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<ToolResult> {
+export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<AnalyzeResult> {
   const { policy, job, settings } = context;
   const analysis = await analysisFor(args, context);
   const top = await policy.resolve(args.path, "read");
@@ -47,10 +47,10 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   const caveat = await sources.nameProtected(select) ? [] : ["Any protected files were not read."];
   const gaps = [...namedList("Could not be parsed in full, so findings may be missing", unparsed), ...sources.gaps()];
   // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
-  const passed = isCounted ? passedNotes(selection.walker, sources.stoppedAt) : [];
-  const missedFolders = isCounted && Object.values(selection.walker.passed.unlisted).some(({ length }) => length > 0);
+  const passed = isCounted ? skippedNotes(selection.walker, sources.stoppedAt) : [];
+  const missedFolders = isCounted && Object.values(selection.walker.skipped.folders).some(({ length }) => length > 0);
   const isPartial = gaps.length > 0 || missedFolders || sources.stoppedAt !== undefined;
-  const where = `${analysis.pattern ? "the code" : counted(files, "file")} at ${JSON.stringify(top.shown)}`;
+  const where = `${analysis.query ? "the code" : counted(files, "file")} at ${JSON.stringify(top.shown)}`;
   const none = total > 0
     ? `offset ${args.offset} is past the last of ${counted(total, "finding")}.`
     : `No ${analysis.subject}${args.query ? ` for ${JSON.stringify(clipChars(args.query, 80))}` : ""} in ${where}.`;
@@ -66,14 +66,12 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   }, settings);
   const notice = isCounted ? page.notice : page.notice.map((line) => line.replace(": ", ": at least "));
   return {
-    text: [...page.lines, ...notes, ...notice].join("\n"),
-    data: {
-      status: isPartial ? "partial" : rows.length > 0 ? "ok" : "empty",
-      findings: page.records,
-      note: notes.join(" ") || undefined,
-      ...page.fields,
-      hidden_count: isCounted ? page.fields.hidden_count : undefined,
-    },
+    status: isPartial ? "partial" : rows.length > 0 ? "ok" : "empty",
+    findings: page.records,
+    note: notes.join(" ") || undefined,
+    ...page.fields,
+    hidden_count: isCounted ? page.fields.hidden_count : undefined,
+    textOnly: { lines: [...page.lines, ...notes], notice },
   };
 }
 
@@ -114,7 +112,7 @@ function textOf(row: Row, before: Row | undefined, analysis: Analysis): string {
   );
 }
 
-function recordOf({ path, line, col, symbol, kind, message, severity, enclosing }: Row): unknown {
+function recordOf({ path, line, col, symbol, kind, message, severity, enclosing }: Row): object {
   const headings = enclosing?.length ? enclosing.map(({ line, text }) => `${line}-${text}`) : undefined;
   return { path, line, col, symbol, kind, message, severity, enclosing: headings };
 }

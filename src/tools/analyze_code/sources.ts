@@ -1,11 +1,9 @@
 // The text files that an analysis is to see, and a record of those that it did not.
-import { ToolError } from "../../base/errors.ts";
 import { humanSize, namedList } from "../../base/wording.ts";
 import { LARGEST_CHECKED } from "../../code/data/syntax.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { errnoOf, isAbsence } from "../../disk/failure.ts";
 import { OpenFile } from "../../files/open_file.ts";
-import { Candidates } from "../../search/content/candidates.ts";
+import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import { endingOf } from "../../text/line_endings.ts";
 import { Job } from "../../threads/job.ts";
@@ -26,7 +24,7 @@ export class Sources {
     private readonly analysis: Analysis,
     private readonly context: ToolContext,
   ) {
-    if (analysis.pattern) this.#candidates = new Candidates(selection, analysis.pattern, context);
+    if (analysis.query) this.#candidates = new Candidates(selection, analysis.query, context);
   }
 
   /** Set if time ran out: this file and those after it were not read. */
@@ -39,7 +37,7 @@ export class Sources {
     for await (const path of this.#candidates?.files() ?? this.#everyFile(this.selection)) {
       const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
       // Only ripgrep rules out a file in a wide encoding, and the answer must not depend on that.
-      if (text !== undefined && this.analysis.pattern?.mayBeIn(text) !== false) yield { name: path.shown, text };
+      if (text !== undefined && this.analysis.query?.mayBeIn(text) !== false) yield { name: path.shown, text };
       await this.context.job.yieldIfDue();
     }
   }
@@ -50,9 +48,9 @@ export class Sources {
    */
   async nameProtected(again: () => Selection): Promise<boolean> {
     if (!this.#candidates) return true;
-    const { census } = this.#candidates;
-    if (census?.protected) await Array.fromAsync(this.#everyFile(again()));
-    return census !== undefined;
+    const { counts } = this.#candidates;
+    if (counts?.protected) await Array.fromAsync(this.#everyFile(again()));
+    return counts !== undefined;
   }
 
   /** Sentences on the files that were skipped. */
@@ -71,7 +69,10 @@ export class Sources {
       for (const entry of entries) {
         const path = this.analysis.reads(entry.name) ? walker.admit(entry) : undefined;
         if (!path) continue;
-        if (walker.isOutOfTime) return void (this.#stoppedAt = path);
+        if (walker.isOutOfTime) {
+          this.#stoppedAt = path;
+          return;
+        }
         if (!this.#candidates) job.report({ progress: ++this.#steps, message: `Analyzing ${path.shown}` });
         if (policy.permits(path, "read")) yield path;
         else this.#protected.push(path.shown);
@@ -84,15 +85,15 @@ export class Sources {
       // Reading would report progress of its own, on another scale.
       using file = OpenFile.open(path, { ...this.context, job: new Job(this.context.job.signal) });
       const content = await file.content();
-      if (!("codec" in content)) return void this.binaries++;
-      if (file.size > LARGEST_CHECKED) return void this.#tooLarge.push(path.shown);
-      const text = content.codec.decode(file.read(content.encoding.bomLength, file.size));
-      return endingOf(text) === "\r" ? text.replaceAll("\r", "\n") : text;
+      if (!("codec" in content)) this.binaries++;
+      else if (file.size > LARGEST_CHECKED) this.#tooLarge.push(path.shown);
+      else {
+        const text = content.codec.decode(file.read(content.encoding.bomLength, file.size));
+        return endingOf(text) === "\r" ? text.replaceAll("\r", "\n") : text;
+      }
     } catch (error) {
-      const code = error instanceof ToolError ? error.code : undefined;
-      if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") return undefined;
-      if (errnoOf(error) === undefined) throw error;
-      return void this.#unreadable.push(path.shown);
+      if (isUnreadable(error)) this.#unreadable.push(path.shown);
     }
+    return undefined;
   }
 }

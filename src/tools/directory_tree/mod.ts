@@ -2,31 +2,45 @@ import * as z from "zod";
 import { asArguments, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileExclude } from "../../search/walk/filters.ts";
-import { type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
-import { passedNotes } from "../../search/walk/selection.ts";
+import { skippedNotes } from "../../search/walk/selection.ts";
+import { nodesOf, resolveFolder, type TreeNode } from "../../search/walk/tree.ts";
 import { Walker } from "../../search/walk/walker.ts";
 import { jsonSize } from "../../text/clip.ts";
-import { defineTool, type ToolResult } from "../../toolkit/tool.ts";
+import type { Output } from "../../toolkit/output.ts";
+import { defineTool } from "../../toolkit/tool.ts";
 import { label, treeRows } from "../../toolkit/tree_text.ts";
-import { fairOrder } from "./share_out.ts";
+import { fairOrder } from "./fair_order.ts";
 
 /** No row of a tree takes fewer bytes. */
 const SHORTEST_ROW = 12;
 
-interface Shown extends Pick<Node, "name" | "unlisted"> {
-  type: Node["kind"];
-  children?: Shown[];
+interface ShownNode extends Pick<TreeNode, "name" | "unlisted"> {
+  type: TreeNode["kind"];
+  children?: ShownNode[];
   /** The folder's own entries that are left out. */
   more?: number;
 }
 
-interface Whole {
+interface WalkedTree {
   top: AllowedPath;
-  nodes: Node[];
+  nodes: TreeNode[];
   total: number;
   notes: string[];
   isPartial: boolean;
 }
+
+const output = z.object({
+  path: z.string(),
+  total: z.int(),
+  tree: z.string().optional(),
+  entries: z.array(z.custom<ShownNode>()).optional(),
+  note: z.string().optional(),
+});
+
+type TreeResult = Output<typeof output> & {
+  continuation?: { tool: string; path: string };
+  textOnly: { notes: string[] };
+};
 
 export const directoryTree = defineTool({
   name: "directory_tree",
@@ -44,7 +58,7 @@ export const directoryTree = defineTool({
       help: "json gives nested `entries` in place of `tree`.",
     }),
   }),
-  returns: { path: "string", total: "integer", tree: "string", entries: "object[]", note: "string" },
+  output,
   changes: "never",
   examples: [
     { purpose: "Get to know the workspace", args: {} },
@@ -55,15 +69,13 @@ export const directoryTree = defineTool({
     const ignoring = args.respect_ignore ? "obey" : "skip only .git";
     const walker = new Walker(policy, job, { ignoring, exclude: compileExclude(args.exclude, top) });
     const nodes = await nodesOf(top, args.max_depth, walker, job);
-    const { unreadable, "out of time": late } = walker.passed.unlisted;
-    const isPartial = unreadable.length + late.length > 0;
-    const whole = { top, nodes, total: count(nodes), notes: passedNotes(walker), isPartial };
+    const whole = { top, nodes, total: count(nodes), notes: skippedNotes(walker), isPartial: walker.isIncomplete };
     const order = fairOrder(nodes).take(Math.min(args.max_nodes, settings.maxResponseSize / SHORTEST_ROW)).toArray();
 
-    const draw = (size: number): ToolResult =>
+    const draw = (size: number): TreeResult =>
       resultOf(whole, new Set(order.slice(0, size)), args.output_format === "json");
-    const fits = ({ text, data }: ToolResult): boolean =>
-      Math.max(jsonSize(text), jsonSize(data)) <= settings.maxResponseSize;
+    const fits = (result: TreeResult): boolean =>
+      Math.max(jsonSize(render(result)), jsonSize({ ...result, textOnly: undefined })) <= settings.maxResponseSize;
     let [fitting, tooMany] = [0, order.length + 1];
     for (let size = order.length; tooMany - fitting > 1; size = (fitting + tooMany) >> 1) {
       if (fits(draw(size))) fitting = size;
@@ -72,16 +84,21 @@ export const directoryTree = defineTool({
     }
     return draw(fitting);
   },
+  render,
 });
 
-function count(nodes: readonly Node[] = []): number {
+function count(nodes: readonly TreeNode[] = []): number {
   return nodes.reduce((sum, { children }) => sum + 1 + (children ? count(children) : 0), 0);
 }
 
-function resultOf({ top, nodes, total, notes, isPartial }: Whole, kept: Set<Node>, asJson: boolean): ToolResult {
+function resultOf(
+  { top, nodes, total, notes, isPartial }: WalkedTree,
+  kept: Set<TreeNode>,
+  asJson: boolean,
+): TreeResult {
   let widest = { path: top.shown, more: 0 };
-  const prune = (folder: AllowedPath, all: readonly Node[]): Pick<Shown, "children" | "more"> => {
-    const children = all.filter((node) => kept.has(node)).map(({ name, kind, unlisted, path, children }): Shown => (
+  const prune = (folder: AllowedPath, all: readonly TreeNode[]): Pick<ShownNode, "children" | "more"> => {
+    const children = all.filter((node) => kept.has(node)).map(({ name, kind, unlisted, path, children }): ShownNode => (
       { name, type: kind, unlisted, ...children && prune(path, children) }
     ));
     const more = all.length - children.length;
@@ -98,7 +115,7 @@ function resultOf({ top, nodes, total, notes, isPartial }: Whole, kept: Set<Node
     `${printable(top.shown).replace(/[/\\]?$/, "/")}${total > 0 ? rest(more) : " (nothing to show)"}`,
     ...rows,
   ].join("\n");
-  const data: ToolResult["data"] = {
+  return {
     status: isPartial ? "partial" : total > 0 ? "ok" : "empty",
     path: top.shown,
     total,
@@ -106,7 +123,14 @@ function resultOf({ top, nodes, total, notes, isPartial }: Whole, kept: Set<Node
     truncated: hidden > 0,
     ...hidden > 0 && { hidden_count: hidden, continuation: { tool: "list_directory", path: widest.path } },
     note: notes.join(" ") || undefined,
+    textOnly: { notes },
   };
-  const notice = `[truncated: ${hidden} more; continue with list_directory ${asArguments({ path: widest.path })}]`;
-  return { text: asJson ? JSON.stringify(data) : [tree, hidden > 0 ? notice : [], notes].flat().join("\n"), data };
+}
+
+function render({ textOnly: { notes }, ...fields }: TreeResult): string {
+  const { tree, hidden_count, continuation } = fields;
+  if (tree === undefined) return JSON.stringify(fields);
+  const notice = continuation &&
+    `[truncated: ${hidden_count} more; continue with list_directory ${asArguments({ path: continuation.path })}]`;
+  return [tree, notice ?? [], notes].flat().join("\n");
 }

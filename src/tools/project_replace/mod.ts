@@ -1,6 +1,33 @@
-import { CHANGE_FIELDS } from "../../toolkit/change_fields.ts";
+import * as z from "zod";
+import { changeParameters } from "../../operations/parameters.ts";
+import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { replaceInput } from "./input.ts";
+
+const list = (help: string): z.ZodOptional<z.ZodArray<z.ZodString>> => z.array(z.string()).optional().meta({ help });
+
+const input = z.object({
+  path: z.string().meta({ help: "The folder to walk, or one file." }),
+  find: z.string().min(1),
+  replace: z.string(),
+  literal: z.boolean().default(true).describe("false: a regex, with $1 in replace"),
+  case_sensitive: z.boolean().default(true),
+  whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),
+  file_types: list("Globs or suffixes."),
+  include_paths: list("Only these files, folders or globs under `path`."),
+  exclude: list("Globs to leave out."),
+  paths: list("Just these files, with no walk."),
+  max_files: z.int().min(1).default(1000).meta({ help: "If more would change, none does." }),
+  detail: z.string().optional().describe("full lists each file"),
+  ...changeParameters,
+});
+
+export type ReplaceArgs = z.output<typeof input>;
+
+const output = changeOutput.extend({
+  replacements: z.int().optional(),
+  files_changed: z.int().optional(),
+  words: z.custom<Record<string, number>>().optional(),
+});
 
 export const projectReplace = defineTool({
   name: "project_replace",
@@ -8,8 +35,8 @@ export const projectReplace = defineTool({
   details: "It walks as `search_files` does, skips binaries, and keeps each file's encoding and line ends. A dry run " +
     "gives `words`: each distinct whole word that would be hit, with its count. Files that a rule keeps from being " +
     "changed are named, and then the status is `partial`. No match at all is NO_MATCH.",
-  input: replaceInput,
-  returns: { ...CHANGE_FIELDS, replacements: "integer", files_changed: "integer", words: "object" },
+  input,
+  output,
   changes: "always",
   destructive: true,
   examples: [
@@ -19,6 +46,7 @@ export const projectReplace = defineTool({
       args: { path: "src", find: "total", replace: "sum", whole_word: true, file_types: ["ts"] },
     },
   ],
-  run: (args, context) =>
-    context.change(async (plan) => (await import("./replace.ts")).planReplace(args, plan, context)),
+  load: () => import("./replace.ts"),
+  run: (args, context, { planReplace }) => context.change((plan) => planReplace(args, plan, context)),
+  render: renderChange,
 });

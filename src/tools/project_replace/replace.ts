@@ -10,7 +10,7 @@ import { clipChars } from "../../text/clip.ts";
 import { isInsideWord } from "../../text/edit/match_literal.ts";
 import type { Edit } from "../../text/edit/splicer.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { ReplaceArgs } from "./input.ts";
+import type { ReplaceArgs } from "./mod.ts";
 
 const WORDS_SHOWN = 40;
 const LONGEST_WORD = 80;

@@ -1,10 +1,17 @@
+import * as z from "zod";
 import { knownEncoding } from "../../text/encoding/encodings.ts";
-import { listedPaths, noPath } from "../../toolkit/several_paths.ts";
+import type { ContentBlock } from "../../threads/core_messages.ts";
+import type { CommonFields } from "../../toolkit/output.ts";
+import { type Failure, listedPaths, noPath, remainingNotice } from "../../toolkit/several_paths.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { caption } from "./caption.ts";
 import { readMany } from "./read_many.ts";
-import { MEDIA_BYTES, readOne } from "./read_one.ts";
+import { type FileResult, MEDIA_BYTES, readOne } from "./read_one.ts";
 import { READ_INPUT, readRequest } from "./request.ts";
+import { fileSection, statusLine } from "./status_line.ts";
+
+export type ReadResult = CommonFields & (FileResult | { files: (FileResult | Failure)[] }) & {
+  textOnly: { compact: boolean; media: ContentBlock[] };
+};
 
 export const readFile = defineTool({
   name: "read_file",
@@ -23,19 +30,19 @@ export const readFile = defineTool({
     "With `paths`, each file follows a line that starts with `==>`, and one that fails makes the result `partial`.",
   ].join("\n\n"),
   input: READ_INPUT,
-  returns: {
-    path: "string",
-    content: "string",
-    content_hash: "string",
-    start_line: "integer",
-    end_line: "integer",
-    total_lines: "integer",
-    size: "integer",
-    encoding: "string",
-    mime_type: "string",
-    note: "string",
-    files: "object[]",
-  },
+  output: z.object({
+    path: z.string(),
+    content: z.string(),
+    content_hash: z.string(),
+    start_line: z.int(),
+    end_line: z.int(),
+    total_lines: z.int(),
+    size: z.int(),
+    encoding: z.string(),
+    mime_type: z.string(),
+    note: z.string(),
+    files: z.array(z.custom<FileResult | Failure>()),
+  }).partial(),
   changes: "never",
   examples: [
     { purpose: "Read a file", args: { path: "src/cart.ts" } },
@@ -44,20 +51,25 @@ export const readFile = defineTool({
     { purpose: "See the end of a log", args: { path: "logs/app.log", tail: 2 } },
     { purpose: "Read several files", args: { paths: ["README.md", "package.json"] } },
   ],
-  async run(args, context) {
+  async run(args, context): Promise<ReadResult> {
     const { policy, settings } = context;
     const request = readRequest(args, settings);
     if (request.encoding && !request.base64) await knownEncoding(request.encoding);
     const paths = listedPaths(args);
     if (paths) return await readMany(paths, request, context);
     if (args.path === undefined) throw noPath();
-    const room = { bytes: settings.maxResponseSize, media: MEDIA_BYTES };
-    const { reading, media } = await readOne(await policy.resolve(args.path, "read"), request, room, context);
-    const body = media ??
-      (reading.content === undefined ? undefined : { type: "text" as const, text: reading.content });
-    return {
-      text: [...body ? [body] : [], { type: "text", text: caption(reading, settings) }],
-      data: { status: reading.content === "" ? "empty" : "ok", ...reading },
-    };
+    const budget = { bytes: settings.maxResponseSize, media: MEDIA_BYTES };
+    const { result, media } = await readOne(await policy.resolve(args.path, "read"), request, budget, context);
+    const textOnly = { compact: settings.compact, media: media ? [media] : [] };
+    return { status: result.content === "" ? "empty" : "ok", ...result, textOnly };
+  },
+  render(result) {
+    const { compact, media } = result.textOnly;
+    const block = (text: string): ContentBlock => ({ type: "text", text });
+    if ("files" in result) {
+      const sections = result.files.map((file) => fileSection(file, compact));
+      return [block([...sections, ...remainingNotice(result)].join("\n")), ...media];
+    }
+    return [...result.content === undefined ? media : [block(result.content)], block(statusLine(result, compact))];
   },
 });

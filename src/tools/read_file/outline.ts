@@ -59,15 +59,15 @@ export function withinSymbol(request: ReadRequest, { definitions }: Structure): 
 }
 
 /** One row for each definition that touches the range: `  12-20 method total`. */
-export function outlineOf({ definitions, note }: Structure, request: ReadRequest, room: number): Outline {
+export function outlineOf({ definitions, note }: Structure, request: ReadRequest, budget: number): Outline {
   const { skip, count, symbol } = request;
   const { startLine = 1, endLine = Infinity } = symbol ? findSymbol(definitions, symbol) : request;
   const wanted = definitions.filter((it) => it.endLine >= startLine && it.startLine <= endLine).slice(skip);
   const rows = [];
   for (const definition of wanted.slice(0, count)) {
     const row = rowOf(definition);
-    room -= jsonSize(row);
-    if (room < 0 && rows.length > 0) break;
+    budget -= jsonSize(row);
+    if (budget < 0 && rows.length > 0) break;
     rows.push(row);
   }
   const hidden = wanted.length - rows.length;

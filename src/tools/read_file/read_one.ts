@@ -7,18 +7,18 @@ import { jsonSize } from "../../text/clip.ts";
 import { REPLACEMENT } from "../../text/encoding/codec.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import { readExcerpt } from "./excerpt.ts";
+import { readPage } from "./line_page.ts";
 import type { ReadRequest } from "./request.ts";
 
 /** Models take an image of at most 5 MB in base64. They pay for it by its pixels, so the text's bound does not apply. */
 export const MEDIA_BYTES = 3_750_000;
-/** All that a reading holds beside its path and content, at its longest. */
-const FACTS_BYTES = 480;
-const LEAST_ROOM = 48;
+/** The most that one file's range, hash, continuation and notes can take. */
+const METADATA_BYTES = 480;
+const SMALLEST_BUDGET = 48;
 const CLIPPED_LINES_LISTED = 5;
 
 /** One file's part of a result. */
-export interface Reading {
+export interface FileResult {
   path: string;
   content?: string;
   content_hash?: string;
@@ -37,65 +37,68 @@ export interface Reading {
   note?: string;
 }
 
-export interface Room {
-  /** For the whole reading, in either form. */
+export interface Budget {
+  /** For its whole result, in either form. */
   bytes: number;
   /** For the file as a media block. */
   media: number;
 }
 
-/** The bytes that a reading of this path takes beside its content, at most. */
-export function frameBytes(shown: string): number {
-  return FACTS_BYTES + jsonSize(shown);
+/** The bytes that the result for this path takes beside its content, at most. */
+export function metadataBytes(shown: string): number {
+  return METADATA_BYTES + jsonSize(shown);
 }
 
 export async function readOne(
   path: AllowedPath,
   request: ReadRequest,
-  room: Room,
+  budget: Budget,
   context: ToolContext,
-): Promise<{ reading: Reading; media?: ContentBlock }> {
+): Promise<{ result: FileResult; media?: ContentBlock }> {
   using file = OpenFile.open(path, context);
-  const contentRoom = Math.max(LEAST_ROOM, room.bytes - frameBytes(path.shown));
+  const contentBudget = Math.max(SMALLEST_BUDGET, budget.bytes - metadataBytes(path.shown));
   const content = request.base64 ? undefined : await file.content(request.encoding);
-  const { media, ...facts }: Facts = content === undefined
-    ? asBase64(file, request.byteOffset ?? 0, contentRoom)
+  const { media, ...fields }: Fields = content === undefined
+    ? asBase64(file, request.byteOffset ?? 0, contentBudget)
     : "lines" in content
     ? await (request.outline || request.symbol
-      ? byStructure(file, content, request, contentRoom, context)
-      : asText(file, content, request, contentRoom))
-    : asBinary(file, content, room.media);
+      ? byStructure(file, content, request, contentBudget, context)
+      : asText(file, content, request, contentBudget))
+    : asBinary(file, content, budget.media);
   const content_hash = file.small ? await file.revealHash() : undefined;
-  return { reading: { path: path.shown, ...facts, content_hash }, media };
+  return { result: { path: path.shown, ...fields, content_hash }, media };
 }
 
-type Facts = Omit<Reading, "path"> & { media?: ContentBlock };
+type Fields = Omit<FileResult, "path"> & { media?: ContentBlock };
 
 async function byStructure(
   file: OpenFile,
   text: Text,
   request: ReadRequest,
-  room: number,
+  budget: number,
   { broker }: ToolContext,
-): Promise<Facts> {
+): Promise<Fields> {
   const { outlineOf, structureOf, withinSymbol } = await import("./outline.ts");
   const structure = await structureOf(file, text, broker);
   if (request.outline) {
-    return { ...outlineOf(structure, request, room), total_lines: await text.lines.total() };
+    return { ...outlineOf(structure, request, budget), total_lines: await text.lines.total() };
   }
-  const facts = await asText(file, text, withinSymbol(request, structure), room - jsonSize(structure.note ?? ""));
-  return { ...facts, note: [facts.note, structure.note].filter(Boolean).join(" ") || undefined };
+  const fields = await asText(file, text, withinSymbol(request, structure), budget - jsonSize(structure.note ?? ""));
+  return { ...fields, note: [fields.note, structure.note].filter(Boolean).join(" ") || undefined };
 }
 
-async function asText(file: OpenFile, text: Text, request: ReadRequest, room: number): Promise<Facts> {
+async function asText(file: OpenFile, text: Text, request: ReadRequest, budget: number): Promise<Fields> {
   const total = file.small ? await text.lines.total() : undefined;
-  let excerpt = await readExcerpt(text, request, room, total);
-  if (!request.encoding && excerpt.content.includes(REPLACEMENT)) {
-    const better = await file.reconsider(text, excerpt.start, excerpt.end);
-    if (better) excerpt = await readExcerpt(text = better, request, room, total);
+  let page = await readPage(text, request, budget, total);
+  if (!request.encoding && page.content.includes(REPLACEMENT)) {
+    const better = await file.reconsider(text, page.start, page.end);
+    if (better) {
+      text = better;
+      page = await readPage(text, request, budget, total);
+    }
   }
-  const { content, lines, split, clipped, continuation, totalLines } = excerpt;
-  const firstLine = content ? excerpt.firstLine : undefined;
+  const { content, lines, split, clipped, continuation, totalLines } = page;
+  const firstLine = content ? page.firstLine : undefined;
   const notes = [
     !content && (totalLines === 0 ? "The file is empty." : "The range is past the end of the file."),
     split && "It stops inside a line.",
@@ -111,7 +114,7 @@ async function asText(file: OpenFile, text: Text, request: ReadRequest, room: nu
     size: file.small ? undefined : file.size,
     encoding: text.encoding.label === "utf-8" ? undefined : text.encoding.label,
     truncated: continuation !== undefined || clipped.length > 0,
-    hidden_count: excerpt.hidden,
+    hidden_count: page.hidden,
     continuation,
     note: notes.filter(Boolean).join(" ") || undefined,
   };
@@ -124,9 +127,9 @@ function clippedNote(clipped: number[], firstLine: number | undefined): string {
 }
 
 /** Pages are multiples of three bytes, so they join into the whole file's base64. */
-function asBase64(file: OpenFile, offset: number, room: number): Facts {
+function asBase64(file: OpenFile, offset: number, budget: number): Fields {
   const start = Math.min(offset, file.size);
-  const bytes = file.read(start, Math.min(Math.floor(room / 4) * 3, file.size - start));
+  const bytes = file.read(start, Math.min(Math.floor(budget / 4) * 3, file.size - start));
   const left = bytes.length > 0 ? file.size - start - bytes.length : 0;
   return {
     content: toBase64(bytes),
@@ -137,22 +140,22 @@ function asBase64(file: OpenFile, offset: number, room: number): Facts {
   };
 }
 
-function asBinary(file: OpenFile, { mimeType, media }: FileType, room: number): Facts {
-  const facts = { size: file.size, mime_type: mimeType, truncated: false };
+function asBinary(file: OpenFile, { mimeType, media }: FileType, budget: number): Fields {
+  const fields = { size: file.size, mime_type: mimeType, truncated: false };
   if (!media) {
     return {
-      ...facts,
+      ...fields,
       note: 'A binary file, not shown. encoding="base64" gets its bytes, and encoding="utf-8" its text.',
     };
   }
-  if (file.size > room) {
+  if (file.size > budget) {
     const next = file.size > MEDIA_BYTES
       ? 'Make a smaller copy, or page it with encoding="base64".'
       : "Read it by itself.";
-    return { ...facts, truncated: true, note: `Not sent: a result holds ${humanSize(MEDIA_BYTES)} of media. ${next}` };
+    return { ...fields, truncated: true, note: `Not sent: a result holds ${humanSize(MEDIA_BYTES)} of media. ${next}` };
   }
   const data = toBase64(file.read(0, file.size));
-  return { ...facts, note: `Sent as an ${media} block.`, media: { type: media, data, mimeType } };
+  return { ...fields, note: `Sent as an ${media} block.`, media: { type: media, data, mimeType } };
 }
 
 function toBase64(bytes: Uint8Array): string {

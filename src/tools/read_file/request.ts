@@ -40,7 +40,7 @@ export interface ReadRequest {
   byteOffset?: number;
   numbered: boolean;
   /** The caller asked for numbers, so they are worth a pass over a large file. */
-  insistsOnNumbers: boolean;
+  needsNumbers: boolean;
   maxLineLength: number;
   encoding?: string;
   base64: boolean;
@@ -76,7 +76,7 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     endLine,
     byteOffset: args.byte_offset,
     numbered: args.line_numbers ?? settings.lineNumbers,
-    insistsOnNumbers: args.line_numbers === true,
+    needsNumbers: args.line_numbers === true,
     maxLineLength: args.max_line_length ?? DEFAULT_LINE_LENGTH,
     encoding: args.encoding || undefined,
     base64,

@@ -1,6 +1,6 @@
 import { printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { factsOf, type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
+import { factsOf, nodesOf, resolveFolder, type TreeNode } from "../../search/walk/tree.ts";
 import { Walker } from "../../search/walk/walker.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
@@ -8,17 +8,17 @@ import type { Answer } from "./mod.ts";
 
 const UNITS = ["B", "KB", "MB", "GB", "TB"];
 
-async function entriesOf(path: string, { policy, job }: ToolContext): Promise<Node[]> {
+async function entriesOf(path: string, { policy, job }: ToolContext): Promise<TreeNode[]> {
   const walker = new Walker(policy, job, { ignoring: "show everything" });
   return await nodesOf(await resolveFolder(path, policy), 1, walker, job);
 }
 
 /** Where an entry leads. Undefined for a link to something that the caller may not read. */
-export async function targetOf({ kind, path }: Node, { policy }: ToolContext): Promise<AllowedPath | undefined> {
+export async function targetOf({ kind, path }: TreeNode, { policy }: ToolContext): Promise<AllowedPath | undefined> {
   return kind === "link" ? await policy.resolve(path.real, "read").catch(() => undefined) : path;
 }
 
-function marked({ kind, name }: Node, width = 0): string {
+function marked({ kind, name }: TreeNode, width = 0): string {
   return `${kind === "dir" ? "[DIR]" : "[FILE]"} ${printable(name).padEnd(width)}`;
 }
 
@@ -36,7 +36,7 @@ export async function listWithSizes(
   { path, sortBy }: { path: string; sortBy: "name" | "size" },
   context: ToolContext,
 ): Promise<Answer> {
-  const rows: { node: Node; size: number }[] = [];
+  const rows: { node: TreeNode; size: number }[] = [];
   for (const node of await entriesOf(path, context)) {
     if (context.job.overdue) await context.job.yieldIfDue();
     const target = await targetOf(node, context);

@@ -1,6 +1,6 @@
 import { ToolError } from "../../base/errors.ts";
 import { printable } from "../../base/wording.ts";
-import { type Node, nodesOf, resolveFolder } from "../../search/walk/folder_entries.ts";
+import { nodesOf, resolveFolder, type TreeNode } from "../../search/walk/tree.ts";
 import { Walker } from "../../search/walk/walker.ts";
 import { compileGlobs } from "../../text/glob/glob.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -29,20 +29,20 @@ async function walk(
   path: string,
   excluded: string[],
   { policy, job }: ToolContext,
-): Promise<{ nodes: Node[]; notice: string }> {
+): Promise<{ nodes: TreeNode[]; notice: string }> {
   const folder = await resolveFolder(path, policy);
   const exclude = compileGlobs(excluded.map(fromTop));
   const walker = new Walker(policy, job, { ignoring: "show everything", exclude });
   const nodes = await nodesOf(folder, Infinity, walker, job);
-  const isLate = walker.passed.unlisted["out of time"].length > 0;
+  const isLate = walker.skipped.folders["out of time"].length > 0;
   return { nodes, notice: isLate ? "\n[incomplete: time ran out; name a smaller folder or add excludePatterns]" : "" };
 }
 
-function branchOf({ name, kind, children = [] }: Node): Branch {
+function branchOf({ name, kind, children = [] }: TreeNode): Branch {
   return kind === "dir" ? { name, type: "directory", children: children.map(branchOf) } : { name, type: "file" };
 }
 
-function flattened(nodes: Node[]): Node[] {
+function flattened(nodes: TreeNode[]): TreeNode[] {
   return nodes.flatMap((node) => [node, ...flattened(node.children ?? [])]);
 }
 

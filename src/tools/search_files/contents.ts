@@ -1,20 +1,21 @@
 import { counted, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileQuery } from "../../search/content/query.ts";
-import { passedNotes, Selection } from "../../search/walk/selection.ts";
-import { jsonSize } from "../../text/clip.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import { Selection, skippedNotes } from "../../search/walk/selection.ts";
+import { resultBudget } from "../../toolkit/page.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { HitCollector } from "./contents_hits.ts";
-import { gapsOf, nothingFound } from "./contents_notes.ts";
+import { gapNotes, nothingFound } from "./contents_notes.ts";
 import { contentsResult, type Findings, hitItems, type Item, trimContext } from "./contents_page.ts";
 import { ContentScan } from "./contents_scan.ts";
-import type { SearchArgs } from "./input.ts";
+import type { SearchArgs, SearchResult } from "./mod.ts";
 
 const DEFAULT_CONTEXT = 3;
 /** More than any page can show. It bounds what is remembered ahead of a hit. */
 const MOST_CONTEXT = 5000;
 /** A small tree is searched on past a full page, up to this much text, to say how many hits are left. */
 const COUNTED_BYTES = 4 * 1024 ** 2;
+const CONTEXT_CUT = "The context was cut to fit; read_file shows the rest.";
 
 interface Window {
   offset: number;
@@ -29,7 +30,7 @@ export async function searchContents(
   tops: AllowedPath[],
   context: ToolContext,
   { lead, deadline }: { lead?: string; deadline?: number },
-): Promise<ToolResult> {
+): Promise<SearchResult> {
   const { policy, job, settings } = context;
   const pattern = await compileQuery(args.pattern, {
     literal: args.literal,
@@ -46,13 +47,13 @@ export async function searchContents(
 
   const { stoppedAt } = scan.candidates;
   // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
-  const notes = [...gapsOf(scan), ...tally.stoppedEarly ? [] : passedNotes(selection.walker, stoppedAt)];
+  const notes = [...gapNotes(scan), ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt)];
   if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
   else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
-  if (hits.hits.length > 0 && trimContext(hits.hits[0], settings.maxResponseSize - jsonSize([lead, notes]))) {
-    notes.push("The context was cut to fit; read_file shows the rest.");
+  if (hits.hits.length > 0 && trimContext(hits.hits[0], resultBudget(settings, [lead, notes, CONTEXT_CUT]))) {
+    notes.push(CONTEXT_CUT);
   }
-  const late = selection.walker.passed.unlisted["out of time"];
+  const late = selection.walker.skipped.folders["out of time"];
   const isPartial = !tally.stoppedEarly && (stoppedAt !== undefined || late.length > 0);
   const items = tally.items ?? hitItems(hits.hits, contextLines > 0);
   const findings = { ...tally, items, offset: window.offset, lead, notes, isPartial };
@@ -60,9 +61,9 @@ export async function searchContents(
 }
 
 async function collectHits(scan: ContentScan, hits: HitCollector): Promise<Tally> {
-  for await (const found of scan.stretches()) {
+  for await (const found of scan.blocks()) {
     hits.add(found);
-    if (hits.hasMore && (!scan.candidates.census || scan.bytes > COUNTED_BYTES)) {
+    if (hits.hasMore && (!scan.candidates.counts || scan.bytes > COUNTED_BYTES)) {
       return { total: hits.total, stoppedEarly: true, counts: { match_count: hits.total } };
     }
   }
@@ -73,7 +74,7 @@ async function collectHits(scan: ContentScan, hits: HitCollector): Promise<Tally
 async function countHits(scan: ContentScan, { offset, limit }: Window): Promise<Tally> {
   const perFile = new Map<string, number>();
   let lines = 0;
-  for await (const { path: { shown }, hits } of scan.stretches()) {
+  for await (const { path: { shown }, hits } of scan.blocks()) {
     if (hits.size > 0) perFile.set(shown, (perFile.get(shown) ?? 0) + hits.size);
     lines += hits.size;
   }

@@ -15,7 +15,7 @@ export interface Hit {
   after: string[];
 }
 
-export interface Wanted {
+export interface PageLimits {
   offset: number;
   limit: number;
   contextLines: number;
@@ -34,37 +34,41 @@ export class HitCollector {
   /** The hit that still takes lines after it. */
   #open?: Hit;
 
-  constructor(private readonly wanted: Wanted) {}
+  constructor(private readonly limits: PageLimits) {}
 
   /** The page is complete, and a further hit is known. */
   get hasMore(): boolean {
-    return this.#isFull && this.total > this.wanted.offset + this.hits.length;
+    return this.#isFull && this.total > this.limits.offset + this.hits.length;
   }
 
   get #isFull(): boolean {
-    return this.hits.length >= this.wanted.limit || this.#characters > this.wanted.maxCharacters;
+    return this.hits.length >= this.limits.limit || this.#characters > this.limits.maxCharacters;
   }
 
   add({ path: { shown: path }, firstLine, lines, hits }: Found): void {
-    if (path !== this.#path) [this.#path, this.#recent, this.#open] = [path, [], undefined];
+    if (path !== this.#path) {
+      this.#path = path;
+      this.#recent = [];
+      this.#open = undefined;
+    }
     let next = 0;
-    for (const [index, span] of hits) {
-      this.#pass(lines, next, index);
+    for (const [index, match] of hits) {
+      this.#addContext(lines, next, index);
       next = index + 1;
       this.#open = undefined;
-      if (this.total++ >= this.wanted.offset && !this.#isFull) {
+      if (this.total++ >= this.limits.offset && !this.#isFull) {
         const before = this.#recent.map((line) => this.#keep(line));
-        this.#open = { path, line: firstLine + index, text: this.#keep(lines[index], span), before, after: [] };
+        this.#open = { path, line: firstLine + index, text: this.#keep(lines[index], match), before, after: [] };
         this.hits.push(this.#open);
       }
       this.#recent = [];
     }
-    this.#pass(lines, next, lines.length);
+    this.#addContext(lines, next, lines.length);
   }
 
   /** Takes in a run of lines without a hit. */
-  #pass(lines: readonly string[], from: number, to: number): void {
-    const { contextLines } = this.wanted;
+  #addContext(lines: readonly string[], from: number, to: number): void {
+    const { contextLines } = this.limits;
     if (contextLines === 0) return;
     const after = this.#open?.after;
     while (after && after.length < contextLines && from < to) after.push(this.#keep(lines[from++]));
@@ -73,8 +77,8 @@ export class HitCollector {
     this.#recent = this.#recent.concat(small).slice(-contextLines);
   }
 
-  #keep(line: string, span?: Range): string {
-    const shown = copy(clipAround(line, span));
+  #keep(line: string, match?: Range): string {
+    const shown = copy(clipAround(line, match));
     this.#characters += shown.length + 1;
     return shown;
   }

@@ -4,22 +4,22 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/content/scanner.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { ContentScan } from "./contents_scan.ts";
-import type { SearchArgs } from "./input.ts";
+import type { SearchArgs } from "./mod.ts";
 
 /** Where a match could have been missed. */
-export function gapsOf({ unreadable, windowed }: ContentScan): string[] {
+export function gapNotes({ unreadable, windowed }: ContentScan): string[] {
   const longLines = `Lines over ${humanSize(LONGEST_WHOLE_LINE)} were searched in pieces, ` +
     `which can miss a match longer than ${WINDOW_MARGIN} characters`;
   return [...namedList("Could not read", unreadable), ...namedList(longLines, [...windowed])];
 }
 
 export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {
-  const { census } = scan.candidates;
-  const files = census ? counted(census.admitted - scan.binaries - scan.unreadable.length, "file") : "the files";
+  const { counts } = scan.candidates;
+  const files = counts ? counted(counts.readable - scan.binaries - scan.unreadable.length, "file") : "the files";
   const filters = clipChars(asArguments({ file_types: args.file_types, exclude: args.exclude }), 200);
   const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
-  const skipped = census
-    ? Object.entries({ "binary file": scan.binaries, "protected file": census.protected })
+  const skipped = counts
+    ? Object.entries({ "binary file": scan.binaries, "protected file": counts.protected })
       .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : [])
     : ["any binary or protected files"];
   if (!args.no_ignore) skipped.push("any ignored files (see no_ignore)");

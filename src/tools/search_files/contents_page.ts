@@ -3,15 +3,12 @@ import type { Settings } from "../../base/settings.ts";
 import { printable } from "../../base/wording.ts";
 import { jsonSize } from "../../text/clip.ts";
 import { fitPage } from "../../toolkit/page.ts";
-import type { ToolResult } from "../../toolkit/tool.ts";
 import type { Hit } from "./contents_hits.ts";
-
-/** Room for the paging fields, the counts and the summary. */
-const FRAME_BYTES = 320;
+import type { SearchResult } from "./mod.ts";
 
 export interface Item {
   line: string;
-  record: unknown;
+  record: object;
 }
 
 export interface Findings {
@@ -49,17 +46,17 @@ export function hitItems(hits: readonly Hit[], hasContext: boolean): Item[] {
 }
 
 /** A page always holds its first hit, so that one's context is cut to fit. Says whether it was. */
-export function trimContext(hit: Hit, room: number): boolean {
+export function trimContext(hit: Hit, budget: number): boolean {
   const gutter = String(hit.line).length + 1;
   const lines = hit.before.length + hit.after.length;
-  let excess = jsonSize(hit) + lines * gutter + FRAME_BYTES - room;
+  let excess = jsonSize(hit) + lines * gutter - budget;
   while (excess > 0 && hit.before.length + hit.after.length > 0) {
     excess -= jsonSize(hit.before.length > hit.after.length ? hit.before.shift() : hit.after.pop()) + gutter;
   }
   return hit.before.length + hit.after.length < lines;
 }
 
-export function contentsResult(findings: Findings, asJson: boolean, settings: Settings): ToolResult {
+export function contentsResult(findings: Findings, asJson: boolean, settings: Settings): SearchResult {
   const { items, offset, total, stoppedEarly, counts, summary, lead, notes, isPartial } = findings;
   const note = [lead ?? [], notes].flat().join(" ") || undefined;
   const page = fitPage({
@@ -71,17 +68,13 @@ export function contentsResult(findings: Findings, asJson: boolean, settings: Se
     record: ({ record }) => record,
     frame: { note, summary, counts },
   }, settings);
-  const data: ToolResult["data"] = {
+  return {
     status: isPartial ? "partial" : items.length > 0 ? "ok" : "empty",
     matches: page.records,
     ...stoppedEarly ? { match_count: offset + page.records.length } : counts,
     ...page.fields,
     ...stoppedEarly && { hidden_count: undefined },
     note,
+    textOnly: { rows: [lead ?? [], page.lines, summary ?? []].flat(), notes },
   };
-  if (asJson) return { text: JSON.stringify(data), data };
-  const notice = stoppedEarly
-    ? [`[truncated: more matches follow; continue with offset=${page.fields.continuation!.next_offset}]`]
-    : page.notice;
-  return { text: [lead ?? [], page.lines, summary ?? [], notice, notes].flat().join("\n"), data };
 }

@@ -1,22 +1,20 @@
 // Joins the candidates to the scanner, opening each file as read_file does, and keeps track of what was left out.
 import { isUtf8 } from "node:buffer";
-import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { errnoOf, isAbsence } from "../../disk/failure.ts";
 import { OpenFile } from "../../files/open_file.ts";
-import { Candidates } from "../../search/content/candidates.ts";
+import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
 import type { Query } from "../../search/content/query.ts";
-import { scan, type Stretch } from "../../search/content/scanner.ts";
+import { type LineBlock, scan } from "../../search/content/scanner.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
-export interface Found extends Stretch {
+export interface Found extends LineBlock {
   path: AllowedPath;
 }
 
-/** One pass of a pattern over a selection. */
+/** One pass of a query over a selection. */
 export class ContentScan {
   readonly candidates: Candidates;
   binaries = 0;
@@ -28,41 +26,41 @@ export class ContentScan {
   readonly #matcher: LineMatcher;
   readonly #context: ToolContext;
 
-  constructor(selection: Selection, pattern: Query, context: ToolContext) {
-    this.candidates = new Candidates(selection, pattern, context);
-    this.#matcher = new LineMatcher(pattern, context.job);
+  constructor(selection: Selection, query: Query, context: ToolContext) {
+    this.candidates = new Candidates(selection, query, context);
+    this.#matcher = new LineMatcher(query, context.job);
     // Reading would report progress of its own, on another scale than the search's.
     this.#context = { ...context, job: new Job(context.job.signal) };
   }
 
   /** All the lines of each text file that may hold a match, in order. */
-  async *stretches(): AsyncGenerator<Found> {
+  async *blocks(): AsyncGenerator<Found> {
     for await (const path of this.candidates.files()) {
       try {
-        yield* this.#stretchesOf(path);
+        yield* this.#blocksOf(path);
       } catch (error) {
-        const code = error instanceof ToolError ? error.code : undefined;
-        if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") continue;
-        if (errnoOf(error) === undefined) throw error;
-        this.unreadable.push(path.shown);
+        if (isUnreadable(error)) this.unreadable.push(path.shown);
       }
     }
   }
 
-  async *#stretchesOf(path: AllowedPath): AsyncGenerator<Found> {
+  async *#blocksOf(path: AllowedPath): AsyncGenerator<Found> {
     using file = OpenFile.open(path, this.#context);
     const text = await file.content();
-    if (!("codec" in text)) return void this.binaries++;
+    if (!("codec" in text)) {
+      this.binaries++;
+      return;
+    }
     this.bytes += file.size;
     const decode = async (bytes: Uint8Array, start: number): Promise<string> => {
       const better = file.small || isUtf8(bytes) ? undefined : await file.reconsider(text, start, start + bytes.length);
       return (better ?? text).codec.decode(bytes);
     };
-    for await (const stretch of scan({ ...text, source: file, decode }, this.#matcher)) {
-      if (stretch.isInDoubt) this.windowed.add(path.shown);
-      yield { ...stretch, path };
+    for await (const block of scan({ ...text, source: file, decode }, this.#matcher)) {
+      if (block.mayMissMatch) this.windowed.add(path.shown);
+      yield { ...block, path };
       await this.#context.job.yieldIfDue();
-      if (!this.candidates.goesOn(path)) return;
+      if (!this.candidates.hasTimeLeft(path)) return;
     }
   }
 }

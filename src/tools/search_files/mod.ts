@@ -1,5 +1,41 @@
+import * as z from "zod";
+import type { Output } from "../../toolkit/output.ts";
+import { type Page, pageNotice } from "../../toolkit/page.ts";
 import { defineTool } from "../../toolkit/tool.ts";
-import { searchInput } from "./input.ts";
+
+const flag = (help: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().meta({ help });
+
+const input = z.object({
+  path: z.string().default("."),
+  pattern: z.string().min(1).meta({ help: "For names, a glob or a fragment. For contents, a JavaScript regex." }),
+  include_content: flag("true searches contents; false searches only names."),
+  all_roots: flag("Search every root, in place of `path`."),
+  literal: flag("The pattern is plain text."),
+  case_sensitive: z.boolean().default(true).meta({ help: "A name fragment always matches in any case." }),
+  whole_word: flag("Match whole words in contents."),
+  file_types: z.array(z.string()).optional().meta({ help: "Globs or suffixes: `*.test.ts`, `.md`, `go,rs`." }),
+  exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
+  type: z.enum(["file", "dir"]).optional().meta({ help: "Find only names of this kind." }),
+  context_lines: z.number().int().min(0).optional().meta({ help: "Lines to show before and after each hit." }),
+  include_context: flag("The same as `context_lines: 3`."),
+  count_only: flag("Count the matching lines of each file."),
+  no_ignore: flag("Also search what is ignored, apart from `.git`."),
+  max_results: z.number().int().min(1).optional().meta({ help: "The size of a page." }),
+  offset: z.number().int().min(0).optional().meta({ help: "Results to skip." }),
+  output_format: z.enum(["text", "json"]).optional(),
+});
+
+export type SearchArgs = z.output<typeof input>;
+
+const output = z.object({
+  matches: z.array(z.custom<object>()),
+  match_count: z.int(),
+  file_count: z.int().optional(),
+  note: z.string().optional(),
+});
+
+/** `rows` are the matches as text. `notes` are the sentences of `note` that follow them. */
+export type SearchResult = Output<typeof output> & Page["fields"] & { textOnly: { rows: string[]; notes: string[] } };
 
 export const searchFiles = defineTool({
   name: "search_files",
@@ -16,13 +52,21 @@ long lines are clipped around the hit. Results come in the order of path and lin
 
 The walk obeys \`.gitignore\`, \`.git/info/exclude\`, \`.ignore\`, \`.cursorignore\` and \`.fsultraignore\`, and skips \
 \`.git\`, \`node_modules\`, \`__pycache__\` and \`.venv\`. An ignored \`path\` is still searched. Links are not followed.`,
-  input: searchInput,
-  returns: { matches: "object[]", match_count: "integer", file_count: "integer", note: "string" },
+  input,
+  output,
   changes: "never",
   examples: [
     { purpose: "Find files by name", args: { pattern: "*.ts" } },
     { purpose: "Find a call, with the lines around it", args: { pattern: "total\\(", context_lines: 1 } },
     { purpose: "Count a word in some files", args: { pattern: "retries", count_only: true, file_types: ["ts"] } },
   ],
-  run: async (args, context) => (await import("./run.ts")).runSearch(args, context),
+  load: () => import("./run.ts"),
+  run: (args, context, { runSearch }) => runSearch(args, context),
+  render({ textOnly: { rows, notes }, ...fields }, { output_format }) {
+    if (output_format === "json") return JSON.stringify(fields);
+    const notice = fields.continuation && fields.hidden_count === undefined
+      ? [`[truncated: more matches follow; continue with offset=${fields.continuation.next_offset}]`]
+      : pageNotice(fields);
+    return [...rows, ...notice, ...notes].join("\n");
+  },
 });

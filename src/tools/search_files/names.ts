@@ -3,13 +3,13 @@ import { asArguments, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileQuery } from "../../search/content/query.ts";
 import { findNames, isGlob } from "../../search/names.ts";
-import { passedNotes, Selection } from "../../search/walk/selection.ts";
+import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
 import { Job } from "../../threads/job.ts";
 import { fitPage } from "../../toolkit/page.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
-import type { SearchArgs } from "./input.ts";
+import type { SearchArgs, SearchResult } from "./mod.ts";
 
 const FELL_BACK = "No name matches, so contents were searched (include_content: false prevents that).";
 const ONLY_NAMES = "Only names were searched; include_content: true searches contents.";
@@ -20,7 +20,7 @@ export async function searchNames(
   tops: AllowedPath[],
   context: ToolContext,
   { lead }: { lead?: string },
-): Promise<ToolResult> {
+): Promise<SearchResult> {
   const { policy, job, settings } = context;
   const { pattern, literal, type, offset = 0, max_results: limit = settings.maxSearchResults } = args;
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
@@ -28,7 +28,7 @@ export async function searchNames(
   const top = tops.length === 1 ? tops[0] : undefined;
   const query = { pattern, literal, type, top, offset, limit, ignoreCase: !args.case_sensitive };
   const { page: items, total, steps } = await findNames(selection, query, job);
-  const isPartial = selection.walker.passed.unlisted["out of time"].length > 0;
+  const isPartial = selection.walker.skipped.folders["out of time"].length > 0;
 
   if (total === 0 && !isPartial && await mayMeanContents(args)) {
     const onward = new Job(job.signal, (report) => job.report({ ...report, progress: steps + report.progress }));
@@ -38,7 +38,7 @@ export async function searchNames(
     });
   }
 
-  const notes = [lead ?? [], ONLY_NAMES, passedNotes(selection.walker)].flat();
+  const notes = [lead ?? [], ONLY_NAMES, skippedNotes(selection.walker)].flat();
   if (total === 0) notes.unshift(nothingFound(args, tops));
   else if (offset >= total) notes.unshift(`Nothing is left at offset ${offset} of ${total}.`);
   const asJson = args.output_format === "json";
@@ -52,8 +52,7 @@ export async function searchNames(
     frame: facts,
   }, settings);
   const status = isPartial ? "partial" : items.length > 0 ? "ok" : "empty";
-  const data = { status, matches: page.records, ...facts, ...page.fields } as const;
-  return { text: asJson ? JSON.stringify(data) : [...page.lines, ...page.notice, ...notes].join("\n"), data };
+  return { status, matches: page.records, ...facts, ...page.fields, textOnly: { rows: page.lines, notes } };
 }
 
 async function mayMeanContents({ pattern, literal, include_content, type }: SearchArgs): Promise<boolean> {
@@ -71,10 +70,7 @@ async function mayMeanContents({ pattern, literal, include_content, type }: Sear
 function nothingFound(args: SearchArgs, tops: readonly AllowedPath[]): string {
   const filters = clipChars(asArguments({ type: args.type, file_types: args.file_types, exclude: args.exclude }), 200);
   const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
-  return `No name at ${places} ${isGlob(args) ? "fits the glob" : "holds"} ${
-    JSON.stringify(clipChars(args.pattern, 80))
-  }` +
-    `${filters && ` with ${filters}`}.${
-      args.no_ignore ? "" : " Ignored files were left out (no_ignore: true includes them)."
-    }`;
+  const sought = `${isGlob(args) ? "fits the glob" : "holds"} ${JSON.stringify(clipChars(args.pattern, 80))}`;
+  const ignored = args.no_ignore ? "" : " Ignored files were left out (no_ignore: true includes them).";
+  return `No name at ${places} ${sought}${filters && ` with ${filters}`}.${ignored}`;
 }

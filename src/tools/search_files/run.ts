@@ -2,12 +2,12 @@ import { ToolError } from "../../base/errors.ts";
 import { namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { ToolContext, ToolResult } from "../../toolkit/tool.ts";
+import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
-import type { SearchArgs } from "./input.ts";
+import type { SearchArgs, SearchResult } from "./mod.ts";
 import { searchNames } from "./names.ts";
 
-export async function runSearch(args: SearchArgs, context: ToolContext): Promise<ToolResult> {
+export async function runSearch(args: SearchArgs, context: ToolContext): Promise<SearchResult> {
   const { policy } = context;
   const { tops, lead } = args.all_roots
     ? await everyRoot(args, policy)

@@ -1,12 +1,12 @@
-import type { Text } from "../../files/open_file.ts";
-import { fitsAsJson, jsonSize } from "../../text/clip.ts";
+import { fitsAsJson, jsonSize } from "../text/clip.ts";
+import type { Text } from "./open_file.ts";
 
 /** No encoding needs more for one character. */
 const WIDEST_CHARACTER = 4;
 
-export interface Layout {
-  /** The bytes that the passage may take as a JSON string, which is never fewer than it takes as text. */
-  room: number;
+export interface LineFormat {
+  /** The bytes that the range may take as a JSON string, which is never fewer than it takes as text. */
+  budget: number;
   /** In characters; 0 for no limit. */
   maxLineLength: number;
   /** Numbers the lines, where their numbers are known. */
@@ -14,7 +14,7 @@ export interface Layout {
 }
 
 /** A run of lines, ready to show. */
-export interface Passage {
+export interface LineRange {
   content: string;
   /** The byte offsets of what it covers. */
   start: number;
@@ -23,7 +23,7 @@ export interface Passage {
   firstLine?: number;
   /** The lines that end in it. */
   lines: number;
-  /** It stops inside a line that is longer than all the room. */
+  /** It stops inside a line that is longer than the whole budget. */
   split: boolean;
   /** Which of its lines, from 0, were clipped to `maxLineLength`. */
   clipped: number[];
@@ -46,30 +46,30 @@ export async function readForward(
   text: Text,
   from: { start: number; firstLine?: number },
   count: number,
-  layout: Layout,
-): Promise<Passage> {
-  const run = await text.lines.forward(from.start, count, from.start + layout.room);
-  const content = await inOnePiece(text, from.start, run.position, layout);
+  format: LineFormat,
+): Promise<LineRange> {
+  const run = await text.lines.forward(from.start, count, from.start + format.budget);
+  const content = await decodeAtOnce(text, from.start, run.position, format);
   if (content) return { ...from, content, end: run.position, lines: run.lines, split: false, clipped: [] };
 
-  const passage: Passage = { ...from, content: "", end: from.start, lines: 0, split: false, clipped: [] };
-  for (let room = layout.room; passage.lines < count && passage.end < text.lines.size;) {
-    const line = await lineAt(text, passage.end, layout);
-    const number = gutter(from.firstLine, passage.lines, layout);
+  const range: LineRange = { ...from, content: "", end: from.start, lines: 0, split: false, clipped: [] };
+  for (let budget = format.budget; range.lines < count && range.end < text.lines.size;) {
+    const line = await lineAt(text, range.end, format);
+    const number = numberPrefix(from.firstLine, range.lines, format);
     const shown = number + line.kept + line.marker;
-    room -= cost(shown);
-    if (room < 0 && passage.lines > 0) break;
-    const piece = room < 0 ? fittingStart(line.kept, layout.room - cost(number)) : undefined;
+    budget -= escapedSize(shown);
+    if (budget < 0 && range.lines > 0) break;
+    const piece = budget < 0 ? fittingStart(line.kept, format.budget - escapedSize(number)) : undefined;
     if (piece !== undefined && piece !== line.text) {
       const end = from.start + text.codec.locator(line.bytes, line.text)(piece.length);
-      return { ...passage, content: number + piece, end, split: true };
+      return { ...range, content: number + piece, end, split: true };
     }
-    if (line.marker) passage.clipped.push(passage.lines);
-    passage.content += shown;
-    passage.end = line.end;
-    passage.lines++;
+    if (line.marker) range.clipped.push(range.lines);
+    range.content += shown;
+    range.end = line.end;
+    range.lines++;
   }
-  return passage;
+  return range;
 }
 
 /** Up to `count` lines that end at the byte `end`, as many as fit. It is empty if the last does not fit by itself. */
@@ -77,17 +77,17 @@ export async function readBackward(
   text: Text,
   to: { end: number; lastLine?: number },
   count: number,
-  layout: Layout,
-): Promise<Passage> {
+  format: LineFormat,
+): Promise<LineRange> {
   const shown: string[] = [];
   const clipped: number[] = [];
   let start = to.end;
-  for (let room = layout.room; shown.length < count && start > text.lines.start;) {
+  for (let budget = format.budget; shown.length < count && start > text.lines.start;) {
     const { position } = await text.lines.backward(start, 1);
-    const line = await lineAt(text, position, layout, start);
-    const row = gutter(to.lastLine, -shown.length, layout) + line.kept + line.marker;
-    room -= cost(row);
-    if (room < 0) break;
+    const line = await lineAt(text, position, format, start);
+    const row = numberPrefix(to.lastLine, -shown.length, format) + line.kept + line.marker;
+    budget -= escapedSize(row);
+    if (budget < 0) break;
     if (line.marker) clipped.push(shown.length);
     shown.push(row);
     start = position;
@@ -108,27 +108,27 @@ export async function readBackward(
  * The lines from `start` to `end`, if they all fit and none needs a number or clipping. That is the usual case, and
  * far cheaper than line by line. Only UTF-8 is sure to decode the same either way.
  */
-async function inOnePiece(text: Text, start: number, end: number, layout: Layout): Promise<string | undefined> {
-  if (layout.numbered || text.encoding.label !== "utf-8" || end - start >= layout.room) return undefined;
+async function decodeAtOnce(text: Text, start: number, end: number, format: LineFormat): Promise<string | undefined> {
+  if (format.numbered || text.encoding.label !== "utf-8" || end - start >= format.budget) return undefined;
   const content = text.codec.decode(await text.lines.bytes(start, end));
-  const longest = layout.maxLineLength || Infinity;
+  const longest = format.maxLineLength || Infinity;
   // Each step jumps to the last line end within reach, so only a line that is too long can stop it.
   for (let lineStart = 0; content.length - lineStart > longest;) {
     const next = content.lastIndexOf(text.terminator, lineStart + longest) + 1;
     if (next <= lineStart) return undefined;
     lineStart = next;
   }
-  return fitsAsJson(content, layout.room) ? content : undefined;
+  return fitsAsJson(content, format.budget) ? content : undefined;
 }
 
 /** Decodes a little more of a line than could ever be shown, however long it is. */
 async function lineAt(
   { lines, codec, terminator }: Text,
   start: number,
-  { room, maxLineLength }: Layout,
+  { budget, maxLineLength }: LineFormat,
   knownEnd?: number,
 ): Promise<Line> {
-  const most = (Math.min(maxLineLength || room, room) + 4) * WIDEST_CHARACTER;
+  const most = (Math.min(maxLineLength || budget, budget) + 4) * WIDEST_CHARACTER;
   const reached = await lines.forward(start, 1, start + most);
   const bytes = await lines.bytes(start, reached.position);
   const text = codec.decode(bytes);
@@ -143,11 +143,11 @@ async function lineAt(
   return { text, bytes, kept, marker: `… [+${left} bytes clipped]${ending}`, end };
 }
 
-function gutter(base: number | undefined, step: number, { numbered }: Layout): string {
+function numberPrefix(base: number | undefined, step: number, { numbered }: LineFormat): string {
   return numbered && base !== undefined ? `${String(base + step).padStart(6)}→` : "";
 }
 
-function cost(text: string): number {
+function escapedSize(text: string): number {
   return jsonSize(text) - 2;
 }
 
@@ -159,11 +159,11 @@ function firstCharacters(text: string, count: number): string {
 }
 
 /** The longest start of `text` that fits, or else its first character. */
-function fittingStart(text: string, room: number): string {
-  let [fits, tooMany] = [1, Math.min(text.length, room) + 1];
+function fittingStart(text: string, budget: number): string {
+  let [fits, tooMany] = [1, Math.min(text.length, budget) + 1];
   while (tooMany - fits > 1) {
     const middle = (fits + tooMany) >>> 1;
-    if (cost(firstCharacters(text, middle)) <= room) fits = middle;
+    if (escapedSize(firstCharacters(text, middle)) <= budget) fits = middle;
     else tooMany = middle;
   }
   return firstCharacters(text, fits);

@@ -4,16 +4,16 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { type Kind, stat, type Stats } from "../../disk/reading.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
-import type { Listed } from "./listed.ts";
+import type { WalkEntry } from "./entry.ts";
 import type { Unlisted, Walker } from "./walker.ts";
 
-export interface Node {
+export interface TreeNode {
   name: string;
   /** From the top of the tree. */
   relative: string;
   kind: Kind;
   path: AllowedPath;
-  children?: Node[];
+  children?: TreeNode[];
   /** Why a folder within the depth shows no children. */
   unlisted?: Unlisted;
 }
@@ -25,11 +25,11 @@ export async function resolveFolder(input: string, policy: Policy): Promise<Allo
 }
 
 /** What `walker` admits of a folder, sorted by name, down to `maxDepth`. */
-export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker, job: Job): Promise<Node[]> {
-  const admitted = async (entries: readonly Listed[]): Promise<[Listed, Node][]> => {
-    const pairs: [Listed, Node][] = [];
+export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker, job: Job): Promise<TreeNode[]> {
+  const admitted = async (entries: readonly WalkEntry[]): Promise<[WalkEntry, TreeNode][]> => {
+    const pairs: [WalkEntry, TreeNode][] = [];
     for (const entry of entries) {
-      if (job.overdue && !await walker.goesOn(entry)) break;
+      if (job.overdue && !await walker.hasTimeLeft(entry)) break;
       const path = walker.admit(entry);
       if (path) pairs.push([entry, { name: entry.name, relative: entry.relative, kind: entry.kind, path }]);
     }
@@ -39,7 +39,7 @@ export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker
   const nodes = level.map(([, node]) => node);
   // Level by level, so that it is the deepest that are missing if time runs out.
   for (let depth = 1, opened = 0; depth < maxDepth && level.length > 0; depth++) {
-    const below: [Listed, Node][][] = [];
+    const below: [WalkEntry, TreeNode][][] = [];
     for (const [entry, node] of level.filter(([{ isFolder }]) => isFolder)) {
       await job.yieldIfDue();
       job.report({ progress: ++opened, message: `Listing ${node.path.shown}` });
