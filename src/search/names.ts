@@ -33,7 +33,7 @@ export function isGlob({ pattern, literal }: Pick<NameQuery, "pattern" | "litera
   return !literal && GLOB_CHARACTER.test(pattern);
 }
 
-/** Walks to the end, or until time runs out, so that the total is true. */
+/** Walks to the end, or until time runs out, so that the total is exact. */
 export async function findNames(selection: Selection, query: NameQuery, job: Job): Promise<Names> {
   const { walker } = selection;
   const select = selectorFor(query);

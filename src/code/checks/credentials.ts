@@ -4,7 +4,7 @@ import { type Finding, placesAt } from "./finding.ts";
 
 const MASK = "********";
 
-/** Tokens that say what they are. The first group is the public prefix. */
+/** Tokens with a well-known prefix. The first group is the public prefix. */
 const TOKENS: readonly [what: string, shape: RegExp][] = [
   ["AWS access key", /\b(AKIA|ASIA)[A-Z\d]{16}\b/g],
   ["GitHub token", /\b(gh[pousr]_|github_pat_)\w{30,255}/g],
@@ -75,7 +75,7 @@ function* guessesIn(name: string, text: string): Generator<Hit> {
   const shapes = !languageOf(name) && SETTINGS_FILE.test(name) ? [QUOTED, BARE] : [QUOTED];
   for (const { 1: symbol, 3: value, index: offset } of shapes.flatMap((shape) => [...text.matchAll(shape)])) {
     if (PLACEHOLDER.test(value) || value.includes("://")) continue;
-    // Parsers have tokens too, so those must look generated. A password need only be more than words.
+    // "token" is also a word in parsers, so its value must look random. A password need only be more than plain words.
     if (/token/i.test(symbol) ? !looksRandom(value) : /^[\p{L}_.:/()[\]-]+$/u.test(value) && !looksRandom(value)) {
       continue;
     }

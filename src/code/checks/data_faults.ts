@@ -4,12 +4,12 @@ import { isJson, syntaxProblems } from "../data/syntax.ts";
 import { duplicateKey } from "./duplicate_keys.ts";
 import { type Finding, placesAt } from "./finding.ts";
 
-/** How the parsers of the formats that forbid a repeated key say so. */
+/** The parsers' messages for a duplicate key. */
 const REPEATED = /keys must be unique|redefine an already defined|duplicate attribute/;
 
 /** Undefined if the file cannot be judged. */
 export async function dataFaults(name: string, text: string): Promise<Finding[] | undefined> {
-  // Many a .config is no XML, and nothing but its first character tells.
+  // A .config file may not be XML. Only its first character tells.
   if (/\.(config|props|plist|targets)$/i.test(name) && !/^\s*</.test(text)) return [];
   const problems = await syntaxProblems(name, text);
   const isTemplate = /\.ya?ml$/i.test(name) && /(?<!\$)\{\{|\{%/.test(text);

@@ -19,7 +19,7 @@ export function placeOf({ startPosition: { row, column } }: Node): Place {
   return { line: row + 1, col: column + 1 };
 }
 
-/** The place of each of some rising offsets. */
+/** The line and column of each offset. The offsets are in ascending order. */
 export function placesAt(text: string, offsets: readonly number[]): Place[] {
   let start = 0;
   return lineNumbersAt(text, offsets).map((line, at, lines) => {

@@ -3,7 +3,7 @@
 const blank = (text: string): string => " ".repeat(text.length);
 const asName = (text: string): string => "_".repeat(text.length);
 
-/** Each stand-in is as long as what it replaces, and is as valid wherever else its pattern happens to match. */
+/** Each replacement keeps the length, and keeps the code valid wherever else its pattern happens to match. */
 const GAPS: readonly [syntax: RegExp, standIn: (text: string) => string][] = [
   // Variance: `<in out T>`.
   [/\b(?:in out|in|out)(?<=(?:[<,]|^)[ \t]{0,80}(?:in out|in|out)) (?=[A-Z]\w*(?: extends| =|[,>]|$))/gm, blank],

@@ -1,4 +1,4 @@
-// Which of a parser's complaints are worth reporting.
+// Which of a parser's errors are worth reporting.
 import type { Node } from "web-tree-sitter";
 import { syntaxErrors } from "../parse.ts";
 import { type Finding, type Place, placesAt } from "./finding.ts";
@@ -12,11 +12,11 @@ const C_TOKEN =
   /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|R"(\w*)\([^]*?\)\1"|"(?:[^"\\\n]|\\[^])*"|\b\d[\w']*|'(?:[^'\\\n]|\\.)*'|^[ \t]*#(?:\\\r?\n|\/\*[^]*?\*\/|.)*|[()[\]{}]/gm;
 const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
 
-/** Undefined if the parser stumbled but the code may well be right. */
+/** Undefined if the parser failed but the code may well be right. */
 export function syntaxFaults(root: Node, language: string, text: string): Finding[] | undefined {
   // The grammars see C before macros are expanded, when correct code need not parse.
   if (root.hasError && (language === "c" || language === "cpp") && MACROS.test(text)) {
-    // Branches may depend on one another, so it is a fault only if neither way of reading them adds up.
+    // Branches may depend on one another, so it is a fault only if brackets are unbalanced in both readings.
     const bracket = unmatchedBracket(text, "all") === undefined ? undefined : unmatchedBracket(text, "one");
     return bracket === undefined ? undefined : [fault(placesAt(text, [bracket])[0], `unmatched ${text[bracket]}`)];
   }

@@ -22,7 +22,7 @@ const XML_SUFFIXES = anyOf(`
 const JSONC_NAMES = new RegExp(`${COMMENTED_JSON}$`, "i");
 const JSON_NAMES = /\.(json|geojson|ipynb|webmanifest)$/i;
 
-/** The first whose names fit is the one. */
+/** The first format that matches the name is used. */
 const FORMATS: readonly { names: RegExp; load(): Promise<Checker> }[] = [
   { names: JSONC_NAMES, load: () => jsonChecker({ comments: true }) },
   { names: JSON_NAMES, load: () => jsonChecker({ comments: false }) },

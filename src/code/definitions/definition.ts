@@ -1,7 +1,7 @@
 /** Lines and columns count from 1. */
 export interface Definition {
   name: string;
-  /** With what it is part of: `Class.method`. */
+  /** With the names of its parents: `Class.method`. */
   qualified: string;
   kind: string;
   /** Where the name is. */

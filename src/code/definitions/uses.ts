@@ -12,7 +12,7 @@ export interface Use {
 }
 
 export interface Sought {
-  /** Rising offsets of everything that might be the name. */
+  /** The offsets of everything that might be the name, in ascending order. */
   offsets: readonly number[];
   /** Tests a whole token. */
   isSought: RegExp;

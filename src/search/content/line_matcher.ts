@@ -37,7 +37,7 @@ export class LineMatcher {
     return hits;
   }
 
-  /** `work` returns how many characters it got through, which earns time back. */
+  /** Runs `work` under the time limit. It returns how many characters it read, and the limit grows by that much. */
   #limited(work: () => number): void {
     const started = performance.now();
     try {

@@ -1,11 +1,11 @@
-// Finds texts of which every match of a regex holds at least one, so that a file or line without them can be passed.
+// Finds texts of which every match of a regex holds at least one, so that a file or line without them can be skipped.
 //
 // Why that is sound on bytes that were never decoded:
 // - Literals are printable ASCII. UTF-8 and the legacy encodings spell each such character with its own byte, so text
 //   that holds a literal comes from bytes that hold it. The converse fails in Shift_JIS and its kin, where a second
 //   byte can look like a letter, but that costs only a needless scan. The one exception is ARMSCII-8, which is never
 //   guessed, and has second spellings of five punctuation marks.
-// - UTF-16 and UTF-32 spell them otherwise. Such files begin with a BOM or hold an early NUL, and are never passed.
+// - UTF-16 and UTF-32 spell them otherwise. Such files begin with a BOM or hold an early NUL, and are never skipped.
 // - Under the flags `iu`, k also matches U+212A and s matches U+017F, so there a literal stops at those two letters.
 //   No other character folds into ASCII.
 // - Whatever is not understood here counts as "any text", which can only let more through.
@@ -53,7 +53,7 @@ function partOf(element: AST.Element, regex: RegExp): Part {
   }
 }
 
-/** A sequence needs what each of its parts needs, so the most telling part serves. */
+/** A sequence needs what each of its parts needs, so the part with the longest literals is enough. */
 function ofParts(parts: readonly Part[], regex: RegExp): Literals {
   let best: Literals;
   let run = "";

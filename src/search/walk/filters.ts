@@ -26,7 +26,7 @@ export function readingsFrom(top: AllowedPath | undefined, glob: string): string
   return start ? [glob, plain.slice(start.length)] : [glob];
 }
 
-/** The commas of `{a,b}` part nothing. */
+/** Does not split at the commas of `{a,b}`. */
 function splitAtCommas(list: string): string[] {
   const parts = [""];
   let depth = 0;

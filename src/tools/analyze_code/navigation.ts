@@ -1,4 +1,4 @@
-// The actions that find a way around code: symbols, ast and impact.
+// The actions for navigating code: symbols, ast and impact.
 import { ToolError } from "../../base/errors.ts";
 import type { Definition } from "../../code/definitions/definition.ts";
 import { definitionsOf } from "../../code/definitions/definitions.ts";

@@ -31,7 +31,7 @@ export function lint({ broker }: ToolContext): Analysis {
       }));
     const outcome = await parsed(text) ?? UNPARSED;
     if (!outcome.findings.some(isSyntaxError)) return outcome;
-    // Stand-ins can make different keys look alike, so only the syntax is judged again.
+    // The replacements can make different keys look alike, so only the syntax is judged again.
     const plain = withoutGrammarGaps(text, languageOf(name));
     const again = plain === text ? outcome : await parsed(plain) ?? outcome;
     return {

@@ -1,4 +1,4 @@
-// What a content search says of itself. None of it depends on ripgrep, or on what a protected file holds.
+// The notes of a content search. None of it depends on ripgrep, or on what a protected file holds.
 import { asArguments, counted, humanSize, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/content/scanner.ts";

@@ -28,7 +28,7 @@ export interface Findings {
   isPartial: boolean;
 }
 
-/** A path heads its hits, and `--` parts the groups of context that do not touch. */
+/** A path heads its hits, and `--` separates the groups of context that do not touch. */
 export function hitItems(hits: readonly Hit[], hasContext: boolean): Item[] {
   return hits.map(({ path, line, text, before, after }, index) => {
     const previous = hits[index - 1] as Hit | undefined;

@@ -5,7 +5,7 @@ import { type Defined, defined, type Definer, field } from "./definer.ts";
 const NAMES = /^((field_|type_)?identifier|primitive_type|destructor_name|operator_name|operator_cast)$/;
 const STATEMENTS = /^(if|for|while|switch|_*catch)$/;
 
-/** The name at the heart of a declarator such as `*(*Shop::find(int))[2]`. */
+/** The innermost name of a declarator such as `*(*Shop::find(int))[2]`. */
 function declared(declarator: Node | undefined, kind: string): Defined | undefined {
   const owners = [];
   let node = declarator;

@@ -44,7 +44,7 @@ function assignment(node: Node): Defined | undefined {
   return defined(field(target, "property"), owner && kind === "function" ? "method" : kind, owner);
 }
 
-/** A function or class as a value. What holds it names it; failing that it may have a name, or be `default`. */
+/** A function or class as a value. It takes its variable's or property's name, or else its own, or `default`. */
 function expression(node: Node): Defined | undefined {
   let parent = node.parent!;
   while (TRANSPARENT.includes(parent.type)) parent = parent.parent!;
