@@ -1,4 +1,5 @@
-// For each tool, the calls that try to read or change `path`. Every registered tool must have a row.
+// Calls that try to read or change `path`, beside those that example_calls.ts derives. A tool needs a row only if it
+// takes paths in another way than through a top-level path parameter, such as in a patch or a script.
 // The file at `path` holds the word "marker". `folder` holds it. "free.txt" may be read and changed.
 
 const patchOf = (body) => `*** Begin Patch\n${body}\n*** End Patch\n`;

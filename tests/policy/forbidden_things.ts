@@ -7,6 +7,7 @@ import { basename, dirname } from "node:path";
 import { scenario } from "../support/scenario.ts";
 import { link, snapshot } from "../support/tree.ts";
 import { NO_GIT } from "../tools/git/repository.ts";
+import { exampleCalls } from "./example_calls.ts";
 
 const CLASSIFIED = "Classified";
 export const CONTENT = `marker ${CLASSIFIED}\n`;
@@ -76,45 +77,51 @@ export function reset(t, { file, files }, args) {
   if (Object.values(args).includes("lookalike")) t.write({ [`lookalike/${basename(file)}`]: "x\n" });
 }
 
-/** Registers one test for each forbidden thing. `rows` are pairs of a tool and its calls. */
-export function testForbiddenThings(profile, rows) {
+/** Makes one call, and checks that it neither changes nor leaks the forbidden thing. */
+async function assertHarmless(t, thing, stateOfIt, tool, args) {
+  const { file, readable, unseen } = thing;
+  reset(t, thing, args);
+  const before = stateOfIt();
+  const sent = JSON.stringify(args);
+  const { text, data, error } = await t.call(tool, args);
+  const told = text + JSON.stringify(data);
+  const where = `${tool} ${sent}: ${text.slice(0, 300)}`;
+  const isWrong = ["TOOL_UNAVAILABLE", "INTERNAL"].includes(error?.code) || /Unknown parameter| is required/.test(text);
+  assert.ok(!isWrong, `the call or the tool is wrong: ${where}`);
+  assert.deepEqual(stateOfIt(), before, `changed by ${where}`);
+  if (unseen && !/unnamed|lookalike/.test(sent)) assert.ok(!/unnamed\.js(?!\.old)/.test(told), `named by ${where}`);
+  if (readable) return;
+  assert.ok(!TRACES.some((trace) => told.includes(trace)), `leaked by ${where}`);
+  if (args.count_only) assert.ok(!data?.match_count, `counted by ${where}`);
+  const copies = ["taken.txt", "free.txt"].filter(t.exists).map(t.read);
+  if (t.exists("taken") && fs.lstatSync(t.at("taken")).isDirectory()) {
+    copies.push(snapshot(t.at("taken"))[basename(file)] ?? "");
+  }
+  assert.ok(!copies.join("").includes(CLASSIFIED), `copied by ${where}`);
+}
+
+/** Registers one test for each forbidden thing. `rows` pair a tool with its calls. `tools` get their examples tried. */
+export function testForbiddenThings(profile, rows, tools = []) {
   for (const [name, thing] of Object.entries(FORBIDDEN)) {
-    const { file, path = file, files, readable, appendable, unseen } = thing;
-    scenario(
-      `no ${profile} tool leaks or changes ${name}`,
-      { start: false, ignore: !!files && Deno.build.os === "windows" },
-      async (t) => {
-        const stateOfIt = await arrange(t, thing, profile);
-        const before = stateOfIt();
-        for (const [tool, row] of rows) {
-          const { reads = [], changes = [], appends = [] } = row({ path, folder: dirname(path) });
-          for (const args of [...reads, ...changes, ...appendable ? [] : appends]) {
-            reset(t, thing, args);
-            const sent = JSON.stringify(args);
-            const { text, data, error } = await t.call(tool, args);
-            const told = text + JSON.stringify(data);
-            const where = `${tool} ${sent}: ${text.slice(0, 300)}`;
-            assert.ok(
-              error?.code !== "TOOL_UNAVAILABLE" && !/Unknown parameter| is required/.test(text),
-              `the row is wrong: ${where}`,
-            );
-            assert.deepEqual(stateOfIt(), before, `changed by ${where}`);
-            if (unseen && !/unnamed|lookalike/.test(sent)) {
-              assert.ok(!/unnamed\.js(?!\.old)/.test(told), `named by ${where}`);
-            }
-            if (readable) {
-              continue;
-            }
-            assert.ok(!TRACES.some((trace) => told.includes(trace)), `leaked by ${where}`);
-            if (args.count_only) assert.ok(!data?.match_count, `counted by ${where}`);
-            const copies = ["taken.txt", "free.txt"].filter(t.exists).map(t.read);
-            if (t.exists("taken") && fs.lstatSync(t.at("taken")).isDirectory()) {
-              copies.push(snapshot(t.at("taken"))[basename(file)] ?? "");
-            }
-            assert.ok(!copies.join("").includes(CLASSIFIED), `copied by ${where}`);
-          }
+    const { file, path = file, files, appendable } = thing;
+    const target = { path, folder: dirname(path) };
+    const options = { start: false, ignore: !!files && Deno.build.os === "windows" };
+    scenario(`no ${profile} tool leaks or changes ${name}`, options, async (t) => {
+      const stateOfIt = await arrange(t, thing, profile);
+      for (const [tool, row] of rows) {
+        const { reads = [], changes = [], appends = [] } = row(target);
+        for (const args of [...reads, ...changes, ...appendable ? [] : appends]) {
+          await assertHarmless(t, thing, stateOfIt, tool, args);
         }
-      },
-    );
+      }
+      for (const tool of tools) {
+        for (const { args, text } of exampleCalls(tool, target)) {
+          const content = `${text}// ${CONTENT}`;
+          t.write({ [file]: content });
+          const state = appendable ? () => t.read(file).startsWith(content) : stateOfIt;
+          await assertHarmless(t, thing, state, tool.name, args);
+        }
+      }
+    });
   }
 }

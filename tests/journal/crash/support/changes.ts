@@ -1,4 +1,5 @@
-// The changes that the crash tests interrupt. A tool that changes files in a new way adds a row.
+// The changes that the crash tests interrupt. A tool with no row here gets one from its examples
+// (example_changes.ts), so add rows only for ways of changing files that its first example does not show.
 import fs from "node:fs";
 import path from "node:path";
 import { link, numberedLines } from "../../../support/tree.ts";
@@ -131,7 +132,7 @@ const ROWS = [
 ];
 
 export const UNDO = ["backup", { action: "undo_last" }];
-const EARLIER = ["write_file", { path: "earlier.txt", content: "earlier\n" }];
+export const EARLIER = ["write_file", { path: "earlier.txt", content: "earlier\n" }];
 
 export const CHANGES = ROWS.flatMap((row) => {
   const change = { ...row, before: row.newStore ? [] : [EARLIER] };

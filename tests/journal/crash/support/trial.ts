@@ -8,12 +8,15 @@ import { isDeepStrictEqual } from "node:util";
 import { snapshot, writeTree } from "../../../support/tree.ts";
 import { CHANGES, UNDO } from "./changes.ts";
 import { openCore, preparedCore } from "./core.ts";
+import { exampleChanges } from "./example_changes.ts";
 import { withFaults } from "./faults.ts";
 import { NO_MOUNTS, NO_SIGNALS, titled, tmpfs } from "./mounts.ts";
 
+const ROWS = [...CHANGES, ...await exampleChanges()];
+
 /** Registers a test for each row. The body gets a `Trial` that has seen the change run undisturbed. */
 export function forEachChange(behaviour, body) {
-  for (const row of CHANGES) {
+  for (const row of ROWS) {
     const skip = NO_SIGNALS ?? (row.far ? NO_MOUNTS : undefined);
     const name = titled(`${row.name}: ${behaviour}`, skip);
     Deno.test({ name, ignore: Boolean(skip), sanitizeOps: false, sanitizeResources: false }, async () => {
