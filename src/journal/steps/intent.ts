@@ -1,10 +1,12 @@
+import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { removeTree, syncFolder } from "../../disk/changing/folders.ts";
 import { pathsOf } from "../../policy/paths.ts";
 import type { Unfinished } from "../store/changes.ts";
 import type { Store } from "../store/store.ts";
+import type { End, StepPaths } from "./kinds/kind.ts";
 import { layOut, type PlacedStep } from "./layout.ts";
 import { Markers } from "./markers.ts";
-import { checkedPaths, type StepContext, type StepPaths } from "./step_context.ts";
+import type { StepContext, StepRun } from "./step_context.ts";
 import type { Step } from "./steps.ts";
 
 /** Steps that leave every folder's entries as they are. */
@@ -12,7 +14,7 @@ const IN_PLACE: readonly Step["op"][] = ["append", "truncate", "chmod"];
 
 export type IntentRecord = Pick<Unfinished, "change" | "token" | "time" | "format"> & { steps: Step[] };
 
-/** A recorded change that has not ended, with what applying it and rolling it back share. Use it under the lock. */
+/** A change that is recorded but not finished: the state that applying and unwinding share. Use it under the lock. */
 export class Intent {
   readonly placed: PlacedStep[];
   readonly markers: Markers;
@@ -25,34 +27,43 @@ export class Intent {
   }
 
   /** Checks a step's paths again, and notes their folders for the next sync. */
-  pathsOf(placed: PlacedStep): StepPaths {
-    const paths = checkedPaths(placed, this.context);
-    if (IN_PLACE.includes(placed.step.op)) return paths;
-    for (const path of Object.values(paths)) if (path) this.#noteFolderOf(path.real);
-    return paths;
+  pathsOf({ step, source, target, temp, parked }: PlacedStep): Partial<StepPaths<End>> {
+    const check = (path?: string): AllowedPath | undefined => {
+      if (path === undefined) return undefined;
+      const checked = this.context.paths.ofStep(path);
+      if (!IN_PLACE.includes(step.op)) this.#noteFolderOf(path);
+      return checked;
+    };
+    return { source: check(source), target: check(target), temp: check(temp), parked: check(parked) };
   }
 
-  /** Syncs first, because a marker may vouch only for what is durable. */
+  /** Syncs first, because the marker says that the earlier stages are on disk. */
   async enterStage(stage: number): Promise<void> {
     if (stage === this.markers.stage) return;
     this.syncFolders();
     await this.markers.moveTo(stage);
   }
 
-  /** Runs a step's write in place under a marker, by which recovery tells a torn file from someone's edit. */
-  async writeInPlace(index: number, write: () => Promise<void>): Promise<void> {
-    this.markers.set("torn", index);
-    await write();
-    await this.markers.clear("torn", index);
+  /** The context of the step at `index`. A marker covers a write in place, so recovery can tell a torn file. */
+  runOf(index: number): StepRun {
+    return {
+      ...this.context,
+      isKept: ({ hash }) => this.store.contents.has(hash),
+      inPlace: async (write) => {
+        this.markers.set("torn", index);
+        await write();
+        await this.markers.clear("torn", index);
+      },
+    };
   }
 
-  /** Removes what a change that stands has parked, and ends it. */
+  /** Removes what a committed change has parked, and finishes it. */
   async clean(): Promise<void> {
     for (const parked of this.placed.flatMap((placed) => placed.parked ?? [])) {
       await removeTree(this.context.paths.ofStep(parked));
       this.#noteFolderOf(parked);
     }
-    // Or a power cut could bring back leftovers that no record names.
+    // Otherwise a power cut could bring back leftovers that no record names.
     this.syncFolders();
     await this.markers.removeAll();
     const { database, changes } = this.store;

@@ -3,6 +3,7 @@
 import type { Machine } from "../../base/machine.ts";
 import { pathsOf } from "../../policy/paths.ts";
 import { TEMP_PREFIX } from "../../policy/rules.ts";
+import { stepKind } from "./kinds/table.ts";
 import { changedPaths, type Step } from "./steps.ts";
 
 export interface PlacedStep {
@@ -12,16 +13,16 @@ export interface PlacedStep {
   /** The entry that the step takes away, and the one that it makes or rewrites. A trash entry is one of them. */
   source?: string;
   target?: string;
-  /** Beside `target`: holds what is new until it is whole. */
+  /** Beside `target`: holds what is new until it is complete. */
   temp?: string;
-  /** Holds `source` until the change stands. It lies in a folder that no later step moves, copies or removes. */
+  /** Holds `source` until the change is committed. It lies in a folder that no later step moves, copies or removes. */
   parked?: string;
 }
 
 export function layOut(steps: Step[], token: string, trashFolder: string, machine: Machine): PlacedStep[] {
   const { dirname, join } = pathsOf(machine);
   const lineage = (path: string): string[] => dirname(path) === path ? [path] : [path, ...lineage(dirname(path))];
-  // Taking two names for one only adds a stage, so letter case is ignored on every volume.
+  // Letter case is ignored on every volume, since a false match only adds a stage.
   const key = (path: string): string => path.toLowerCase();
   const touched = (step: Step): string[] => [
     ...changedPaths(step),
@@ -39,11 +40,14 @@ export function layOut(steps: Step[], token: string, trashFolder: string, machin
       aboveStage.clear();
     }
     for (const paths of lineages) {
-      // Filling a new folder leaves no doubt about whether it was made.
+      // Steps inside a new folder may share its stage, since the disk still shows whether it was made.
       if (step.op !== "mkdir") inStage.add(paths[0]);
       for (const path of paths) aboveStage.add(path);
     }
-    const { source, target } = endsOf(step, (id) => join(trashFolder, id));
+    const { source, target }: Pick<PlacedStep, "source" | "target"> = stepKind(step).ends(
+      step,
+      (id) => join(trashFolder, id),
+    );
     return { step, stage, source, target, temp: target && join(dirname(target), `${TEMP_PREFIX}${token}${index}n`) };
   });
 
@@ -57,22 +61,4 @@ export function layOut(steps: Step[], token: string, trashFolder: string, machin
     for (const path of touched(step)) touchedLater.add(key(path));
   }
   return placed;
-}
-
-function endsOf(step: Step, inTrash: (id: string) => string): Pick<PlacedStep, "source" | "target"> {
-  switch (step.op) {
-    case "move":
-    case "respell":
-      return { source: step.path, target: step.to };
-    case "trash":
-      return { source: step.path, target: inTrash(step.id) };
-    case "untrash":
-      return { source: inTrash(step.id), target: step.path };
-    case "unlink":
-    case "erase":
-    case "rmdir":
-      return { source: step.path };
-    default:
-      return { target: step.path };
-  }
 }

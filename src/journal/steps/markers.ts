@@ -4,25 +4,25 @@ import { removeTree, syncFolder } from "../../disk/changing/folders.ts";
 import { list, stat } from "../../disk/reading.ts";
 import type { JournalPaths } from "../../policy/journal_paths.ts";
 
-/** The stage of a change whose rollback has been through every step. */
+/** The stage of a change after every step has been through unwinding. */
 export const UNWOUND = -1;
 
-/** "torn": the step is writing in place. "pending": its rollback failed on I/O, or waits for one that did. */
+/** "torn": the step is writing in place. "pending": reverting it failed on I/O, or waits for one that did. */
 type Flag = "torn" | "pending";
 
 /**
- * How far an unfinished change has got. It is kept in the names of empty files, so that a rollback can go on when the
+ * How far an unfinished change has got. It is kept in the names of empty files, so that unwinding can go on when the
  * store's disk is full: `TOKEN.STAGE` for the stage, and `TOKEN-FLAG-INDEX` for a step.
  */
 export class Markers {
-  /** The earlier stages are whole, and the later ones untouched. No file means stage 0. */
+  /** The earlier stages are complete, and the later ones untouched. No file means stage 0. */
   stage = 0;
   #stageFile?: AllowedPath;
   readonly #flags = new Set<string>();
 
   constructor(private readonly paths: JournalPaths, private readonly token: string) {}
 
-  /** Removes the markers of settled changes, which a process can leave when it dies. */
+  /** Removes the markers of finished changes, which a process can leave when it dies. */
   static async removeStrays(paths: JournalPaths, unfinished: () => { token: string }[]): Promise<void> {
     // Listed first: a live change's row is there before its markers are.
     const entries = list(paths.inStore("progress"));

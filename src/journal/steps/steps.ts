@@ -79,7 +79,7 @@ export function isDestructive(step: Step): boolean {
   return ["unlink", "truncate", "trash", "erase"].includes(step.op);
 }
 
-/** Folders made or removed on the way, and .bak copies, are not worth a line. */
+/** The steps to list in a result: all but .bak copies, and parent folders that were made or removed along the way. */
 export function worthShowing(steps: readonly Step[], machine: Machine): readonly Step[] {
   const holds = ({ path }: Step, other?: string): boolean => other !== undefined && isInside(path, other, machine);
   return steps.filter((step, index) => {

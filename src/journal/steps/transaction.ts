@@ -1,18 +1,18 @@
-// Takes a recorded intent to its end: all of it applied, or all of it rolled back.
+// Applies a recorded change in full, or unwinds it.
 import { messageOf, ToolError } from "../../base/errors.ts";
 import { bestEffort } from "../../base/log.ts";
 import { namedList } from "../../base/wording.ts";
 import { isDiskFull, toToolError } from "../../disk/failure.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { applyStep, checkStep } from "./apply_step.ts";
 import type { Intent } from "./intent.ts";
+import { stepKind } from "./kinds/table.ts";
 import { changedPaths, type Step } from "./steps.ts";
 import { unwind, type UnwindResult } from "./unwind.ts";
 
 export interface ApplyOptions {
   /** No hash was given for a file, so an append may follow what another program has appended meanwhile. */
   appendsMayMove: boolean;
-  /** The change goes back, which must work on a full disk too. */
+  /** The change takes back another, which must work on a full disk too. */
   isReversal: boolean;
 }
 
@@ -29,11 +29,11 @@ export async function applyIntent(intent: Intent, { appendsMayMove, isReversal }
       context.job.report({ progress: index + 1, total: placed.length, message: "writing" });
       await intent.enterStage(stage);
       const paths = intent.pathsOf(placed[index]);
-      await checkStep(step, paths, context, { mayHaveGrown: loneAppends.has(step) });
+      const alsoInPlace = isReversal ? isDiskFull : undefined;
+      const run = { ...intent.runOf(index), alsoInPlace, mayHaveGrown: loneAppends.has(step) };
+      await stepKind(step).check(step, paths, run);
       begun++;
-      const inPlace = (write: () => Promise<void>): Promise<void> => intent.writeInPlace(index, write);
-      const run = { ...context, inPlace, alsoInPlace: isReversal ? isDiskFull : undefined };
-      if (await applyStep(step, paths, run)) hasLeftovers = true;
+      if (await stepKind(step).apply(step, paths, run) === "parked") hasLeftovers = true;
       done++;
     }
     intent.syncFolders();
@@ -43,11 +43,11 @@ export async function applyIntent(intent: Intent, { appendsMayMove, isReversal }
       store.trash.reconcile(steps);
     });
   } catch (cause) {
-    // A step that stopped at its last check wrote nothing, so what it found there is none of its doing.
+    // A step that stopped at its last check wrote nothing, so the file is not reported as left.
     const refused = begun > done && cause instanceof ToolError && cause.code === "CONFLICT" ? done : undefined;
     throw failureOf(cause, await unwind(intent, { begun, refused }), steps, context.policy);
   }
-  // The change stands. What cannot be tidied now is tried again at the next lock.
+  // The change is committed. What cannot be removed now is tried again at the next lock.
   await bestEffort(
     "remove a change's temporary files",
     () => hasLeftovers ? intent.clean() : intent.markers.removeAll(),
@@ -81,11 +81,10 @@ function failureOf(cause: unknown, result: UnwindResult, steps: readonly Step[],
   const states = new Map<string, string>(steps.flatMap(changedPaths).map((path) => [path, "as before"]));
   for (const path of left) states.set(path, "changed");
   for (const path of failed) states.set(path, "unknown");
+  const message = `The change failed (${error.message}), and so did taking it back (${messageOf(obstacle)}).`;
   return new ToolError(
     "ROLLBACK_FAILED",
-    [`The change failed (${error.message}), and so did taking it back (${messageOf(obstacle)}).`, ...leftNote].join(
-      " ",
-    ),
+    [message, ...leftNote].join(" "),
     "The old contents are in the store. Mend the cause; the next change or restart finishes the rollback.",
     { files: Array.from(states, ([path, state]) => ({ path: policy.show(path), state })), ...details },
   );

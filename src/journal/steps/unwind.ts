@@ -1,7 +1,8 @@
-// Rolls back a change that failed or whose process died, around whatever people have done since.
+// Unwinds a change that failed or whose process died: reverts its steps, and keeps what others have done since.
 import { ToolError } from "../../base/errors.ts";
 import { bestEffort } from "../../base/log.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { removeTree } from "../../disk/changing/folders.ts";
 import { list, stat } from "../../disk/reading.ts";
 import { TEMP_PREFIX } from "../../policy/rules.ts";
 import { Job } from "../../threads/job.ts";
@@ -9,9 +10,10 @@ import { PathSet } from "../path_set.ts";
 import type { Unfinished } from "../store/changes.ts";
 import type { UnwindReport } from "../store/recoveries.ts";
 import type { Intent } from "./intent.ts";
+import { type Reverted, unpark } from "./kinds/kind.ts";
+import { stepKind } from "./kinds/table.ts";
 import type { PlacedStep } from "./layout.ts";
 import { UNWOUND } from "./markers.ts";
-import { abandonStep, type Reverted, revertStep } from "./revert_step.ts";
 import { changedPaths, type Step } from "./steps.ts";
 
 const REWRITING: readonly Step["op"][] = ["write", "append", "truncate", "copy"];
@@ -39,15 +41,15 @@ export function unwind(intent: Intent, options: UnwindOptions): Promise<UnwindRe
 class Unwinder {
   readonly #job = new Job();
   readonly #outcomes = new Map<number, Reverted | "failed">();
-  /** Paths that now belong to someone else. A step that touches one is not taken back. */
+  /** Paths that now belong to someone else. A step that touches one is not reverted. */
   readonly #theirs: PathSet;
   /** Paths of failed steps. An earlier step that touches one waits for them. */
-  readonly #stuck: PathSet;
+  readonly #blocked: PathSet;
   #obstacle: unknown;
 
   constructor(private readonly intent: Intent, private readonly options: UnwindOptions) {
     this.#theirs = new PathSet(intent.context.policy.machine);
-    this.#stuck = new PathSet(intent.context.policy.machine);
+    this.#blocked = new PathSet(intent.context.policy.machine);
   }
 
   async run(): Promise<UnwindResult> {
@@ -58,7 +60,7 @@ class Unwinder {
     let isDurable = false;
     try {
       await this.#findOthersWork(due);
-      for (const index of due) await this.#takeBack(index);
+      for (const index of due) await this.#revertAndRecord(index);
       this.intent.syncFolders();
       isDurable = true;
     } catch (error) {
@@ -66,17 +68,17 @@ class Unwinder {
       for (const index of due) if (!this.#outcomes.has(index)) this.#outcomes.set(index, "failed");
     }
     const report = { putBack: this.#paths("put back"), left: this.#paths("left"), failed: this.#paths("failed") };
-    const hasNews = report.putBack.length + report.left.length > 0 || (!isRetry && report.failed.length > 0);
-    if (isDurable) await bestEffort("record a rollback", () => this.#settle(report, hasNews));
+    const isWorthReporting = report.putBack.length + report.left.length > 0 || (!isRetry && report.failed.length > 0);
+    if (isDurable) await bestEffort("record a rollback", () => this.#finish(report, isWorthReporting));
     return { ...report, obstacle: this.#obstacle };
   }
 
-  async #takeBack(index: number): Promise<void> {
+  async #revertAndRecord(index: number): Promise<void> {
     const { intent } = this;
     const { step, stage } = intent.placed[index];
     await intent.enterStage(Math.min(stage, intent.markers.stage));
     const paths = changedPaths(step);
-    const outcome = this.#stuck.overlaps(paths) ? "failed" : await this.#revert(index).catch((error) => {
+    const outcome = this.#blocked.overlaps(paths) ? "failed" : await this.#revert(index).catch((error) => {
       // CONFLICT: a save came just before the rename, or a link has taken a folder's place.
       if (error instanceof ToolError && error.code === "CONFLICT") return "left" as const;
       this.#obstacle ??= error;
@@ -85,7 +87,7 @@ class Unwinder {
     this.#outcomes.set(index, outcome === "left" && index === this.options.refused ? "untouched" : outcome);
     if (outcome === "left") this.#theirs.add(paths);
     if (outcome === "failed") {
-      this.#stuck.add(paths);
+      this.#blocked.add(paths);
       intent.markers.set("pending", index);
     } else if (intent.markers.has("pending", index)) {
       intent.syncFolders();
@@ -97,21 +99,21 @@ class Unwinder {
   async #revert(index: number): Promise<Reverted> {
     const { intent } = this;
     const { step } = intent.placed[index];
-    const context = { ...intent.context, job: this.#job };
     const paths = intent.pathsOf(intent.placed[index]);
+    const { source, target, temp, parked } = paths;
+    // A full disk has no room for a second copy, but the file still has its own.
+    const run = { ...intent.runOf(index), job: this.#job, alsoInPlace: () => true };
     if (step.op !== "mkdir" && this.#theirs.overlaps(changedPaths(step))) {
-      return await abandonStep(step, paths, context);
+      // The step is not reverted, but what it had parked still comes out, so that nothing is lost.
+      if (source && temp && step.op === "respell") await unpark(temp, source, run);
+      if (source && parked) await unpark(parked, source, run);
+      if (temp) await removeTree(temp);
+      return "left";
     }
-    return await revertStep(step, paths, {
-      ...context,
-      // Format 1 had no such marker, and wrote in place where a file has other links.
-      mayBeTorn: intent.markers.has("torn", index) ||
-        (intent.record.format === 1 && step.op === "write" && (stat(paths.target)?.links ?? 1) > 1),
-      isKept: (content) => intent.store.contents.has(content.hash),
-      inPlace: (write) => intent.writeInPlace(index, write),
-      // A full disk has no room for a second copy, but the file still has its own.
-      alsoInPlace: () => true,
-    });
+    // Format 1 had no marker, and wrote in place where a file has other links.
+    const mayBeTorn = intent.markers.has("torn", index) ||
+      (intent.record.format === 1 && step.op === "write" && (stat(target!)?.links ?? 1) > 1);
+    return await stepKind(step).revert(step, paths, { ...run, mayBeTorn });
   }
 
   /** Finds what a step's own check could not see: later changes, and edits inside what was moved. */
@@ -142,10 +144,10 @@ class Unwinder {
     for (const pending = [top]; pending.length > 0;) {
       await this.#job.yieldIfDue();
       const path = pending.pop()!;
-      const facts = stat(path);
-      const modified = facts?.modified?.getTime() ?? 0;
-      if (facts?.kind === "file" && modified > since && modified <= Date.now()) changed.push(path.real);
-      if (facts?.kind !== "dir" || (facts.mode & 0o500) !== 0o500) continue;
+      const info = stat(path);
+      const modified = info?.modified?.getTime() ?? 0;
+      if (info?.kind === "file" && modified > since && modified <= Date.now()) changed.push(path.real);
+      if (info?.kind !== "dir" || (info.mode & 0o500) !== 0o500) continue;
       for (const { name } of list(path)) {
         if (!name.startsWith(TEMP_PREFIX)) pending.push(policy.child(path, name, false));
       }
@@ -154,7 +156,7 @@ class Unwinder {
   }
 
   /** The old contents of files that were left stay in history, so that `revert` can still take the agent's lines out. */
-  async #settle(report: UnwindReport, hasNews: boolean): Promise<void> {
+  async #finish(report: UnwindReport, isWorthReporting: boolean): Promise<void> {
     const { store, markers, record } = this.intent;
     const { interrupted } = this.options;
     const isOver = report.failed.length === 0;
@@ -162,7 +164,7 @@ class Unwinder {
     try {
       await store.database.transaction(() => {
         store.trash.reconcile(record.steps);
-        if (interrupted && hasNews) {
+        if (interrupted && isWorthReporting) {
           store.recoveries.add(interrupted.scope, { time: Date.now(), operation: interrupted.operation, ...report });
         }
         if (!isOver) return;
