@@ -33,7 +33,7 @@ const PATH: Flag = {
   apply: (it, text) => it.path = readText(text),
 };
 const STAT = option("stat", "stat", "Print the files and their line counts, not the patch.");
-const GOING_BACK = [
+const UNDO_FLAGS = [
   PATH,
   option("dry-run", "dryRun", "Show what would change, and change nothing."),
   option("force", "force", "Go ahead over a conflict. What it replaces stays in the history or the trash."),
@@ -119,7 +119,7 @@ export const COMMANDS: readonly Command[] = [
     usage: "ID...",
     help: "Take back just these changes, or with a checkpoint's name every change since. Later changes and your own " +
       "edits stay.",
-    flags: GOING_BACK,
+    flags: UNDO_FLAGS,
     examples: ["b12 --dry-run", "b12 --path src/cart.ts", "before-rename"],
     run: async (invocation) => (await import("./history/history.ts")).runRevert(invocation),
   },
@@ -128,7 +128,7 @@ export const COMMANDS: readonly Command[] = [
     usage: "[ID]",
     help: "Take back the newest change here. With a change's id, put its files back as they were before it, which " +
       "takes back later changes to them too. With a trash entry's id (sd-...), restore that. An undo can be undone.",
-    flags: GOING_BACK,
+    flags: UNDO_FLAGS,
     examples: ["--dry-run", "b12 --force"],
     run: async (invocation) => (await import("./history/history.ts")).runUndo(invocation),
   },
@@ -136,7 +136,7 @@ export const COMMANDS: readonly Command[] = [
     name: "redo",
     usage: "",
     help: "Make the change that was last undone again. A new change ends redo.",
-    flags: GOING_BACK,
+    flags: UNDO_FLAGS,
     examples: ["--dry-run"],
     run: async (invocation) => (await import("./history/history.ts")).runRedo(invocation),
   },

@@ -1,4 +1,4 @@
-// Makers of the rows in a flag table.
+// Functions that build the rows of a flag table.
 import { StartError } from "../base/errors.ts";
 import { DEFAULT_SETTINGS, type RootAccess, type Settings } from "../base/settings.ts";
 import { addRoot, type Flag } from "./invocation.ts";

@@ -17,7 +17,7 @@ import {
   readToolNames,
 } from "./values.ts";
 
-/** Less cannot hold an error with its hint. */
+/** The smallest result that can hold an error with its hint. */
 const LEAST_RESPONSE_SIZE = 512;
 
 const FOLDERS: Flag[] = [

@@ -1,13 +1,13 @@
-// What the commands need in order to show other people's text on a terminal.
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+// Colour, and escaping of untrusted text, for the terminal.
+import { styleText } from "node:util";
 const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 const CONTROL_PICTURES = 0x2400;
 
-export type Style = keyof typeof STYLES;
+export type Style = Parameters<typeof styleText>[0];
 
 /** For stdout. Plain unless that is a terminal and NO_COLOR is unset. */
 export function paint(style: Style, text: string): string {
-  return Deno.stdout.isTerminal() && !Deno.noColor ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  return Deno.stdout.isTerminal() && !Deno.noColor ? styleText(style, text, { validateStream: false }) : text;
 }
 
 /** Makes visible each character that could move the cursor, restyle the screen or reorder the line. */

@@ -6,7 +6,7 @@ export interface Restriction {
   source: "owner" | "git" | "secret" | "server";
 }
 
-interface PathFacts {
+interface PathInfo {
   /** Absolute, with no link before the last segment. */
   readonly real: string;
   /** Absolute, as the caller spelled it. */
@@ -19,9 +19,9 @@ interface PathFacts {
 declare const checked: unique symbol;
 
 /** A path that the policy has checked. The functions in disk/ take no other kind. */
-export type AllowedPath = PathFacts & { readonly [checked]: true };
+export type AllowedPath = PathInfo & { readonly [checked]: true };
 
 /** For policy/ alone. */
-export function grant(facts: PathFacts): AllowedPath {
-  return facts as AllowedPath;
+export function grant(info: PathInfo): AllowedPath {
+  return info as AllowedPath;
 }

@@ -1,4 +1,4 @@
-// The looks that policy/ needs before a path is allowed. None reads a file's content.
+// The disk lookups that policy/ needs before a path is allowed. None reads a file's content.
 import { unlessAbsent } from "./failure.ts";
 import { type Kind, kindOf } from "./reading.ts";
 

@@ -1,7 +1,6 @@
-// A call checks a path and uses it later, and other calls run in between. If one of them moves a link into that path,
-// the use would follow it. So the places where this thread puts something are noted while calls run, and a path at or
-// below such a place is checked again just before each use. The check and the use are synchronous, so no move can
-// come between them. No call waits, and none runs twice.
+// Guards against a race between calls. One call checks a path and uses it later, and another could move a link into
+// that path in between. So this thread notes each rename's destination while calls run, and a path at or below one is
+// checked again just before each use. The check and the use are synchronous, so no move can come between them.
 import { dirname } from "node:path";
 import type { AllowedPath } from "./allowed_path.ts";
 
@@ -45,7 +44,7 @@ function fromTopDown(path: string): string[] {
   return folder === path ? [] : [...fromTopDown(folder), path];
 }
 
-/** Taking two names for one only adds a check, so letter case and Unicode form are ignored on every volume. */
+/** Letter case and Unicode form are ignored on every volume, since a false match only adds a check. */
 function keyOf(path: string): string {
   return path.normalize().toLowerCase();
 }

@@ -10,11 +10,11 @@ import { landlockAbi, MINIMUM_ABI } from "./landlock.ts";
 import { holdsEveryPermission } from "./machine.ts";
 import { needsEveryPermission } from "./obstacles.ts";
 
-/** What this process can do about fences. Settled once, before any permission is revoked. */
+/** Which fences this process can set up. Decided once, before any permission is revoked. */
 export interface Abilities {
   /** Without Workers the core and the broker share the main thread, and Deno's flags are the fence. */
   workers: boolean;
-  /** The path for whose sake nothing is revoked and the core is not scoped. */
+  /** A root or store that Deno opens only with all permissions, such as a UNC path. If set, the Deno sandbox is off. */
   unscopedFor?: string;
   /** Whether the broker may run programs. */
   runsPrograms: boolean;
@@ -43,7 +43,7 @@ export function findAbilities({ settings, machine, roots, store }: Omit<CoreSetu
   };
 }
 
-/** The broker holds what a later core must be granted, what confining that core takes, and what programs take. */
+/** The broker needs read and write to hand on to later cores, FFI for Landlock, and what running programs takes. */
 export function brokerPermissions(
   { unscopedFor, runsPrograms, network }: Abilities,
 ): Deno.PermissionOptions {

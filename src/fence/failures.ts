@@ -2,7 +2,7 @@
 import { messageOf, ToolError } from "../base/errors.ts";
 import type { CallReply } from "../threads/core_messages.ts";
 
-/** A message that is thousands of levels deep can be sent but not received, and then the core hears nothing more. */
+/** The limit on nesting. A message thousands of levels deep can be sent but not received, and then the port stops. */
 const DEEPEST_ARGUMENTS = 100;
 
 /** Undefined if the arguments are shallow enough to send. */
@@ -25,7 +25,7 @@ export function coreDied(reason: unknown): CallReply {
   return replyOf(new ToolError("IO", message, hint));
 }
 
-export function approvalOvertaken(): ToolError {
+export function approvalExpired(): ToolError {
   const message = "The roots or the store changed before this change was approved, so it was not made.";
   return new ToolError("CONFLICT", message, "Send the call again, and it will be asked anew.", { retryable: true });
 }

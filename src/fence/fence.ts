@@ -12,14 +12,14 @@ import type {
   ListedTool,
   StoreLocation,
 } from "../threads/core_messages.ts";
-import { approvalOvertaken, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
+import { approvalExpired, coreDied, nestedTooDeeply, notStarted, replyOf } from "./failures.ts";
 import { currentMachine } from "./machine.ts";
 import type { UnfencedSetup } from "./plan_launch.ts";
 import { realPathForCore } from "./real_path.ts";
 import { type FoundRoot, RootFinder } from "./roots.ts";
 import type { RunningCore } from "./running_core.ts";
 import { Sandbox } from "./sandbox.ts";
-import { moveIfStranded } from "./starting_folder.ts";
+import { followStore } from "./starting_folder.ts";
 import { locateStore } from "./store_location.ts";
 import { WatchedStore } from "./watched_store.ts";
 
@@ -33,7 +33,7 @@ interface Current {
   listed: Promise<ListedTool[] | undefined>;
 }
 
-/** An answer that is already on its way when the core must be replaced still counts. */
+/** How long a core that must be replaced still waits for a pending approval. */
 const APPROVAL_GRACE_MS = 2000;
 
 /** Keeps one core running inside fences that fit the roots as they are on disk, and passes calls to it. */
@@ -47,12 +47,12 @@ export class Fence {
   /** Calls that no core has yet, by id. */
   readonly #waiting = new Set<number>();
   readonly #running = new Set<Promise<unknown>>();
-  /** Handing a call to the core, replacing the core and closing take turns. */
+  /** Handing a call to the core, replacing the core and closing run one at a time. */
   readonly #queue = new Queue();
-  /** Held until the fences are up. */
-  readonly #raising = this.#queue.reserve();
+  /** Blocks the queue until the fences are up. */
+  readonly #startup = this.#queue.reserve();
   /** Aborted when a core that is to be replaced may wait no longer for approvals. */
-  #retiring = new AbortController();
+  #approvalDeadline = new AbortController();
   #requests: RootRequest[] = [];
   #sandbox?: Sandbox;
   #current?: Current;
@@ -77,13 +77,13 @@ export class Fence {
     this.#requests = requests;
     if (this.#sandbox) {
       // A core that fails to start now is tried again by the next call, which reports it.
-      this.#queue.run(() => this.#fittingCore()).catch(() => {});
+      this.#queue.run(() => this.#upToDateCore()).catch(() => {});
       return;
     }
     const roots = this.#finder.find(requests);
     this.#sandbox = new Sandbox(this.#setupFor(roots));
-    // Not in turn: the core loads on its own thread while this one goes on to the handshake.
-    this.#startCore(this.#sandbox, roots).catch(() => {}).finally(this.#raising.leave);
+    // Outside the queue: the core loads on its own thread while this one goes on to the handshake.
+    this.#startCore(this.#sandbox, roots).catch(() => {}).finally(this.#startup.leave);
   }
 
   /** Never rejects: a failure is a reply with `isError`. */
@@ -93,7 +93,7 @@ export class Fence {
     this.#waiting.add(request.id);
     try {
       const { reply } = await this.#queue.run(async () => ({
-        reply: this.#send(await this.#fittingCore(), request),
+        reply: this.#send(await this.#upToDateCore(), request),
       }));
       return await reply;
     } catch (error) {
@@ -114,13 +114,13 @@ export class Fence {
   /** Cancels every call, and all that come later. Resolves once no change is left half made. */
   async interrupt(): Promise<void> {
     this.#interrupted = true;
-    // A core that has died is past cancelling, and the next start recovers its change.
+    // A dead core has nothing to cancel, and the next start recovers its change.
     await this.#current?.core.service.cancelAll().catch(() => {});
   }
 
   /** Lets the calls that were already made finish, then ends every thread. */
   async close(): Promise<void> {
-    this.#raising.leave();
+    this.#startup.leave();
     await this.#queue.run(async () => {
       this.#closed = true;
       await this.#stopCore();
@@ -128,7 +128,7 @@ export class Fence {
     });
   }
 
-  #fits({ core, roots, store }: Current): boolean {
+  #isUpToDate({ core, roots, store }: Current): boolean {
     return core.alive && isSame(roots, this.#finder.find(this.#requests)) && isSame(store, this.#store.found);
   }
 
@@ -139,17 +139,17 @@ export class Fence {
     return reply;
   }
 
-  async #fittingCore(): Promise<RunningCore> {
+  async #upToDateCore(): Promise<RunningCore> {
     const sandbox = this.#sandbox;
     if (this.#closed || !sandbox) throw new Error("the server is closing");
     if (this.#store.needsRenewal) {
       await this.#store.renew((path) => sandbox.prepareStore(path));
-      moveIfStranded(this.#store.found);
+      followStore(this.#store.found);
     }
-    if (this.#current && this.#fits(this.#current)) return this.#current.core;
-    const grace = setTimeout(() => this.#retiring.abort(), APPROVAL_GRACE_MS);
+    if (this.#current && this.#isUpToDate(this.#current)) return this.#current.core;
+    const grace = setTimeout(() => this.#approvalDeadline.abort(), APPROVAL_GRACE_MS);
     await this.#stopCore().finally(() => clearTimeout(grace));
-    this.#retiring = new AbortController();
+    this.#approvalDeadline = new AbortController();
     return this.#startCore(sandbox, this.#finder.find(this.#requests));
   }
 
@@ -165,15 +165,15 @@ export class Fence {
     return core;
   }
 
-  /** A person may take any time to answer, and every later call waits for the new core. */
+  /** Asks the client, but gives up if the core must be replaced, since every later call waits for that. */
   async #approve(callId: number, message: string): Promise<Approval> {
-    const { signal } = this.#retiring;
-    if (signal.aborted) throw approvalOvertaken();
-    const { promise: overtaken, reject } = Promise.withResolvers<never>();
-    const giveUp = (): void => reject(approvalOvertaken());
+    const { signal } = this.#approvalDeadline;
+    if (signal.aborted) throw approvalExpired();
+    const { promise: expired, reject } = Promise.withResolvers<never>();
+    const giveUp = (): void => reject(approvalExpired());
     signal.addEventListener("abort", giveUp);
     try {
-      return await Promise.race([this.#client.approve(callId, message), overtaken]);
+      return await Promise.race([this.#client.approve(callId, message), expired]);
     } finally {
       signal.removeEventListener("abort", giveUp);
     }

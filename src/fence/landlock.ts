@@ -44,7 +44,7 @@ export function landlockAbi(): number {
 }
 
 /**
- * Confines this thread for good, or throws and leaves it free.
+ * Confines this thread for good, or throws and leaves it unconfined.
  * @returns A function that closes the rules' descriptors. While they are open, a folder that is deleted and made
  * again cannot get its old inode number, so the change is noticed.
  */

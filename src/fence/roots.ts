@@ -9,7 +9,7 @@ import { startingFolder } from "./starting_folder.ts";
 
 const STRICTNESS: Record<RootAccess, number> = { write: 0, ask: 1, read: 2 };
 
-/** A root as found on disk. Landlock holds folders, not names, so a new `folderId` needs a new fence. */
+/** A root as found on disk. Landlock rules bind to inodes, not names, so a new `folderId` needs a new fence. */
 export interface FoundRoot extends Root {
   folderId?: string;
 }
@@ -66,7 +66,7 @@ export class RootFinder {
     }
   }
 
-  /** An agent that can write where a root is named could move a link there, and so choose the root itself. */
+  /** Whether a root's path now leads elsewhere, inside a writable root. An agent could have put a link there. */
   #wasRedirected(root: Root, all: Root[]): boolean {
     const first = this.#firstPlaces.get(root.given);
     if (root.problem || first === undefined || first === root.real) return false;

@@ -1,9 +1,23 @@
-// The three places where a core can run, behind one handle.
+// Starts the broker, and a core: on the main thread, in a Worker of the main thread, or under the broker.
 import { messageOf } from "../base/errors.ts";
+import { startWorker } from "../base/program.ts";
 import type { CoreService, HostService } from "../threads/core_messages.ts";
 import type { BrokerControl, Launch } from "../threads/launcher_messages.ts";
 import { Rpc } from "../threads/rpc.ts";
+import { type Abilities, brokerPermissions } from "./abilities.ts";
 import { startCoreWorker } from "./core_worker.ts";
+
+export interface Broker {
+  worker: Worker;
+  control: BrokerControl;
+}
+
+export function startBroker(abilities: Abilities): Broker {
+  const onDeath = (reason: string): void => rpc.abandon(new Error(`the broker stopped: ${reason}`));
+  const worker = startWorker("broker_worker", brokerPermissions(abilities), onDeath);
+  const rpc: Rpc<BrokerControl> = new Rpc(worker);
+  return { worker, control: rpc.remote };
+}
 
 export interface RunningCore {
   /** Its calls reject if the core dies. */

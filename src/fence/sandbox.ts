@@ -1,43 +1,35 @@
 import { messageOf, StartError } from "../base/errors.ts";
 import type { Machine, Root } from "../base/machine.ts";
-import { startWorker } from "../base/program.ts";
 import { prepareStore } from "../broker/files/store_folder.ts";
 import type { HostService, StoreLocation } from "../threads/core_messages.ts";
-import type { BrokerControl } from "../threads/launcher_messages.ts";
-import { Rpc } from "../threads/rpc.ts";
-import { type Abilities, brokerPermissions, findAbilities, revokeSparePermissions } from "./abilities.ts";
+import { type Abilities, findAbilities, revokeSparePermissions } from "./abilities.ts";
 import { restrictThread } from "./landlock.ts";
 import { mountObstacle, needsEveryPermission } from "./obstacles.ts";
 import { landlockObstacle, planLaunch, type UnfencedSetup } from "./plan_launch.ts";
-import { runInWorker, type RunningCore, runOnMainThread } from "./running_core.ts";
+import { type Broker, runInWorker, type RunningCore, runOnMainThread, startBroker } from "./running_core.ts";
 
 /** The process once its fences are up. Making one cannot be undone, so there is one per process. */
 export class Sandbox {
   readonly #abilities: Abilities;
-  readonly #broker?: { worker: Worker; rpc: Rpc<BrokerControl> };
+  readonly #broker?: Broker;
   /** The roots and the store that the main thread's Landlock rules were made for, if it has any. */
   readonly #confinedTo?: string;
 
   /**
-   * The order matters: the broker starts while this thread is free, and each core after it is confined.
+   * The order matters: the broker starts before Landlock confines this thread, and each core afterwards.
    * @throws StartError if Landlock is required and cannot be had.
    */
   constructor(first: UnfencedSetup) {
     const { settings } = first;
     const abilities = this.#abilities = findAbilities(first);
-    const insist = (obstacle: string | undefined): void => {
+    const failIfRequired = (obstacle: string | undefined): void => {
       if (!obstacle || settings.landlock !== "require") return;
       this.close();
       throw new StartError(`--landlock=require cannot be met: ${obstacle}. Use --landlock=auto to run without it.`);
     };
-    insist(landlockObstacle(first, abilities));
+    failIfRequired(landlockObstacle(first, abilities));
 
-    if (abilities.workers) {
-      const onDeath = (reason: string): void => rpc.abandon(new Error(`the broker stopped: ${reason}`));
-      const worker = startWorker("broker_worker", brokerPermissions(abilities), onDeath);
-      const rpc: Rpc<BrokerControl> = new Rpc(worker);
-      this.#broker = { worker, rpc };
-    }
+    if (abilities.workers) this.#broker = startBroker(abilities);
     const { landlock } = planLaunch(first, abilities);
     try {
       if (landlock) {
@@ -46,7 +38,7 @@ export class Sandbox {
       }
     } catch (error) {
       abilities.noLandlock = messageOf(error);
-      insist(abilities.noLandlock);
+      failIfRequired(abilities.noLandlock);
     }
     if (!settings.embedded) revokeSparePermissions(abilities);
   }
@@ -57,11 +49,11 @@ export class Sandbox {
     const launch = planLaunch({ ...setup, roots }, this.#abilities);
     if (!this.#broker) return runOnMainThread(launch, host);
     const rulesNeeded = launch.landlock && placesOf(setup);
-    return runInWorker(launch, host, this.#broker.rpc.remote, rulesNeeded === this.#confinedTo ? "main" : "broker");
+    return runInWorker(launch, host, this.#broker.control, rulesNeeded === this.#confinedTo ? "main" : "broker");
   }
 
   async prepareStore(path: string): Promise<StoreLocation> {
-    return this.#broker ? await this.#broker.rpc.remote.prepareStore(path) : prepareStore(path);
+    return this.#broker ? await this.#broker.control.prepareStore(path) : prepareStore(path);
   }
 
   close(): void {
@@ -69,7 +61,7 @@ export class Sandbox {
   }
 
   #problemOf(root: Root, { settings, machine }: UnfencedSetup): string | undefined {
-    if (!this.#abilities.unscopedFor && isOutOfReach(root, machine)) {
+    if (!this.#abilities.unscopedFor && needsFullAccess(root, machine)) {
       return "can be used only if it is named when the server starts, under Deno's -A flag";
     }
     if (root.problem || settings.landlock !== "require") return root.problem;
@@ -78,11 +70,11 @@ export class Sandbox {
   }
 }
 
-/** With the ids of their folders, so it changes when one is replaced. */
+/** A key for the roots and the store. It includes their folders' ids, so it changes when a folder is replaced. */
 function placesOf({ roots, store }: UnfencedSetup): string {
   return JSON.stringify([roots, store]);
 }
 
-function isOutOfReach({ given, real }: Root, machine: Machine): boolean {
+function needsFullAccess({ given, real }: Root, machine: Machine): boolean {
   return needsEveryPermission(given, machine) || needsEveryPermission(real, machine);
 }

@@ -3,12 +3,12 @@ import { parse } from "node:path";
 import { isGranted } from "../base/permissions.ts";
 import type { StoreLocation } from "../threads/core_messages.ts";
 
-let left: string | undefined;
-let standsInStore = false;
+let original: string | undefined;
+let isInStore = false;
 
 /** The folder that the process was started in. Relative paths in flags start from it. */
 export function startingFolder(): string {
-  return left ?? Deno.cwd();
+  return original ?? Deno.cwd();
 }
 
 /**
@@ -21,11 +21,11 @@ export function leaveStartingFolder(fallback: () => string | undefined): void {
   const stable = isGranted({ name: "read", path: top }) ? top : fallback();
   if (stable === undefined) return;
   Deno.chdir(stable);
-  left = first;
-  standsInStore = stable !== top;
+  original = first;
+  isInStore = stable !== top;
 }
 
-/** Moves a process that stood in the store's old folder to the new one. */
-export function moveIfStranded({ path, problem }: StoreLocation): void {
-  if (standsInStore && !problem) Deno.chdir(path);
+/** If the working folder was the store's, moves the process to the store's new folder. */
+export function followStore({ path, problem }: StoreLocation): void {
+  if (isInStore && !problem) Deno.chdir(path);
 }

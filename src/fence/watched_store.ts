@@ -1,7 +1,7 @@
 import type { StoreLocation } from "../threads/core_messages.ts";
 import { folderIdOf } from "./roots.ts";
 
-/** A store as found on disk. Landlock holds folders, not names, so a new `folderId` needs a new fence. */
+/** A store as found on disk. Landlock rules bind to inodes, not names, so a new `folderId` needs a new fence. */
 export interface FoundStore extends StoreLocation {
   folderId?: string;
 }
@@ -27,7 +27,7 @@ export class WatchedStore {
     return this.#wasUsable && (folderId === undefined || folderIdAt(path) !== folderId);
   }
 
-  /** @param prepare Makes the folder, from a thread that Landlock does not hold. */
+  /** @param prepare Makes the folder, from a thread that Landlock does not confine. */
   async renew(prepare: (path: string) => Promise<StoreLocation>): Promise<void> {
     const { path, problem: earlier } = this.#found;
     const prepared = await prepare(path);

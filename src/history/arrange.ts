@@ -4,12 +4,12 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import type { Change } from "../journal/store/changes.ts";
 import type { ConflictKind } from "./conflicts.ts";
-import { type Entry, type Event, isSamePlace, type Place, relocates, type Span } from "./span.ts";
+import { type Entry, isSamePlace, type Place, relocates, type Span, type StepEvent } from "./span.ts";
 
 export interface Arranger {
   plan: Plan;
   span: Span;
-  isSelected(event: Event): boolean;
+  isSelected(event: StepEvent): boolean;
   /** Notes a conflict. Planning goes on as if forced, so that all of them are found. */
   conflict(path: AllowedPath, kind: ConflictKind, by?: Change): void;
   /** Makes a file or folder that was removed. */
@@ -37,9 +37,9 @@ export function recordedPath(plan: Plan, real: string): AllowedPath {
 export class Arrangement {
   /** The entries that were moved or came back from the trash. */
   readonly arrived: Entry[] = [];
-  readonly #coming = new Map<Entry, Place>();
+  readonly #toMove = new Map<Entry, Place>();
   /** Each with its trash id, if it goes back to the trash. */
-  readonly #leaving = new Map<Entry, string | undefined>();
+  readonly #toRemove = new Map<Entry, string | undefined>();
   readonly #started = new Set<Entry>();
   /** The entries that wait under a temporary name. */
   readonly #parked = new Set<Entry>();
@@ -47,28 +47,28 @@ export class Arrangement {
   /** `wanted` has the place of each entry that is to move, or undefined for one that is to go. */
   constructor(private readonly context: Arranger, private readonly wanted: ReadonlyMap<Entry, Place | undefined>) {
     for (const [entry, place] of wanted) {
-      if (!place || place.folder === context.span.trash) this.#leaving.set(entry, place?.name);
-      else this.#coming.set(entry, place);
+      if (!place || place.folder === context.span.trash) this.#toRemove.set(entry, place?.name);
+      else this.#toMove.set(entry, place);
     }
   }
 
   async plan(): Promise<void> {
     const { plan, span } = this.context;
-    const files = [...this.#leaving.keys()].filter((entry) => {
+    const files = [...this.#toRemove.keys()].filter((entry) => {
       const path = span.pathOf(entry);
       return path !== undefined && plan.kind(recordedPath(plan, path)) !== "dir";
     });
     await this.#removeAll(files);
-    for (const entry of this.#coming.keys()) await this.#settle(entry);
-    await this.#removeAll([...this.#leaving.keys()]);
+    for (const entry of this.#toMove.keys()) await this.#moveInOrder(entry);
+    await this.#removeAll([...this.#toRemove.keys()]);
   }
 
   /** Whether the entry, or a folder that it belongs in, did not exist at the point that we go back to. */
-  isUnmade(entry: Entry): boolean {
+  didNotExist(entry: Entry): boolean {
     return [entry, ...this.#foldersAbove(entry)].some((it) => {
       const place = this.wanted.get(it);
       const isGoing = this.wanted.has(it) && (!place || place.folder === this.context.span.trash);
-      // What a new, empty folder came to hold was put there by others, and has a life of its own.
+      // What is in a folder that mkdir made was put there by other steps, so it does not go with the folder.
       return isGoing && (it === entry || it.events[0].step.op !== "mkdir");
     });
   }
@@ -88,37 +88,37 @@ export class Arrangement {
     return folders;
   }
 
-  async #settle(entry: Entry): Promise<void> {
+  async #moveInOrder(entry: Entry): Promise<void> {
     const { plan, span } = this.context;
-    const wanted = this.#coming.get(entry);
+    const wanted = this.#toMove.get(entry);
     if (!wanted) return;
-    // It waits for something that waits for it, as when two files swap names.
+    // A cycle, as when two files swap names.
     if (this.#started.has(entry)) return await this.#park(entry);
     this.#started.add(entry);
     await plan.job.yieldIfDue();
-    for (const folder of this.#foldersAbove(entry).reverse()) await this.#settle(folder);
-    const packed = this.#trashedTop(wanted.folder);
-    if (packed && this.#leaving.get(packed) && plan.isInTrash(packed.place!.name)) await this.#park(packed);
-    if (span.pathOf(wanted.folder) === undefined && this.isUnmade(entry)) this.#leaving.set(entry, undefined);
+    for (const folder of this.#foldersAbove(entry).reverse()) await this.#moveInOrder(folder);
+    const trashed = this.#trashedTop(wanted.folder);
+    if (trashed && this.#toRemove.get(trashed) && plan.isInTrash(trashed.place!.name)) await this.#park(trashed);
+    if (span.pathOf(wanted.folder) === undefined && this.didNotExist(entry)) this.#toRemove.set(entry, undefined);
     else {
       const place = span.livePlace(wanted);
       const occupant = span.occupant(place);
       if (occupant && occupant !== entry) {
-        if (span.lineage(entry).some((folder) => folder === occupant)) await this.#park(entry);
+        if (span.withAncestors(entry).some((folder) => folder === occupant)) await this.#park(entry);
         await this.#vacate(occupant);
       }
-      await this.#bring(entry, place);
+      await this.#moveTo(entry, place);
       this.arrived.push(entry);
     }
-    this.#coming.delete(entry);
+    this.#toMove.delete(entry);
     this.#parked.delete(entry);
   }
 
   async #vacate(occupant: Entry): Promise<void> {
-    if (!this.#leaving.has(occupant)) return await this.#settle(occupant);
-    const isInside = (entry: Entry): boolean => this.context.span.lineage(entry).some((it) => it === occupant);
-    const isInUse = this.#coming.entries().some(([entry, { folder }]) => isInside(entry) || isInside(folder));
-    await (isInUse ? this.#park(occupant) : this.#removeAll([...this.#leaving.keys()].filter(isInside)));
+    if (!this.#toRemove.has(occupant)) return await this.#moveInOrder(occupant);
+    const isInside = (entry: Entry): boolean => this.context.span.withAncestors(entry).some((it) => it === occupant);
+    const isInUse = this.#toMove.entries().some(([entry, { folder }]) => isInside(entry) || isInside(folder));
+    await (isInUse ? this.#park(occupant) : this.#removeAll([...this.#toRemove.keys()].filter(isInside)));
   }
 
   /** Puts an entry under a temporary name at the top of its root, where no other move can disturb it. */
@@ -129,13 +129,13 @@ export class Arrangement {
     const isFree = (place: Place): boolean => !span.occupant(place) && !plan.kind(plan.policy.at(span.pathTo(place))!);
     let number = 1;
     while (!isFree({ folder, name: `.fencefs-moving-${number}` })) number++;
-    await this.#bring(entry, { folder, name: `.fencefs-moving-${number}` });
+    await this.#moveTo(entry, { folder, name: `.fencefs-moving-${number}` });
     this.#parked.add(entry);
   }
 
-  async #bring(entry: Entry, place: Place): Promise<void> {
+  async #moveTo(entry: Entry, place: Place): Promise<void> {
     const { context, context: { plan, span } } = this;
-    await this.#unpack(entry);
+    await this.#untrashFolderOf(entry);
     if (isSamePlace(entry.place, place)) return;
     const to = recordedPath(plan, span.pathTo(place));
     const now = span.pathOf(entry);
@@ -152,7 +152,10 @@ export class Arrangement {
       return context.conflict(to, removal?.step.op === "erase" ? "erased" : "deleted", removal?.change);
     }
     if (plan.kind(to) && !(from && plan.isSameEntry(from, to))) {
-      if (!entry.place && context.isSameAs(entry, to)) return void span.put(entry, place);
+      if (!entry.place && context.isSameAs(entry, to)) {
+        span.put(entry, place);
+        return;
+      }
       await context.displace(to, span.occupant(place));
     }
     if (from) await plan.move(from, to);
@@ -162,24 +165,24 @@ export class Arrangement {
   }
 
   /** If the entry lies inside a folder that a selected step deleted, takes that folder out of the trash. */
-  async #unpack(entry: Entry): Promise<void> {
+  async #untrashFolderOf(entry: Entry): Promise<void> {
     const top = this.#trashedTop(entry);
     if (!top || top === entry || !this.context.isSelected(top.events.at(-1)!)) return;
-    if (this.#coming.has(top)) return await this.#settle(top);
-    this.#leaving.set(top, this.#leaving.get(top) ?? top.place!.name);
+    if (this.#toMove.has(top)) return await this.#moveInOrder(top);
+    this.#toRemove.set(top, this.#toRemove.get(top) ?? top.place!.name);
     await this.#park(top);
   }
 
   /** The trash entry that an entry is, or lies in. */
   #trashedTop(entry: Entry): Entry | undefined {
     const { span } = this.context;
-    return span.lineage(entry).find(({ place }) => place?.folder === span.trash);
+    return span.withAncestors(entry).find(({ place }) => place?.folder === span.trash);
   }
 
   /** The event that removed an entry, or the folder that held it. */
-  removalOf(entry: Entry): Event | undefined {
+  removalOf(entry: Entry): StepEvent | undefined {
     const { span } = this.context;
-    const removed = span.lineage(entry).find(({ top, place }) => !top && (!place || place.folder === span.trash));
+    const removed = span.withAncestors(entry).find(({ top, place }) => !top && (!place || place.folder === span.trash));
     const last = removed?.events.at(-1);
     return last && relocates(last) && isSamePlace(last.to, removed!.place) ? last : undefined;
   }
@@ -194,8 +197,8 @@ export class Arrangement {
     for (const { entry, real } of present.sort((a, b) => a.real < b.real ? 1 : -1)) {
       await plan.job.yieldIfDue();
       const path = recordedPath(plan, real);
-      const trashId = this.#leaving.get(entry);
-      this.#leaving.delete(entry);
+      const trashId = this.#toRemove.get(entry);
+      this.#toRemove.delete(entry);
       if (!plan.kind(path)) {
         if (trashId !== undefined) context.conflict(path, "deleted");
       } else if (trashId !== undefined) await context.trashAgain(entry, path, trashId);

@@ -7,11 +7,10 @@ import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import type { Draft } from "./draft.ts";
 import { Present, type Sources } from "./present.ts";
-import { changesBytes, rewind } from "./rewind.ts";
+import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
 import { type Entry, isSamePlace, relocates, type Span } from "./span.ts";
 
-const MOST_BYTES = 512 * 1024 ** 2;
-const ALL = { isSelected: (): boolean => true, merge: false };
+const MAX_LOADED_BYTES = 512 * 1024 ** 2;
 
 export interface Version {
   /** As results show it. */
@@ -82,9 +81,9 @@ class Differ {
     for (const { entry, diff } of described) {
       await this.sources.job.yieldIfDue();
       const { before, after } = diff;
-      const tradesName = before?.real !== after?.real && (targets.has(before?.real) || sources.has(after?.real));
+      const swapsName = before?.real !== after?.real && (targets.has(before?.real) || sources.has(after?.real));
       const needsBytes = !before || !after || entry.events.some(changesBytes) || this.options.extent === "now" ||
-        (this.options.everyFile && tradesName);
+        (this.options.everyFile && swapsName);
       diffs.push(...needsBytes ? this.#withBytes(entry, diff) : [diff]);
     }
     const key = ({ before, after }: FileDiff): string => (before ?? after)!.real;
@@ -104,8 +103,8 @@ class Differ {
       await this.sources.job.yieldIfDue();
       const path = this.#present.locate(entry);
       const names = path && this.#present.view.kind(path) === "dir" ? list(path) : [];
-      for (const { name } of names) if (!entry.holders.has(name)) span.child({ folder: entry, name });
-      for (const inner of [...entry.holders.values()].flat()) found.add(inner);
+      for (const { name } of names) if (!entry.occupants.has(name)) span.child({ folder: entry, name });
+      for (const inner of [...entry.occupants.values()].flat()) found.add(inner);
     }
     return [...found];
   }
@@ -117,7 +116,7 @@ class Differ {
     const span = this.#span;
     const found = this.#present.locate(entry);
     const isGone = extent === "now" && !found;
-    const paths = [span.pathOf(entry, 0), isGone ? undefined : this.#pathAtEnd(entry)];
+    const paths = [span.pathOf(entry, 0), isGone ? undefined : this.#span.pathOf(entry, this.#end)];
     const known = paths.filter((path) => path !== undefined);
     if (!known.some((path) => under === undefined || isInside(under, path, policy.machine))) return undefined;
     if (!known.every((path) => policy.rootOf(path) && policy.permits(policy.at(path, true)!, "list"))) return undefined;
@@ -137,15 +136,11 @@ class Differ {
     };
   }
 
-  #pathAtEnd(entry: Entry): string | undefined {
-    return this.#span.pathOf(entry, this.#end);
-  }
-
   #kindOf(entry: Entry): Kind {
     const ops = entry.events.map(({ step }) => step.op);
     if (entry.events.some(changesBytes)) return "file";
     if (ops.includes("symlink")) return "link";
-    if (ops.includes("mkdir") || ops.includes("rmdir") || entry.holders.size > 0) return "dir";
+    if (ops.includes("mkdir") || ops.includes("rmdir") || entry.occupants.size > 0) return "dir";
     const path = this.#present.locate(entry);
     return path ? this.#present.view.kind(path)! : "file";
   }
@@ -183,33 +178,33 @@ class Differ {
     const draft = (): Draft => this.#present.draft(entry);
     if (extent === "now") {
       const first = draft();
-      const by = rewind(first, entry.events, ALL).overlap ? "both" : "agent";
-      return [this.#filled({ ...diff, by }, first, draft())];
+      const by = rewind(first, entry.events, REWIND_ALL).overlap ? "both" : "agent";
+      return [this.#withDrafts({ ...diff, by }, first, draft())];
     }
     const own = entry.events.filter(({ index }) => index < this.#end);
-    const first = this.#asLeft(entry);
-    const { overlap } = rewind(first, own, ALL);
-    const recorded = this.#filled({ ...diff, by: overlap ? "both" : "agent" }, first, this.#asLeft(entry));
+    const first = this.#afterLastStep(entry);
+    const { overlap } = rewind(first, own, REWIND_ALL);
+    const recorded = this.#withDrafts({ ...diff, by: overlap ? "both" : "agent" }, first, this.#afterLastStep(entry));
     if (extent === "first" || !diff.after) return [recorded];
 
     const outside: FileDiff = { before: diff.after, after: diff.after, by: "outside", isMoved: false };
     if (!draft().exists) {
-      return [recorded, this.#filled({ ...outside, after: undefined }, this.#asLeft(entry), draft())];
+      return [recorded, this.#withDrafts({ ...outside, after: undefined }, this.#afterLastStep(entry), draft())];
     }
     const withoutAgent = draft();
-    const merge = rewind(withoutAgent, own, { ...ALL, merge: true });
+    const merge = rewind(withoutAgent, own, { ...REWIND_ALL, merge: true });
     if (merge.merged && !merge.overlap) {
-      return [this.#filled(diff, withoutAgent, draft()), this.#filled(outside, first, withoutAgent)];
+      return [this.#withDrafts(diff, withoutAgent, draft()), this.#withDrafts(outside, first, withoutAgent)];
     }
-    return merge.overlap || !withoutAgent.isRewritten && this.#asLeft(entry).isRewritten
-      ? [recorded, this.#filled(outside, this.#asLeft(entry), draft())]
+    return merge.overlap || !withoutAgent.isRewritten && this.#afterLastStep(entry).isRewritten
+      ? [recorded, this.#withDrafts(outside, this.#afterLastStep(entry), draft())]
       : [recorded];
   }
 
   /** The file as the last step that is shown left it. */
-  #asLeft(entry: Entry): Draft {
+  #afterLastStep(entry: Entry): Draft {
     const draft = this.#present.draft(entry);
-    rewind(draft, entry.events.filter(({ index }) => index >= this.#end), ALL);
+    rewind(draft, entry.events.filter(({ index }) => index >= this.#end), REWIND_ALL);
     const last = entry.events.findLast((event) => event.index < this.#end && changesBytes(event))?.step;
     if (last?.op === "write" && !draft.holds(last.after)) draft.replace(last.after);
     if (last?.op === "unlink") draft.replace(undefined);
@@ -217,7 +212,7 @@ class Differ {
     return draft;
   }
 
-  #filled(diff: FileDiff, before: Draft, after: Draft): FileDiff {
+  #withDrafts(diff: FileDiff, before: Draft, after: Draft): FileDiff {
     const sides = [diff.before && before, diff.after && after].filter((draft) => draft !== undefined);
     if (sides.some((draft) => !draft.exists)) return { ...diff, missing: "no longer kept" };
     const isLong = sides.some((draft) => draft.size > MAX_EDITED_BYTES);
@@ -226,7 +221,7 @@ class Differ {
     const load = (version: Version | undefined, draft: Draft): Version | undefined => {
       if (!version) return undefined;
       this.#loaded += draft.size - offset;
-      if (this.#loaded <= MOST_BYTES) return { ...version, bytes: draft.read(offset, draft.size) };
+      if (this.#loaded <= MAX_LOADED_BYTES) return { ...version, bytes: draft.read(offset, draft.size) };
       throw new ToolError("TOO_LARGE", "The diff covers over 512 MB of files.", "Ask for one folder at a time.");
     };
     return { ...diff, before: load(diff.before, before), after: load(diff.after, after), offset: offset || undefined };

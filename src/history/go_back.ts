@@ -1,16 +1,16 @@
-// The five ways back. Each selects events of a span, and `TakeBack` plans their reversal.
+// Undo, redo, revert, restore and rollback. Each selects events of a span, and `TakeBack` plans their reversal.
 import { type NextStep, ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { backupId } from "../journal/history.ts";
 import type { Plan } from "../journal/plan/plan.ts";
-import { overlap } from "../journal/scope.ts";
-import { changedPaths, type Step } from "../journal/steps/steps.ts";
+import { affects } from "../journal/scope.ts";
+import { type Step } from "../journal/steps/steps.ts";
 import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import { type Conflict, conflictError, isLoss } from "./conflicts.ts";
 import { Present, type Sources } from "./present.ts";
-import { changesBytes, rewind } from "./rewind.ts";
-import { type Entry, type Event, relocates, type Span } from "./span.ts";
+import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
+import { type Entry, relocates, type Span, type StepEvent } from "./span.ts";
 import { type OldVersion, TakeBack } from "./take_back.ts";
 
 const FORCE_HINT = "force: true goes ahead, and keeps what it replaces in history or the trash.";
@@ -27,8 +27,8 @@ export interface Options {
   force: boolean;
 }
 
-/** What a planned way back does, beside its steps. */
-export interface WayBack {
+/** A summary of a planned reversal. */
+export interface Reversal {
   /** The ids of the changes that were asked for. */
   changes: string[];
   /** The ids of the other changes that it takes back, wholly or in part. */
@@ -40,8 +40,13 @@ export interface WayBack {
   keptFolders: string[];
 }
 
-/** Undoes the newest change that stands, or redoes the last one undone. */
-export async function step(plan: Plan, kind: "undo" | "redo", options: Options, sources: Sources): Promise<WayBack> {
+/** Undoes the newest change that is not undone, or redoes the last one undone. */
+export async function undoOrRedo(
+  plan: Plan,
+  kind: "undo" | "redo",
+  options: Options,
+  sources: Sources,
+): Promise<Reversal> {
   const { history } = sources;
   const [next] = kind === "undo" ? history.undoable(options.file) : history.redoable(options.file);
   if (!next) {
@@ -50,12 +55,12 @@ export async function step(plan: Plan, kind: "undo" | "redo", options: Options, 
     });
   }
   plan.reverses = { kind, change: next.change.id };
-  const way = await revert(plan, [next.latest], { force: options.force }, sources);
-  return { ...way, changes: [backupId(next.change.id)] };
+  const reversal = await revert(plan, [next.latest], { force: options.force }, sources);
+  return { ...reversal, changes: [backupId(next.change.id)] };
 }
 
 /** Takes back just these changes' own lines, files and moves. */
-export async function revert(plan: Plan, changes: Change[], options: Options, sources: Sources): Promise<WayBack> {
+export async function revert(plan: Plan, changes: Change[], options: Options, sources: Sources): Promise<Reversal> {
   const { history } = sources;
   const first = changes.reduce((lowest, { id }) => Math.min(lowest, id), Infinity);
   const { span } = new Present(withLater(changes, history.since(first)), sources);
@@ -80,7 +85,7 @@ export async function revert(plan: Plan, changes: Change[], options: Options, so
 }
 
 /** Puts the files of a change back as they were before it. Later changes to them go too. */
-export async function restore(plan: Plan, change: Change, options: Options, sources: Sources): Promise<WayBack> {
+export async function restore(plan: Plan, change: Change, options: Options, sources: Sources): Promise<Reversal> {
   const { history } = sources;
   const present = new Present([change, ...history.since(change.id)], sources);
   const { span } = present;
@@ -92,24 +97,25 @@ export async function restore(plan: Plan, change: Change, options: Options, sour
     span.pathOf(entry) !== span.pathOf(entry, change.steps.length);
   const stayed = new Set(own.filter((entry) => !hasLeft(entry)));
   const isInOwnCopy = (entry: Entry): boolean =>
-    !!entry.home && span.lineage(entry.home.folder).some((it) => stayed.has(it) && it.events[0].step.op === "copy");
+    !!entry.home &&
+    span.withAncestors(entry.home.folder).some((it) => stayed.has(it) && it.events[0].step.op === "copy");
   const events = span.entries.filter((entry) => stayed.has(entry) || isInOwnCopy(entry)).flatMap(({ events }) =>
     events
   );
   const selected = new Set(events);
-  const isSelected = (event: Event): boolean => selected.has(event);
+  const isSelected = (event: StepEvent): boolean => selected.has(event);
   const takeBack = new TakeBack(plan, span, history, { isSelected, merge: false, keepsPaths: true });
   const left = own.filter((entry) => !stayed.has(entry) && entry.events.some(changesBytes));
   await takeBack.run(left.flatMap((entry) => oldVersion(entry, present) ?? []));
   refuseUnlessForced(takeBack.conflicts, options, { action: "revert", backup_id: backupId(change.id) });
   const along = [...events, ...takeBack.displaced].map((event) => event.change).filter((other) => other !== change);
-  return finish(takeBack, [change], idsOf(history.standing(along)));
+  return finish(takeBack, [change], idsOf(history.netChanges(along)));
 }
 
 function oldVersion(entry: Entry, present: Present): OldVersion | undefined {
   const real = present.span.pathOf(entry, 0);
   const draft = present.draft(entry);
-  rewind(draft, entry.events, { isSelected: () => true, merge: false });
+  rewind(draft, entry.events, REWIND_ALL);
   if (!draft.fitsInMemory) {
     const message = "A file of this change has been moved or deleted since, and is too large to copy back.";
     throw new ToolError("TOO_LARGE", message, 'Take back the later change first, with action: "revert".');
@@ -124,9 +130,9 @@ export async function rollback(
   { name, changes }: { name: string; changes: Change[] },
   options: Options,
   sources: Sources,
-): Promise<WayBack> {
+): Promise<Reversal> {
   const { span } = new Present(changes, sources);
-  const takeBack = new TakeBack(plan, span, sources.history, { isSelected: () => true, merge: false });
+  const takeBack = new TakeBack(plan, span, sources.history, REWIND_ALL);
   await takeBack.run();
   const losses = takeBack.conflicts.filter(isLoss);
   if (losses.length > 0) {
@@ -134,7 +140,7 @@ export async function rollback(
     throw conflictError(losses, hint, [{ action: "revert", name, force: true }]);
   }
   refuseUnlessForced(takeBack.conflicts, options, { action: "revert", name });
-  return finish(takeBack, [], idsOf(sources.history.standing(changes)));
+  return finish(takeBack, [], idsOf(sources.history.netChanges(changes)));
 }
 
 function refuseUnlessForced(conflicts: Conflict[], { force }: Options, asRevert: NextStep): void {
@@ -143,7 +149,7 @@ function refuseUnlessForced(conflicts: Conflict[], { force }: Options, asRevert:
 }
 
 /** Records which changes the plan takes back in full, and sums it up. */
-function finish(takeBack: TakeBack, asked: Change[], alsoUndone: string[]): WayBack {
+function finish(takeBack: TakeBack, asked: Change[], alsoUndone: string[]): Reversal {
   const { span, plan, merged, keptFolders, conflicts, isSelected } = takeBack;
   const changes = idsOf(asked);
   const named = new Set([...changes, ...alsoUndone]);
@@ -158,29 +164,24 @@ function idsOf(changes: Change[]): string[] {
   return changes.map(({ id }) => backupId(id));
 }
 
-/** Oldest first, with `changes` themselves in place of their twins in `later`. */
+/** Oldest first, with `changes` themselves in place of their copies in `later`. */
 function withLater(changes: Change[], later: Change[]): Change[] {
   return [...new Map([...later, ...changes].map((change) => [change.id, change])).values()].sort((a, b) => a.id - b.id);
 }
 
 /** A file is known by the name that it had in the change, and by its name now. */
-function fileFilter(span: Span, file: AllowedPath, sources: Sources): (entry: Entry, event: Event) => boolean {
+function fileFilter(span: Span, file: AllowedPath, sources: Sources): (entry: Entry, event: StepEvent) => boolean {
   return (entry, { step }) => {
     const now = span.pathOf(entry);
-    return concerns(step, file, sources) || (now !== undefined && isInside(file.real, now, sources.policy.machine));
+    return affects(step, file.real, sources.policy.machine) ||
+      (now !== undefined && isInside(file.real, now, sources.policy.machine));
   };
-}
-
-function concerns(step: Step, file: AllowedPath, { policy: { machine } }: Sources): boolean {
-  // Making or removing the folder above a file is no change to the file.
-  if (["mkdir", "rmdir", "chmod"].includes(step.op)) return isInside(file.real, step.path, machine);
-  return changedPaths(step).some((path) => overlap(path, file.real, machine));
 }
 
 /** A change's steps, or those of them that concern `file`. */
 export function stepsOn(change: Change, file: AllowedPath | undefined, sources: Sources): Step[] {
   if (!file) return change.steps;
-  const steps = change.steps.filter((step) => concerns(step, file, sources));
+  const steps = change.steps.filter((step) => affects(step, file.real, sources.policy.machine));
   if (steps.length > 0) return steps;
   throw notChanged([change], file);
 }

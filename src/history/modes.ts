@@ -8,7 +8,7 @@ export const OWNER_WRITES = 0o200;
 
 type Context = Pick<Arranger, "plan" | "isSelected" | "conflict"> & { pathOf(entry: Entry): AllowedPath | undefined };
 
-/** Plans the way back for permission bits. */
+/** Plans the reversal of permission bits. */
 export class Modes {
   /** The mode that an entry had before it was made writable for this plan. */
   readonly #lockedModes = new Map<Entry, number>();

@@ -7,14 +7,17 @@ import type { Change } from "../journal/store/changes.ts";
 import { mergeLines } from "../text/diff/merge.ts";
 import { sha256 } from "../text/hash.ts";
 import type { Draft } from "./draft.ts";
-import type { Event } from "./span.ts";
+import type { StepEvent } from "./span.ts";
 
 export interface RewindOptions {
   /** The other events stay in the file. */
-  isSelected(event: Event): boolean;
+  isSelected(event: StepEvent): boolean;
   /** Where the file is not as a step left it, take out just that step's lines. Otherwise it is an overlap. */
   merge: boolean;
 }
+
+/** Takes back every event, with no merging. */
+export const REWIND_ALL: RewindOptions = { isSelected: () => true, merge: false };
 
 /** Something that happened to the file after a selected step, and that taking the step back destroys. */
 export interface Overlap {
@@ -25,7 +28,7 @@ export interface Overlap {
 }
 
 export interface Rewound {
-  /** The newest overlap. The draft has been taken past it. */
+  /** The newest overlap. The draft is rewound all the same. */
   overlap?: Overlap;
   /** Lines from another change or from outside were kept. */
   merged: boolean;
@@ -39,16 +42,16 @@ interface Rewrite {
 }
 
 interface Edit {
-  event: Event;
+  event: StepEvent;
   step: Rewrite | StepOf<"append" | "truncate">;
 }
 
-export function changesBytes({ step }: Event): boolean {
+export function changesBytes({ step }: StepEvent): boolean {
   return ["write", "unlink", "append", "truncate"].includes(step.op);
 }
 
 /** `events` are one file's, oldest first. */
-export function rewind(draft: Draft, events: readonly Event[], { isSelected, merge }: RewindOptions): Rewound {
+export function rewind(draft: Draft, events: readonly StepEvent[], { isSelected, merge }: RewindOptions): Rewound {
   const edits = events.filter(changesBytes).map(editOf).filter((edit, at, all) => !repeats(edit, all[at - 1]));
   const result: Rewound = { merged: false };
   /** The edits that stay, newest first. */
@@ -59,14 +62,14 @@ export function rewind(draft: Draft, events: readonly Event[], { isSelected, mer
     else if (takeBackExactly(draft, step)) continue;
     else if (merge && takeBackLines(draft, step, later)) result.merged = true;
     else {
-      result.overlap ??= { by: culprit(draft, step, later), wasDeleted: !draft.exists };
+      result.overlap ??= { by: conflictingChange(draft, step, later), wasDeleted: !draft.exists };
       takeBackAnyway(draft, step);
     }
   }
   return result;
 }
 
-function editOf(event: Event): Edit {
+function editOf(event: StepEvent): Edit {
   const { step } = event;
   if (step.op === "write") return { event, step: { op: "rewrite", before: step.before, after: step.after } };
   if (step.op === "unlink") return { event, step: { op: "rewrite", before: step.before } };
@@ -157,7 +160,7 @@ function mergerOf(
     const [before, after] = [saved.read(step.before), saved.read(step.after)];
     return (version) => mergeLines(after, before, version);
   }
-  // The next rewrite kept the bytes that an append or a cut only counted.
+  // An append or a cut records only a length, so the bytes come from the next rewrite's old version.
   const next = later.findLast((edit) => edit.step.op === "rewrite")?.step as Rewrite | undefined;
   if (!next?.before || next.before.size < step.length) return undefined;
   const found = saved.read(next.before);
@@ -172,7 +175,7 @@ function mergerOf(
 }
 
 /** The later change after which the step could no longer be taken back. Undefined if an outside edit did that. */
-function culprit(draft: Draft, step: Edit["step"], later: Edit[]): Change | undefined {
+function conflictingChange(draft: Draft, step: Edit["step"], later: Edit[]): Change | undefined {
   const merger = later.length > 0 ? mergerOf(draft, step, later) : undefined;
   const allows = (version: Content | undefined): boolean =>
     (step.op === "rewrite" && version?.hash === step.after?.hash) ||

@@ -52,16 +52,16 @@ export interface ChangeDetails extends timeline.ChangeSummary {
   canBeTakenBack: boolean;
 }
 
-export interface WayBackRequest {
+export interface ReversalRequest {
   path?: string;
   force?: boolean;
 }
 
-/** The history of one server's roots. Its questions change nothing. Its ways back fill a plan, which the caller commits. */
+/** The history of one server's roots. Its queries change nothing. Its reversals fill a plan, which the caller commits. */
 export class HistoryService {
   private constructor(readonly sources: Sources) {}
 
-  /** To plan a way back, open it inside the planner, so that it sees the history under the lock. */
+  /** To plan a reversal, open it inside the planner, so that it sees the history under the lock. */
   static async open({ policy, journal, job }: Omit<Sources, "history">): Promise<HistoryService> {
     if (policy.roots.length === 0) throw noRoots();
     return new HistoryService({ policy, journal, job, history: await journal.history() });
@@ -144,19 +144,19 @@ export class HistoryService {
     throw new ToolError("NOT_FOUND", message, hint, { next: [{ action: "list" }] });
   }
 
-  async undo(plan: Plan, request: WayBackRequest): Promise<goBack.WayBack> {
-    return await goBack.step(plan, "undo", await this.#options(request), this.sources);
+  async undo(plan: Plan, request: ReversalRequest): Promise<goBack.Reversal> {
+    return await goBack.undoOrRedo(plan, "undo", await this.#options(request), this.sources);
   }
 
-  async redo(plan: Plan, request: WayBackRequest): Promise<goBack.WayBack> {
-    return await goBack.step(plan, "redo", await this.#options(request), this.sources);
+  async redo(plan: Plan, request: ReversalRequest): Promise<goBack.Reversal> {
+    return await goBack.undoOrRedo(plan, "redo", await this.#options(request), this.sources);
   }
 
   /** Takes back the changes with these ids, and all that followed the checkpoint. */
   async revert(
     plan: Plan,
-    request: WayBackRequest & { ids?: string[]; checkpoint?: string },
-  ): Promise<goBack.WayBack> {
+    request: ReversalRequest & { ids?: string[]; checkpoint?: string },
+  ): Promise<goBack.Reversal> {
     const { ids = [], checkpoint } = request;
     const since = checkpoint === undefined ? [] : this.#allSince(checkpoint);
     const named = [...new Set(ids)].map((id) => this.sources.history.find(id));
@@ -164,7 +164,7 @@ export class HistoryService {
     return await goBack.revert(plan, changes, await this.#options(request), this.sources);
   }
 
-  async restore(plan: Plan, request: WayBackRequest & { id: string }): Promise<goBack.WayBack> {
+  async restore(plan: Plan, request: ReversalRequest & { id: string }): Promise<goBack.Reversal> {
     const change = this.sources.history.find(request.id);
     return await goBack.restore(plan, change, await this.#options(request), this.sources);
   }
@@ -172,7 +172,7 @@ export class HistoryService {
   async rollback(
     plan: Plan,
     { checkpoint, force = false }: { checkpoint: string; force?: boolean },
-  ): Promise<goBack.WayBack> {
+  ): Promise<goBack.Reversal> {
     const changes = this.#allSince(checkpoint);
     return await goBack.rollback(plan, { name: checkpoint, changes }, { force }, this.sources);
   }
@@ -191,7 +191,7 @@ export class HistoryService {
     return isItself ? itself : await policy.resolve(path, "read");
   }
 
-  async #options({ path, force = false }: WayBackRequest): Promise<goBack.Options> {
+  async #options({ path, force = false }: ReversalRequest): Promise<goBack.Options> {
     return { file: await this.fileAt(path), force };
   }
 
@@ -216,7 +216,7 @@ export class HistoryService {
     return { after: this.sources.history.find(from).id - 1, isBroken: false };
   }
 
-  /** A command such as `undo` is a run of its own, so going back does not start a new one. */
+  /** A command such as `undo` is a run of its own, so a reversal does not count as the newest run. */
   #startOfNewestRun(): Point {
     const { history } = this.sources;
     const newest = history.newestFirst().find(({ operation, kind }) =>

@@ -11,7 +11,7 @@ export interface Place {
 }
 
 /** What one step did to one entry. */
-export interface Event {
+export interface StepEvent {
   /** The step's position in the span. */
   index: number;
   change: Change;
@@ -25,15 +25,15 @@ export interface Event {
 /** One file, link or folder, whatever names it has had. */
 export class Entry {
   /** Oldest first. */
-  readonly events: Event[] = [];
+  readonly events: StepEvent[] = [];
   /** For each name in this folder, the entries that have had it, oldest first. */
-  readonly holders: Map<string, Entry[]> = new Map();
+  readonly occupants: Map<string, Entry[]> = new Map();
   /** Where it is now. Absent if it is gone. */
   place?: Place;
   /** Its last place outside the trash. */
   home?: Place;
 
-  /** Only the top of a file system has a `top`, which is its path. */
+  /** @param top The path, for the top of a file system and for the trash folder. */
   constructor(readonly top?: string) {}
 }
 
@@ -42,7 +42,7 @@ export function isSamePlace(a: Place | undefined, b: Place | undefined): boolean
 }
 
 /** Whether an event made, moved or removed its entry. */
-export function relocates({ from, to }: Event): boolean {
+export function relocates({ from, to }: StepEvent): boolean {
   return !isSamePlace(from, to);
 }
 
@@ -76,7 +76,7 @@ export class Span {
     const folder = this.original(this.#paths.dirname(path));
     if (!folder) return undefined;
     const place = { folder, name: this.#paths.basename(path) };
-    const first = folder.holders.get(place.name)?.[0] ?? this.child(place);
+    const first = folder.occupants.get(place.name)?.[0] ?? this.child(place);
     return isSamePlace(this.placeAt(first, 0), place) ? first : undefined;
   }
 
@@ -91,7 +91,7 @@ export class Span {
 
   /** The entry at a place, if one is known. */
   occupant(place: Place): Entry | undefined {
-    const last = place.folder.holders.get(place.name)?.at(-1);
+    const last = place.folder.occupants.get(place.name)?.at(-1);
     return last && isSamePlace(last.place, place) ? last : undefined;
   }
 
@@ -102,9 +102,9 @@ export class Span {
     entry.place = place;
     if (!place) return entry;
     if (place.folder !== this.trash) entry.home = place;
-    const holders = place.folder.holders.get(place.name);
-    if (holders) holders.push(entry);
-    else place.folder.holders.set(place.name, [entry]);
+    const occupants = place.folder.occupants.get(place.name);
+    if (occupants) occupants.push(entry);
+    else place.folder.occupants.set(place.name, [entry]);
     return entry;
   }
 
@@ -131,7 +131,7 @@ export class Span {
   }
 
   /** The entry, then each folder above it, as far as they exist. */
-  *lineage(entry: Entry): Generator<Entry> {
+  *withAncestors(entry: Entry): Generator<Entry> {
     for (let next: Entry | undefined = entry; next; next = next.place?.folder) yield next;
   }
 
@@ -154,7 +154,7 @@ export class Span {
     return { top: current, names };
   }
 
-  #fold(event: Pick<Event, "index" | "change" | "step">): void {
+  #fold(event: Pick<StepEvent, "index" | "change" | "step">): void {
     const { step } = event;
     const here = this.placeOf(step.path);
     const note = (entry: Entry, to: Place | undefined): void => {
@@ -192,6 +192,6 @@ export class Span {
   #remade(place: Place, removal: Step["op"]): Entry {
     const wasRemovedHere = ({ events, home }: Entry): boolean =>
       events.at(-1)?.step.op === removal && isSamePlace(home, place);
-    return place.folder.holders.get(place.name)?.findLast(wasRemovedHere) ?? new Entry();
+    return place.folder.occupants.get(place.name)?.findLast(wasRemovedHere) ?? new Entry();
   }
 }

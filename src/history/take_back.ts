@@ -1,4 +1,4 @@
-// Plans the way back for the selected events of a span: the bytes of each file, then places, then modes.
+// Plans the reversal of the selected events of a span: the bytes of each file, then places, then modes.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
@@ -12,8 +12,8 @@ import { Arrangement, type Arranger, recordedPath } from "./arrange.ts";
 import { type Conflict, type ConflictKind, conflictOf } from "./conflicts.ts";
 import { Draft } from "./draft.ts";
 import { Modes, OWNER_WRITES } from "./modes.ts";
-import { changesBytes, rewind, type RewindOptions } from "./rewind.ts";
-import { type Entry, type Event, isSamePlace, type Place, relocates, type Span } from "./span.ts";
+import { changesBytes, rewind, REWIND_ALL, type RewindOptions } from "./rewind.ts";
+import { type Entry, isSamePlace, type Place, relocates, type Span, type StepEvent } from "./span.ts";
 import { wantedPlace } from "./wanted_place.ts";
 
 export interface TakeBackOptions extends RewindOptions {
@@ -34,10 +34,10 @@ export class TakeBack implements Arranger {
   /** New folders that stay because something else is in them now. */
   readonly keptFolders: string[] = [];
   /** The events that had put something in the way of a restored file. */
-  readonly displaced: Event[] = [];
+  readonly displaced: StepEvent[] = [];
   readonly isSelected: RewindOptions["isSelected"];
   readonly #conflicts = new Map<string, Conflict>();
-  /** The entries whose bytes have been seen to. */
+  /** The entries whose bytes have been rewound. */
   readonly #rewound = new Set<Entry>();
   readonly #modes: Modes;
 
@@ -87,14 +87,14 @@ export class TakeBack implements Arranger {
     const edited = entries.filter((entry) =>
       entry.events.some((event) => this.isSelected(event) && changesBytes(event)) && !this.#isOwnFile(entry, wanted)
     );
-    for (const entry of entries) if (entry.holders.size > 0) this.#modes.unlock(entry);
-    for (const twins of this.#byInode(edited.filter((entry) => this.pathOf(entry)))) {
-      await this.#rewindFile(twins, this.pathOf(twins[0])!);
+    for (const entry of entries) if (entry.occupants.size > 0) this.#modes.unlock(entry);
+    for (const hardLinks of this.#byInode(edited.filter((entry) => this.pathOf(entry)))) {
+      await this.#rewindFile(hardLinks, this.pathOf(hardLinks[0])!);
     }
     const arrangement = new Arrangement(this, wanted);
     await arrangement.plan();
     for (const entry of edited) {
-      if (this.#rewound.has(entry) || arrangement.isUnmade(entry)) continue;
+      if (this.#rewound.has(entry) || arrangement.didNotExist(entry)) continue;
       // A file that is gone is looked for under its last name.
       const path = this.pathOf(entry) ?? recordedPath(plan, span.pathTo(span.livePlace(entry.home!)));
       await this.#rewindFile([entry], path, arrangement.removalOf(entry)?.change);
@@ -114,7 +114,7 @@ export class TakeBack implements Arranger {
     return real === undefined ? undefined : recordedPath(this.plan, real);
   }
 
-  /** Sends to the trash what has taken a path. "As it was then" may do so freely with what history accounts for. */
+  /** Sends to the trash what has taken a path. For restore, that is no conflict if history accounts for it. */
   async displace(path: AllowedPath, occupant: Entry | undefined): Promise<void> {
     const isKnown = occupant !== undefined && this.#isAsRecorded(occupant, path);
     if (isKnown && this.options.keepsPaths) this.displaced.push(...occupant.events);
@@ -128,7 +128,7 @@ export class TakeBack implements Arranger {
     if (!entry.events.some(relocates)) return false;
     if (plan.kind(path) !== "dir") {
       const draft = new Draft(plan, path, this.history);
-      return !rewind(draft, entry.events, { isSelected: () => true, merge: false }).overlap;
+      return !rewind(draft, entry.events, REWIND_ALL).overlap;
     }
     return entry.events[0].step.op !== "mkdir" ||
       plan.entries(path).every(({ name, path }) => this.#isAsRecorded(span.child({ folder: entry, name }), path));
@@ -146,14 +146,14 @@ export class TakeBack implements Arranger {
   #byInode(entries: Entry[]): Entry[][] {
     const identity = (entry: Entry): unknown => {
       const path = this.pathOf(entry)!;
-      const facts = stat(path);
-      const isShared = facts?.kind === "file" && facts.links > 1;
-      return isShared ? [identityOf(path), facts.size, facts.modified?.getTime()].join() : entry;
+      const info = stat(path);
+      const isShared = info?.kind === "file" && info.links > 1;
+      return isShared ? [identityOf(path), info.size, info.modified?.getTime()].join() : entry;
     };
     return [...Map.groupBy(entries, identity).values()];
   }
 
-  #draftOf(events: readonly Event[], path: AllowedPath | undefined, deletedBy?: Change): Draft {
+  #draftOf(events: readonly StepEvent[], path: AllowedPath | undefined, deletedBy?: Change): Draft {
     const draft = new Draft(this.plan, path, this.history);
     const { overlap, merged } = rewind(draft, events, this.options);
     if (path && overlap) {
@@ -163,21 +163,21 @@ export class TakeBack implements Arranger {
     return draft;
   }
 
-  async #rewindFile(twins: Entry[], path: AllowedPath, deletedBy?: Change): Promise<void> {
+  async #rewindFile(hardLinks: Entry[], path: AllowedPath, deletedBy?: Change): Promise<void> {
     const { plan } = this;
     await plan.job.yieldIfDue();
-    for (const entry of twins) this.#rewound.add(entry);
-    const events = twins.flatMap((entry) => entry.events).sort((a, b) => a.index - b.index);
+    for (const entry of hardLinks) this.#rewound.add(entry);
+    const events = hardLinks.flatMap((entry) => entry.events).sort((a, b) => a.index - b.index);
     const draft = this.#draftOf(events, path, deletedBy);
     if (!draft.exists) return;
     if (draft.isRewritten) {
       if (plan.kind(path) && !this.#isEditable(path)) await plan.trash(path);
-      this.#modes.unlock(twins[0]);
-      return plan.putBack(path, draft.bytes(), this.#writeOptions(twins[0]));
+      this.#modes.unlock(hardLinks[0]);
+      return plan.putBack(path, draft.bytes(), this.#writeOptions(hardLinks[0]));
     }
     const cut = plan.readPart(path, draft.kept, Infinity);
     if (Buffer.compare(cut, draft.tail) === 0) return;
-    this.#modes.unlock(twins[0]);
+    this.#modes.unlock(hardLinks[0]);
     if (cut.length > 0) plan.truncate(path, draft.kept, cut);
     if (draft.tail.length > 0) plan.append(path, draft.tail);
   }
@@ -242,15 +242,15 @@ export class TakeBack implements Arranger {
   #laterChangeIn(top: Entry): Change | undefined {
     const start = top.events.find(this.isSelected)!.index;
     const inside = new Set([top]);
-    for (const { holders } of inside) for (const entry of [...holders.values()].flat()) inside.add(entry);
+    for (const { occupants } of inside) for (const entry of [...occupants.values()].flat()) inside.add(entry);
     const changes = [...inside]
       .flatMap((entry) => entry === top ? entry.events.filter(changesBytes) : entry.events)
       .filter((event) => event.index > start && !this.isSelected(event))
       .map(({ change }) => change);
-    return this.history.standing(changes).at(-1);
+    return this.history.netChanges(changes).at(-1);
   }
 
-  /** A moved file keeps its time. If other bytes had its name meanwhile, `make` must see that it is new there. */
+  /** A moved file keeps its time. If another file had its name meanwhile, touch it, so that `make` rebuilds. */
   #touchIfReplacing(entry: Entry): void {
     const path = this.pathOf(entry);
     if (!path) return;
@@ -261,6 +261,6 @@ export class TakeBack implements Arranger {
       if (kind !== "dir" || stat(inner)?.kind !== "dir" || !this.plan.policy.permits(inner, "read")) return;
       for (const child of this.plan.entries(inner)) visit(child.path, false);
     };
-    visit(path, folder.holders.get(name)!.some((holder) => holder !== entry));
+    visit(path, folder.occupants.get(name)!.some((occupant) => occupant !== entry));
   }
 }

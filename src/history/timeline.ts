@@ -7,7 +7,7 @@ import { isInside } from "../policy/paths.ts";
 import type { Sources } from "./present.ts";
 
 const PATHS_SHOWN = 3;
-/** How many changes past a page are looked at. Beyond that the store's own count stands in, so a page stays cheap. */
+/** How many changes past a page are looked at. Beyond that the store's own count is used, so a page stays cheap. */
 const COUNTED_AT_MOST = 200;
 
 export interface ChangeSummary {
@@ -71,12 +71,12 @@ export async function timeline(filter: TimelineFilter, sources: Sources): Promis
   const places = file ? [file.real] : policy.roots.map((root) => root.real);
   const matches = await matcherOf(filter, sources);
   const isSearch = Boolean(filter.pathText || filter.tool || filter.client || filter.sinceTime || after);
-  let marks = checkpoints.of(policy.roots[0].real).filter((mark) =>
+  let pendingCheckpoints = checkpoints.of(policy.roots[0].real).filter((mark) =>
     mark.time >= sinceTime && mark.after_change >= after
   );
-  const takeMarks = (id: number): CheckpointSummary[] => {
-    const newer = marks.filter((mark) => mark.after_change >= id);
-    marks = marks.filter((mark) => mark.after_change < id);
+  const takeCheckpoints = (id: number): CheckpointSummary[] => {
+    const newer = pendingCheckpoints.filter((mark) => mark.after_change >= id);
+    pendingCheckpoints = pendingCheckpoints.filter((mark) => mark.after_change < id);
     return newer.map(({ name, time }) => ({ name, time }));
   };
   const page: Timeline = {
@@ -98,14 +98,14 @@ export async function timeline(filter: TimelineFilter, sources: Sources): Promis
       page.isNewestHidden ||= found === 0;
     }
     if (!change || !matches.paths(change)) continue;
-    const newerMarks = takeMarks(change.id);
+    const newer = takeCheckpoints(change.id);
     if (found++ < offset) continue;
-    if (page.changes.length < limit) page.changes.push({ ...summarize(change, sources), checkpoints: newerMarks });
+    if (page.changes.length < limit) page.changes.push({ ...summarize(change, sources), checkpoints: newer });
     else if (++page.older > COUNTED_AT_MOST && !isSearch) {
       return { ...page, older: Math.max(page.older, changes.count(places) - offset - limit), isEstimate: true };
     }
   }
-  return { ...page, firstCheckpoints: page.older === 0 ? takeMarks(0) : [] };
+  return { ...page, firstCheckpoints: page.older === 0 ? takeCheckpoints(0) : [] };
 }
 
 async function matcherOf(
@@ -125,7 +125,7 @@ async function matcherOf(
 export function summarize(change: Change, { policy, history }: Pick<Sources, "policy" | "history">): ChangeSummary {
   const { id, time, operation, server, client, linesAdded, linesRemoved, target, steps } = change;
   const paths = [...new Set(worthShowing(steps, policy.machine).map((step) => changedPaths(step).at(-1)!))];
-  const taker = history.takenBackBy(id);
+  const reversal = history.takenBackBy(id);
   return {
     id: backupId(id),
     time,
@@ -137,7 +137,7 @@ export function summarize(change: Change, { policy, history }: Pick<Sources, "po
     linesAdded,
     linesRemoved,
     target: target === null ? undefined : backupId(target),
-    takenBackBy: taker === undefined ? undefined : backupId(taker),
+    takenBackBy: reversal === undefined ? undefined : backupId(reversal),
   };
 }
 

@@ -20,12 +20,12 @@ export interface TrashItem {
 }
 
 export function trashItem({ id, path, time }: TrashEntry, { history, policy }: Sources): TrashItem {
-  const facts = stat(history.store.trash.location(id));
+  const info = stat(history.store.trash.location(id));
   return {
     id,
     path: policy.show(path),
-    kind: facts?.kind,
-    size: facts?.kind === "file" ? facts.size : undefined,
+    kind: info?.kind,
+    size: info?.kind === "file" ? info.size : undefined,
     time,
   };
 }

@@ -1,5 +1,5 @@
 import type { Arranger } from "./arrange.ts";
-import { type Entry, type Event, isSamePlace, type Place, relocates } from "./span.ts";
+import { type Entry, isSamePlace, type Place, relocates, type StepEvent } from "./span.ts";
 
 type Context = Pick<Arranger, "plan" | "span" | "isSelected" | "conflict">;
 
@@ -10,14 +10,14 @@ type Context = Pick<Arranger, "plan" | "span" | "isSelected" | "conflict">;
 export function wantedPlace(entry: Entry, context: Context, keepsPaths = false): Place | undefined {
   const { plan, span, isSelected } = context;
   let { place } = entry;
-  let later: Event | undefined;
+  let later: StepEvent | undefined;
   for (const event of entry.events.filter(relocates).reverse()) {
     const { from, to } = event;
     if (!isSelected(event)) {
       later ??= event;
       continue;
     }
-    // What a step brought into being is removed wherever it has been moved since.
+    // What a step created is removed wherever it has been moved since.
     const follows = !from || from.folder === span.trash;
     if (!follows && later && !isSamePlace(place, to) && !isSamePlace(place, from)) {
       const kind = later.to && later.to.folder !== span.trash ? "moved" : "deleted";
@@ -28,6 +28,8 @@ export function wantedPlace(entry: Entry, context: Context, keepsPaths = false):
   }
   const folderThen = place && keepsPaths ? span.pathOf(place.folder, 0) : undefined;
   const followsFolder = folderThen === undefined || isSamePlace(place, entry.place) ||
-    span.lineage(place!.folder).some(({ events }) => events.some((event) => isSelected(event) && relocates(event)));
+    span.withAncestors(place!.folder).some(({ events }) =>
+      events.some((event) => isSelected(event) && relocates(event))
+    );
   return followsFolder ? place : { folder: span.at(folderThen), name: place!.name };
 }

@@ -4,28 +4,29 @@ import type { RootRequest, Settings } from "../base/settings.ts";
 
 const WAIT_MS = 3000;
 
-/** Decides which roots hold, from the owner's folders, the client's roots and the roots mode. */
+/** Decides which roots apply, from the owner's folders, the client's roots and the roots mode. */
 export class Roots {
   /** Resolves to the error if the fences could not be raised around roots that came after the start. */
   readonly failure: Promise<unknown>;
   /** Asks the client for its roots. Whoever has the connection sets it. */
   askClient: () => Promise<string[]> = () => Promise.resolve([]);
 
-  readonly #clientCounts: boolean;
-  readonly #fail: (error: unknown) => void;
+  readonly #usesClientRoots: boolean;
+  readonly #failure = Promise.withResolvers<unknown>();
   #clientPaths: string[] = [];
   #applied?: string;
   #settled?: Promise<void>;
-  #newestQuestion = 0;
-  #newestAnswer = 0;
+  #lastAsked = 0;
+  #lastAnswered = 0;
   #closed = false;
 
-  /** `setRoots` is called at once if the client has no say, and otherwise whenever the roots change. */
+  /** `setRoots` is called at once if the client's roots are not used, and otherwise whenever the roots change. */
   constructor(private readonly settings: Settings, private readonly setRoots: (roots: RootRequest[]) => void) {
-    const { promise, resolve } = Promise.withResolvers<unknown>();
-    [this.failure, this.#fail] = [promise, resolve];
-    this.#clientCounts = settings.rootsMode === "auto" ? settings.roots.length === 0 : settings.rootsMode !== "ignore";
-    if (!this.#clientCounts) this.#apply();
+    this.failure = this.#failure.promise;
+    this.#usesClientRoots = settings.rootsMode === "auto"
+      ? settings.roots.length === 0
+      : settings.rootsMode !== "ignore";
+    if (!this.#usesClientRoots) this.#apply();
   }
 
   /** Resolves when a call may go ahead: the client has answered, or has had its 3 seconds. */
@@ -36,10 +37,12 @@ export class Roots {
 
   /** Asks the client again. An answer applies however late it is, unless a newer question has been answered. */
   refresh(): void {
-    if (!this.#clientCounts) return;
-    const question = ++this.#newestQuestion;
+    if (!this.#usesClientRoots) return;
+    const question = ++this.#lastAsked;
     const answered = this.askClient().then((paths) => {
-      if (question > this.#newestAnswer) [this.#newestAnswer, this.#clientPaths] = [question, paths];
+      if (question < this.#lastAnswered) return;
+      this.#lastAnswered = question;
+      this.#clientPaths = paths;
     }, (error) => {
       if (!this.#closed) log("warn", `The client's roots could not be read: ${messageOf(error)}`);
     });
@@ -47,11 +50,11 @@ export class Roots {
     const waited = new Promise((resolve) => timer = setTimeout(resolve, WAIT_MS))
       .then(() => log("warn", "The client has not sent its roots. Going on without them until it does."));
     this.#settled = Promise.race([answered, waited]).then(() => this.#apply());
-    this.#settled.catch(this.#fail);
+    this.#settled.catch(this.#failure.resolve);
     answered.then(() => {
       clearTimeout(timer);
       this.#apply();
-    }).catch(this.#fail);
+    }).catch(this.#failure.resolve);
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 // The signals that ask the process to stop.
 
-/** After the rollbacks, how long a stopping process waits for calls that do not heed their cancellation. */
+/** How long a stopping process waits for calls that ignore their cancellation, once changes are unwound. */
 export const CLOSING_MS = 2000;
 
 /** Each with the exit code that a shell gives it. On Windows they are the console's events, with Ctrl-Break. */

@@ -2,13 +2,13 @@ import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
 import type { Policy } from "../policy/policy.ts";
-import { overlap } from "./scope.ts";
+import { affects, overlap } from "./scope.ts";
 import { changedPaths, type Content } from "./steps/steps.ts";
 import type { Change, ChangeHeader } from "./store/changes.ts";
 import type { Store } from "./store/store.ts";
 import type { TrashEntry } from "./store/trash.ts";
 
-/** A change to step back or forward. `latest` is the record whose steps are to be reversed. */
+/** A change to undo or redo. `latest` is the record whose steps are to be reversed. */
 export interface Reversible {
   change: Change;
   latest: Change;
@@ -25,7 +25,7 @@ export function isBackupId(text: string): boolean {
 
 /** One server's view of the log: only changes wholly inside its roots and readable under its rules. */
 export class History {
-  readonly #takers = new Map<number, number | undefined>();
+  readonly #reversalOf = new Map<number, number | undefined>();
 
   constructor(readonly store: Store, private readonly policy: Policy, private readonly serverId: string) {}
 
@@ -40,21 +40,21 @@ export class History {
 
   /** The change that took this one back, unless that was taken back in turn. */
   takenBackBy(id: number): number | undefined {
-    if (!this.#takers.has(id)) {
+    if (!this.#reversalOf.has(id)) {
       const reversals = this.store.changes.reversalsOf(id);
       const lastRedo = reversals.findLast(({ kind, target }) => kind === "redo" && target === id)?.id ?? 0;
-      const taker = reversals.findLast((it) => it.id > lastRedo && this.takenBackBy(it.id) === undefined);
-      this.#takers.set(id, taker?.id);
+      const reversal = reversals.findLast((it) => it.id > lastRedo && this.takenBackBy(it.id) === undefined);
+      this.#reversalOf.set(id, reversal?.id);
     }
-    return this.#takers.get(id);
+    return this.#reversalOf.get(id);
   }
 
   /** Those of `changes` that do not cancel out, as a change and its undo do. Each once, oldest first. */
-  standing(changes: readonly Change[]): Change[] {
+  netChanges(changes: readonly Change[]): Change[] {
     const ids = new Set(changes.map(({ id }) => id));
     const cancelled = new Set(changes.flatMap(({ id }) => {
-      const taker = this.takenBackBy(id);
-      return taker !== undefined && ids.has(taker) ? [id, taker] : [];
+      const reversal = this.takenBackBy(id);
+      return reversal !== undefined && ids.has(reversal) ? [id, reversal] : [];
     }));
     return [...new Set(changes)].filter(({ id, target }) => !cancelled.has(id) && !ids.has(target ?? 0))
       .sort((a, b) => a.id - b.id);
@@ -82,7 +82,7 @@ export class History {
   }
 
   canRead(real: string): boolean {
-    // Taken as a folder, it meets the rules for files too, and what it was is no longer known.
+    // Its kind is no longer known. Checked as a folder, it meets the rules for both kinds.
     const path = this.policy.at(real, true);
     return path !== undefined && this.policy.permits(path, "read");
   }
@@ -175,10 +175,9 @@ export class History {
   }
 
   touches({ steps, scope }: Change, file: AllowedPath): boolean {
-    // Making or removing the folder above a file is no change to the file.
-    const paths = steps.flatMap((step) =>
-      /^(mkdir|rmdir|chmod)$/.test(step.op) && step.path.length < file.real.length ? [] : changedPaths(step)
-    );
-    return (steps.length > 0 ? paths : [scope]).some((path) => overlap(path, file.real, this.policy.machine));
+    const { machine } = this.policy;
+    return steps.length > 0
+      ? steps.some((step) => affects(step, file.real, machine))
+      : overlap(scope, file.real, machine);
   }
 }

@@ -24,7 +24,7 @@ import { Store } from "./store/store.ts";
 
 type Interrupted = Unfinished & { steps: Step[]; isOurs: boolean };
 
-/** A server's way into the store: it opens it on first use, locks the roots, and recovers from crashes. */
+/** A server's access to the store. It opens the store on first use, locks the roots, and recovers from crashes. */
 export class Journal {
   readonly seen: Seen = new Seen();
   readonly paths: JournalPaths;
@@ -71,12 +71,12 @@ export class Journal {
     });
   }
 
-  /** `locked`, for work that frees room and so must run on a full disk too. */
+  /** `locked`, for work that frees disk space and so must run on a full disk too. */
   discarding<T>(work: (store: Store) => Promise<T>, job: Job): Promise<T> {
     return withReserve(this.paths, () => this.locked(work, job));
   }
 
-  /** Rolls back what a crash left in our roots. A store that does not open is reported by the first change. */
+  /** Unwinds what a crash left in our roots. A store that does not open is reported by the first change. */
   async recoverAtStart(): Promise<void> {
     if (this.setup.settings.readonly) return;
     await bestEffort("look for an interrupted change", async () => {
@@ -86,7 +86,7 @@ export class Journal {
     });
   }
 
-  /** Refuses to build on an interrupted change that reaches outside our roots, since we cannot roll that back. */
+  /** Refuses to build on an interrupted change that reaches outside our roots, since we cannot unwind that. */
   requireSettled(store: Store, steps: readonly Step[]): void {
     const unsettled = new PathSet(this.policy.machine);
     for (const { phase, isOurs, steps } of this.#interrupted(store)) {

@@ -1,5 +1,5 @@
 import type { Machine } from "../base/machine.ts";
-import { foldCase, isOnWindowsVolume, pathsOf, volumeOf } from "../policy/paths.ts";
+import { foldCase, isOnWindowsVolume, volumeOf, withAncestors } from "../policy/paths.ts";
 
 /** A set of real paths that finds overlaps in time that depends on a path's depth, not on the size of the set. */
 export class PathSet {
@@ -10,7 +10,7 @@ export class PathSet {
 
   add(paths: readonly string[]): void {
     for (const path of paths) {
-      const [itself, ...above] = this.#lineage(path);
+      const [itself, ...above] = this.#ancestry(path);
       this.#members.add(itself);
       for (const folder of above) this.#aboveMembers.add(folder);
     }
@@ -19,16 +19,13 @@ export class PathSet {
   /** Whether one of `paths` is a member, holds one or lies inside one. */
   overlaps(paths: readonly string[]): boolean {
     return this.#members.size > 0 && paths.some((path) => {
-      const lineage = this.#lineage(path);
-      return this.#aboveMembers.has(lineage[0]) || lineage.some((place) => this.#members.has(place));
+      const ancestry = this.#ancestry(path);
+      return this.#aboveMembers.has(ancestry[0]) || ancestry.some((place) => this.#members.has(place));
     });
   }
 
-  #lineage(path: string): string[] {
-    const { dirname } = pathsOf(this.machine);
+  #ancestry(path: string): string[] {
     const ignoresCase = isOnWindowsVolume(path, this.machine) || volumeOf(path, this.machine)?.ignoresCase;
-    const lineage = [ignoresCase ? foldCase(path) : path];
-    for (let place = lineage[0]; dirname(place) !== place;) lineage.push(place = dirname(place));
-    return lineage;
+    return withAncestors(ignoresCase ? foldCase(path) : path, this.machine);
   }
 }

@@ -14,7 +14,7 @@ import { DAY } from "../base/settings.ts";
 import type { Caller } from "../host/session.ts";
 import type { Approval, Progress } from "../threads/core_messages.ts";
 
-/** The SDK gives up after a minute by default, and a person may be away for longer. */
+/** For requests that a person answers. The SDK gives up after a minute by default, and a person may be away for longer. */
 export const LONG_TIMEOUT = { timeout: DAY };
 
 const LONGEST_NAME = 64;

@@ -51,7 +51,7 @@ export function readIncoming(line: Line): Incoming {
   const fields: Fields = Object(value);
   if (!("method" in fields) && ("result" in fields || "error" in fields)) {
     if (isJSONRPCResultResponse(value) || isJSONRPCErrorResponse(value)) return { message: value };
-    // To answer an answer could start an endless exchange.
+    // Replying to a response could start an endless exchange.
     log("warn", "A malformed response from the client was dropped.");
     return {};
   }

@@ -48,16 +48,17 @@ export function registerTools(server: McpServer, options: ToolsOptions): Registr
     rootsMode: "ignore",
     embedded: true,
   };
-  // The SDK lists each schema as it is given here, and lets every value through to the core's generous reading.
-  const passing = (schema: object): z.ZodObject => z.looseObject({}).meta({ ...schema, additionalProperties: true });
+  // The SDK lists each schema as it is given here, and lets every value through to the core's lenient parsing.
+  const passThrough = (schema: object): z.ZodObject =>
+    z.looseObject({}).meta({ ...schema, additionalProperties: true });
   for (const { name, description, inputSchema, outputSchema, annotations } of listTools(settings)) {
     server.registerTool(
       name,
       {
         description,
         annotations,
-        inputSchema: passing(inputSchema),
-        outputSchema: outputSchema && passing(outputSchema),
+        inputSchema: passThrough(inputSchema),
+        outputSchema: outputSchema && passThrough(outputSchema),
       },
       (args: Record<string, unknown>, context: CallContext) =>
         session.call(name, args, callerOf(server.server, context)),

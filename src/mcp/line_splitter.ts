@@ -16,7 +16,7 @@ export type Line = Uint8Array | LongLine;
 export class LineSplitter {
   #pieces: Uint8Array[] = [];
   #size = 0;
-  /** Set once the line in hand is over the limit. From then on `#pieces` holds only its tail. */
+  /** Set once the current line is over the limit. From then on `#pieces` holds only its tail. */
   #head?: string;
 
   constructor(private readonly limit: number) {}
@@ -33,11 +33,13 @@ export class LineSplitter {
     if (start < chunk.length) this.#keep(Buffer.from(chunk.subarray(start)));
   }
 
-  /** The line in hand, complete or not. */
+  /** Removes and returns the current line, complete or not. */
   take(): Line {
     const bytes = Buffer.concat(this.#pieces);
     const line = this.#head === undefined ? bytes : { head: this.#head, tail: bytes.toString(), size: this.#size };
-    [this.#pieces, this.#size, this.#head] = [[], 0, undefined];
+    this.#pieces = [];
+    this.#size = 0;
+    this.#head = undefined;
     return line;
   }
 

@@ -45,7 +45,10 @@ export function answerToolCalls(transport: Transport, server: Server, session: P
 
   transport.onmessage = (message: JSONRPCMessage): void => {
     if (!("method" in message)) return passOn?.(message);
-    if (message.method === "tools/call" && "id" in message) return void answer(message);
+    if (message.method === "tools/call" && "id" in message) {
+      answer(message);
+      return;
+    }
     if (message.method === "notifications/cancelled") running.get(message.params?.requestId as RequestId)?.abort();
     passOn?.(message);
     earlierHandled = new Promise((resolve) => setTimeout(resolve));

@@ -23,8 +23,8 @@ export class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
 
   /** The requests that still need a response: the client's, and ours. */
-  readonly #owed = new Set<RequestId>();
-  readonly #awaited = new Set<RequestId>();
+  readonly #incoming = new Set<RequestId>();
+  readonly #outgoing = new Set<RequestId>();
   readonly #writes = new Queue();
   #inputEnded = false;
   #closed = false;
@@ -34,15 +34,15 @@ export class LineTransport implements Transport {
   start(): Promise<void> {
     this.#readAll().catch((error) => log("error", `Reading from the client failed: ${messageOf(error)}`)).then(() => {
       this.#inputEnded = true;
-      this.#windDown();
+      this.#closeWhenAnswered();
     });
     return Promise.resolve();
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    track(message, this.#awaited, this.#owed);
+    track(message, this.#outgoing, this.#incoming);
     const written = this.#write(message);
-    if (this.#inputEnded) this.#windDown();
+    if (this.#inputEnded) this.#closeWhenAnswered();
     return written;
   }
 
@@ -71,7 +71,7 @@ export class LineTransport implements Transport {
   }
 
   #deliver(message: JSONRPCMessage): void {
-    track(message, this.#owed, this.#awaited);
+    track(message, this.#incoming, this.#outgoing);
     this.onmessage?.(message);
   }
 
@@ -81,12 +81,12 @@ export class LineTransport implements Transport {
     return this.#writes.run(() => writeAll(this.output, line)).catch(() => this.close());
   }
 
-  #windDown(): void {
+  #closeWhenAnswered(): void {
     // No response can come now, and a call may be waiting for one.
-    for (const id of this.#awaited) {
+    for (const id of this.#outgoing) {
       this.#deliver({ jsonrpc: "2.0", id, error: { code: ErrorCode.ConnectionClosed, message: "stdin is closed" } });
     }
-    if (this.#owed.size === 0) this.#writes.run(() => this.close());
+    if (this.#incoming.size === 0) this.#writes.run(() => this.close());
   }
 }
 

@@ -21,7 +21,7 @@ export class JournalPaths {
     return access === "write" || access === "ask";
   }
 
-  /** Checks again, just before use, that a step's path is ours and that no link has crept in above it. */
+  /** Checks again, just before use, that a step's path is ours and that no link has appeared above it. */
   ofStep(real: string): AllowedPath {
     const { machine } = this.policy;
     const root = this.policy.rootOf(real);
@@ -29,15 +29,17 @@ export class JournalPaths {
     if (real !== root?.real) {
       const folder = pathsOf(machine).dirname(real);
       const found = probe.realPath(folder) ?? folder;
-      const same = found === folder || (machine.os !== "linux" && comparable(found) === comparable(folder));
-      if (!same) throw moved(this.policy.show(real));
+      if (found !== folder && !this.#isRespelling(found, folder)) throw moved(this.policy.show(real));
     }
     return grant({ real, given: real, shown: this.policy.show(real) });
   }
-}
 
-function comparable(path: string): string {
-  return foldCase(normalWindowsPath(path, "C:\\").normalize());
+  /** Outside Linux, realpath gives the disk's own spelling of a path, which may differ without any link. */
+  #isRespelling(found: string, folder: string): boolean {
+    if (this.policy.machine.os === "linux") return false;
+    const [a, b] = [found, folder].map((path) => normalWindowsPath(path, "C:\\").normalize());
+    return this.policy.volumes.ignoresCase(folder) === false ? a === b : foldCase(a) === foldCase(b);
+  }
 }
 
 function moved(path: string): ToolError {

@@ -42,12 +42,12 @@ export class Locator {
       let current = entry?.root.real ?? pending;
       let target: string | undefined;
       while (target === undefined && names.length > 0) {
-        const step = this.#step(current, names.shift()!, view);
-        if (names.length > 0 || followsLast) target = step.linkTarget;
-        if (target === undefined) current = step.path;
+        const child = this.#child(current, names.shift()!, view);
+        if (names.length > 0 || followsLast) target = child.linkTarget;
+        if (target === undefined) current = child.path;
       }
       if (target === undefined && climb.length === 0) return current;
-      [pending, climb] = this.#onward(current, target ?? ".", [...names, ...climb]);
+      [pending, climb] = this.#followLink(current, target ?? ".", [...names, ...climb]);
     }
     throw new ToolError("IO", "The path leads into a loop of links.", "Remove one of the links with delete_file.");
   }
@@ -85,13 +85,13 @@ export class Locator {
   }
 
   /** One name below a real folder, spelled as the disk spells it. */
-  #step(folder: string, name: string, view?: PlannedView): { path: string; linkTarget?: string } {
+  #child(folder: string, name: string, view?: PlannedView): { path: string; linkTarget?: string } {
     const paths = pathsOf(this.machine);
     // A link can lead onto a Windows volume, or to a name that the caller never spelled.
     if (hasWindowsNames(folder, this.machine)) checkWindowsName(name);
     const planned = view?.plannedAt(paths.join(folder, name));
     if (planned) {
-      const unaliased = isOnWindowsVolume(folder, this.machine) ? this.#unaliased(folder, name) : name;
+      const unaliased = isOnWindowsVolume(folder, this.machine) ? this.#refuseAlias(folder, name) : name;
       return { path: paths.join(folder, unaliased), ...planned };
     }
     const path = paths.join(folder, this.#nameOnDisk(folder, name));
@@ -104,19 +104,19 @@ export class Locator {
     const caseless = this.volumes.ignoresCase(folder) ?? true;
     if (!caseless && /^[ -~]*$/.test(name)) return name;
     const kind = this.probes.kindAt(path);
-    if (kind === undefined) return onlyTwin(name, this.probes.namesIn(folder), (text) => text.normalize()) ?? name;
+    if (kind === undefined) return uniqueMatch(name, this.probes.namesIn(folder), (text) => text.normalize()) ?? name;
     if (!caseless) return name;
     // Linux's realpath repeats the letter case that it was given, so there only a listing tells.
     const resolved = kind === "link" || this.machine.os === "linux" ? undefined : this.probes.realPath(path);
     if (resolved !== undefined) return paths.basename(resolved);
     const listed = this.probes.namesIn(folder);
-    return onlyTwin(name, listed, (text) => foldCase(text.normalize())) ??
-      onlyTwin(name, listed, (text) => foldCase(foldWidely(text))) ??
-      this.#unaliased(folder, name);
+    return uniqueMatch(name, listed, (text) => foldCase(text.normalize())) ??
+      uniqueMatch(name, listed, (text) => foldCase(foldWidely(text))) ??
+      this.#refuseAlias(folder, name);
   }
 
   /** A name that exists but is in no listing may be an alias, which could hide what the rules look for. */
-  #unaliased(folder: string, name: string): string {
+  #refuseAlias(folder: string, name: string): string {
     // An 8.3 name, or one with the trailing dot or space that FAT drops.
     if (!/~\d|[. ]$/.test(name)) return name;
     throw new ToolError(
@@ -126,8 +126,8 @@ export class Locator {
     );
   }
 
-  /** Splits before a `..` that follows a name, which could be a link. Only Windows drops such a pair unseen. */
-  #onward(folder: string, target: string, rest: string[]): [pending: string, climb: string[]] {
+  /** Splits before a `..` that follows a name, which could be a link. Only Windows drops such a pair without looking at the disk. */
+  #followLink(folder: string, target: string, rest: string[]): [pending: string, climb: string[]] {
     const paths = pathsOf(this.machine);
     if (this.machine.os === "windows") return [paths.join(normalWindowsPath(target, folder), ...rest), []];
     const segments = [...target.split("/"), ...rest];
@@ -143,9 +143,9 @@ export class Locator {
 }
 
 /** `name` if the folder lists it, else the one listed name that equals it in `form`. */
-function onlyTwin(name: string, names: string[], form: (text: string) => string): string | undefined {
+function uniqueMatch(name: string, names: string[], form: (text: string) => string): string | undefined {
   if (names.includes(name)) return name;
   const wanted = form(name);
-  const twins = names.filter((other) => form(other) === wanted);
-  return twins.length === 1 ? twins[0] : undefined;
+  const matches = names.filter((other) => form(other) === wanted);
+  return matches.length === 1 ? matches[0] : undefined;
 }

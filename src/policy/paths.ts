@@ -11,6 +11,12 @@ export function pathsOf(machine: Machine): typeof posix {
   return machine.os === "windows" ? win32 : posix;
 }
 
+/** `path`, then each folder above it. */
+export function withAncestors(path: string, machine: Machine): string[] {
+  const folder = pathsOf(machine).dirname(path);
+  return folder === path ? [path] : [path, ...withAncestors(folder, machine)];
+}
+
 /** The mount that holds `path`. Of two at one point, the later one covers the earlier. */
 export function mountOf(path: string, machine: Machine): Mount | undefined {
   let found: Mount | undefined;

@@ -170,15 +170,15 @@ export class Policy {
   }
 
   existing(path: AllowedPath): Stats {
-    const facts = stat(path);
-    if (!facts) throw this.notFound(path);
-    return facts;
+    const info = stat(path);
+    if (!info) throw this.notFound(path);
+    return info;
   }
 
   existingFile(path: AllowedPath): Stats {
-    const facts = this.existing(path);
-    if (facts.kind !== "file") throw notAFile(path, facts.kind);
-    return facts;
+    const info = this.existing(path);
+    if (info.kind !== "file") throw notAFile(path, info.kind);
+    return info;
   }
 
   /** Hidden and absent paths get the same answer, with the near names that the caller may see. */
@@ -217,7 +217,7 @@ export class Policy {
     return first === "~" || Object.hasOwn(this.#aliases, first) ? `./${shown}` : shown;
   }
 
-  /** Only an owner's pattern such as `logs/` cares. */
+  /** Looks at the disk only if there are owner's rules, since only a pattern such as `logs/` needs to know. */
   #isFolder(real: string): boolean {
     return this.hasOwnerRules && this.rootOf(real) !== undefined && this.#probes.kindAt(real) === "dir";
   }

@@ -5,7 +5,7 @@ import * as diskProbes from "../disk/probe.ts";
 import type { CoreSetup } from "../threads/core_messages.ts";
 import { below, foldCase, isInside, isOnWindowsVolume, pathsOf, volumeOf } from "./paths.ts";
 
-/** The looks at the disk that the policy takes. */
+/** The policy's disk lookups, which tests replace. */
 export type Probes = typeof diskProbes;
 
 /** Disks differ on the case of other letters, so only these are tried. */
@@ -29,7 +29,7 @@ export function withVolumes(
     answers.set(folder, probeCase(folder, name, machine, probes));
   };
   for (const place of places) {
-    for (const [folder, name] of stepsTo(place, pathsOf(machine).parse(place).root, machine)) ask(folder, name);
+    for (const [folder, name] of foldersTo(place, pathsOf(machine).parse(place).root, machine)) ask(folder, name);
   }
   for (const folder of rootFolders) ask(folder);
 
@@ -66,7 +66,7 @@ export class Volumes {
    * single folder can ignore case (ext4's casefold), and a disk can be mounted at any time.
    */
   mayIgnoreCaseOnWay(root: string, real: string): boolean {
-    return stepsTo(real, root, this.machine).some(([folder, name]) =>
+    return foldersTo(real, root, this.machine).some(([folder, name]) =>
       this.ignoresCase(folder) || (this.#probe(folder, name) ?? this.#probe(folder) ?? this.ignoresCase(folder) ?? true)
     );
   }
@@ -85,7 +85,7 @@ export class Volumes {
 }
 
 /** Each folder from `top` down to `path`, with the name in it that leads on. */
-function stepsTo(path: string, top: string, machine: Machine): [folder: string, name: string][] {
+function foldersTo(path: string, top: string, machine: Machine): [folder: string, name: string][] {
   const { join, sep } = pathsOf(machine);
   const names = below(top, path, machine).split(sep).filter((name) => name !== "");
   return names.map((name, depth) => [join(top, ...names.slice(0, depth)), name]);
@@ -99,7 +99,7 @@ function probeCase(folder: string, name: string | undefined, machine: Machine, p
   const exists = (name: string): boolean => probes.kindAt(pathsOf(machine).join(folder, name)) !== undefined;
   try {
     if (!exists(tried)) return undefined;
-    // The second look rules out a file that was removed meanwhile.
+    // The second lookup rules out a file that was removed meanwhile.
     if (!exists(inOtherCase(tried))) return exists(tried) ? false : undefined;
   } catch {
     return undefined;

@@ -73,6 +73,6 @@ scenario("show prints a file's control characters as symbols", { files }, async 
 scenario("show colours a diff on a terminal, unless NO_COLOR is set", { files, ignore: NO_TERMINAL }, async (t) => {
   const args = ["show", await edit(t, "two", "2"), `--root=${t.root}`, `--backup-dir=${t.store}`];
   const env = { ...Deno.env.toObject(), NO_COLOR: "" };
-  assert.ok(runOnTerminal(args, "", env).stdout.includes("\x1b[31m-two\x1b[0m"));
+  assert.ok(runOnTerminal(args, "", env).stdout.includes("\x1b[31m-two\x1b[39m"));
   assert.match(runOnTerminal(args, "", { ...env, NO_COLOR: "1" }).stdout, /^-two\r?$/m);
 });

@@ -8,9 +8,9 @@ import type { BrokerService } from "../../threads/broker_messages.ts";
 import { isWritable, type Scope } from "../scope.ts";
 import { hasLibc, PinnedFile } from "./xattr.ts";
 
-/** They vouch for the old bytes, and the kernel drops or renews them at any write. */
+/** Attributes that certify the old bytes. The kernel drops or renews them at any write. */
 const TIED_TO_CONTENT = ["security.capability", "security.ima", "security.evm"];
-/** Their files have Windows ACLs, which no listing of attributes shows. */
+/** Mounts whose files have Windows ACLs, which no listing of attributes shows. */
 const SMB_MOUNTS = ["cifs", "smb3"];
 
 /** See `BrokerService.copyAttributes`. */
@@ -29,11 +29,11 @@ export function copyAttributes({ from, to }: Parameters<BrokerService["copyAttri
   const { machine } = scope;
   if (isOnWindowsVolume(source.real, machine)) return false;
   if (SMB_MOUNTS.includes(mountOf(source.real, machine)?.type ?? "")) return false;
-  return mirror(source, target);
+  return copyAll(source, target);
 }
 
 /** Goes on past a failure, so that a caller with no other way keeps all that can be kept. */
-function mirror(source: PinnedFile, target: PinnedFile): boolean {
+function copyAll(source: PinnedFile, target: PinnedFile): boolean {
   const [wanted, present] = [source, target].map((file) =>
     file.names()?.filter((name) => !TIED_TO_CONTENT.includes(name))
   );

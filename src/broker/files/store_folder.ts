@@ -14,15 +14,15 @@ export function prepareStore(path: string): StoreLocation {
     const probe = join(path, `.probe-${crypto.randomUUID()}`);
     Deno.mkdirSync(probe);
     Deno.removeSync(probe);
-    if (Deno.build.os !== "windows") closeIfEmpty(path);
+    if (Deno.build.os !== "windows") makePrivateIfEmpty(path);
     return { path };
   } catch (error) {
     return { path, problem: `cannot be written: ${messageOf(error)}` };
   }
 }
 
-/** A folder that was made for us becomes private too. One that already holds something may be shared on purpose. */
-function closeIfEmpty(path: string): void {
+/** Makes an empty folder private. One that already holds something may be shared on purpose. */
+function makePrivateIfEmpty(path: string): void {
   const isOpen = ((Deno.statSync(path).mode ?? 0) & 0o077) !== 0;
   try {
     if (isOpen && [...Deno.readDirSync(path)].length === 0) Deno.chmodSync(path, 0o700);

@@ -15,9 +15,9 @@ const SYMBOLS = {
   __errno_location: { parameters: [], result: "pointer" },
 } as const;
 
-/** The kernel's limit for a value, and for a list of names. */
-const answer = Buffer.alloc(64 * 1024);
-const ANSWER_SIZE = BigInt(answer.length);
+/** Receives results. Its size is the kernel's limit for a value, and for a list of names. */
+const scratch = Buffer.alloc(64 * 1024);
+const SCRATCH_SIZE = BigInt(scratch.length);
 
 let libc: Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
 let errno: Int32Array;
@@ -46,21 +46,21 @@ export class PinnedFile implements Disposable {
     const descriptor = libc.open(Buffer.from(`${path}\0`), O_PATH_CLOEXEC);
     if (descriptor < 0) return undefined;
     const alias = Buffer.from(`/proc/self/fd/${descriptor}\0`);
-    const length = Number(libc.readlink(alias, answer, ANSWER_SIZE));
-    if (length > 0) return new PinnedFile(descriptor, alias, answer.toString("utf8", 0, length));
+    const length = Number(libc.readlink(alias, scratch, SCRATCH_SIZE));
+    if (length > 0) return new PinnedFile(descriptor, alias, scratch.toString("utf8", 0, length));
     libc.close(descriptor);
   }
 
   /** Empty on a file system that has no attributes. Undefined if they cannot be listed. */
   names(): string[] | undefined {
-    const length = Number(libc.listxattr(this.alias, answer, ANSWER_SIZE));
+    const length = Number(libc.listxattr(this.alias, scratch, SCRATCH_SIZE));
     if (length < 0) return errno[0] === ENOTSUP ? [] : undefined;
-    return answer.toString("latin1", 0, length).split("\0").slice(0, -1);
+    return scratch.toString("latin1", 0, length).split("\0").slice(0, -1);
   }
 
   get(name: string): Buffer | undefined {
-    const length = Number(libc.getxattr(this.alias, cName(name), answer, ANSWER_SIZE));
-    return length < 0 ? undefined : Buffer.from(answer.subarray(0, length));
+    const length = Number(libc.getxattr(this.alias, cName(name), scratch, SCRATCH_SIZE));
+    return length < 0 ? undefined : Buffer.from(scratch.subarray(0, length));
   }
 
   set(name: string, value: Buffer): boolean {

@@ -1,4 +1,4 @@
-// Git's config decides which programs it runs, so no part of it that matters may be the agent's to write.
+// Git's config decides which programs it runs, so no part of it that matters may be writable by the agent.
 import { resolve } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { realOrNothing } from "../files/real_or_nothing.ts";
@@ -26,7 +26,7 @@ export function isUnderDotGit(real: string): boolean {
   return /[\\/]\.git([\\/]|$)/i.test(real);
 }
 
-/** Throws NOT_ALLOWED if a file that the agent can write sets anything but the harmless. */
+/** Throws NOT_ALLOWED if a file that the agent can write sets anything outside HARMLESS. */
 export async function trustedConfig(scope: Scope, options: GitOptions): Promise<Setting[]> {
   const listed = await runGit(["config", "--list", "--show-origin", "-z"], scope, options);
   if (listed.code !== 0) throw gitFailure("config", { ...listed, stdout: "" });

@@ -13,7 +13,7 @@ export function isOnDisk(path: string): boolean {
   }
 }
 
-/** Each path must be in the index or in `commit`. Git's listings pass over a mistyped one in silence. */
+/** Each path must be in the index or in `commit`. Git's listings silently skip a mistyped one. */
 export async function requireTracked(paths: string[], repository: Repository, commit?: string): Promise<void> {
   if (paths.length === 0) return;
   const flags = ["--error-unmatch", ...commit ? [`--with-tree=${commit}`] : []];

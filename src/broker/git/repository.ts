@@ -166,7 +166,7 @@ export class Repository {
     }));
   }
 
-  /** Those of `hooks` that git would run, were it allowed. */
+  /** Which of `hooks` git would run if hooks were allowed. */
   skippedHooks(...hooks: string[]): string[] {
     if (this.scope.settings.gitHooks) return [];
     const chosen = this.setting("core.hookspath")?.replace(/^~(?=\/)/, () => this.scope.machine.home ?? "~");

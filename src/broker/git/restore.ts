@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import type { GitRequest, StoredFile } from "../../threads/git_messages.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
-import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
+import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
-/** Each takes a run of git. */
+/** The limit on files in one restore, since each takes a run of git. */
 const MOST_FILES = 1000;
 const MODE = { absent: "000000", executable: "100755", link: "120000", submodule: "160000" };
 

@@ -5,7 +5,7 @@ import { findProgram, passedEnv } from "../programs/user_programs.ts";
 import type { Scope } from "../scope.ts";
 import { maskCredentials } from "./remote_url.ts";
 
-/** Under the time for which another server waits for the lock that a git call holds. */
+/** Shorter than another server's wait for the lock, which a git call holds. */
 const TIME_LIMIT_MS = 50_000;
 const OUTPUT_LIMIT = 64 * 1024 ** 2;
 const GIT_VARIABLES =

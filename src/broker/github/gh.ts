@@ -68,7 +68,7 @@ async function send(address: string, project: Project, call: ApiCall, scope: Sco
   if (outcome.stopped || !head) throw unanswered({ ...outcome, stderr }, host, changing);
   // gh cannot read its input twice, so it does not follow the 307 that answers a change to a renamed repository.
   const movedTo = status === "307" ? MOVED_TO.exec(head)?.[1] : undefined;
-  // The new address has no owner's name to hold against an allow list.
+  // The new address has no owner's name to check against an allow list.
   const mayFollow = address.startsWith("repos/") && scope.settings.gitRemoteAllow.length === 0;
   if (movedTo && mayFollow) return await send(movedTo, project, call, scope);
   const json = parsed(stdout.slice(head.length));

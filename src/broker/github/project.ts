@@ -1,4 +1,4 @@
-// Decides which project a request means, and whether its host may be spoken to.
+// Decides which project a request means, and whether its host may be contacted.
 import { ToolError } from "../../base/errors.ts";
 import { readEnv } from "../../base/permissions.ts";
 import type { IssuePlace } from "../../threads/issue_messages.ts";

@@ -93,7 +93,7 @@ function systemCertificates(): string[] {
   try {
     return getCACertificates("system");
   } catch {
-    // SSL_CERT_FILE names a missing file, or Deno's permissions do not allow the look.
+    // SSL_CERT_FILE names a missing file, or Deno's permissions do not allow reading it.
     return [];
   }
 }

@@ -40,7 +40,7 @@ export async function withToken<T>(
     }
   }
   if (!onlyReads || tried.includes(undefined)) throw refusal;
-  // To a stranger a private project looks missing, which would hide the cause.
+  // Without a token a private project looks missing, which would hide the cause.
   return await send().catch(() => Promise.reject(refusal));
 }
 

@@ -26,7 +26,7 @@ function originsNamedBy(name: string): (string | undefined)[] {
   return schemes.map((scheme) => URL.parse(scheme + name)?.origin);
 }
 
-/** A remote that is not on the web vouches for https on its host. */
+/** A remote with another scheme, such as ssh, allows https on its host. */
 function originOfRemote(url: string): string | undefined {
   if (/^https?:\/\//i.test(url)) return URL.parse(url)?.origin;
   const remote = parseRemoteUrl(url);

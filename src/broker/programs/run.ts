@@ -79,7 +79,8 @@ async function collect(
   let size = 0;
   for (let chunk; (chunk = (await reader.read()).value);) {
     chunks.push(chunk);
-    if ((size += chunk.length) > limit) onExcess();
+    size += chunk.length;
+    if (size > limit) onExcess();
   }
   return Buffer.concat(chunks).subarray(0, limit);
 }

@@ -11,7 +11,7 @@ const WHERE_TO_GET = { git: "https://git-scm.com/downloads", gh: "https://cli.gi
 const ALWAYS_PASSED =
   /^(HOME|USER|LOGNAME|TZ|TMPDIR|TE?MP|XDG_\w+|DBUS_SESSION_BUS_ADDRESS|SSL_CERT_\w+|(HTTPS?|ALL|NO)_PROXY|USERPROFILE|HOMEDRIVE|HOMEPATH|(LOCAL)?APPDATA|PROGRAMDATA|SYSTEMROOT|SYSTEMDRIVE|WINDIR|WSL_\w+)$/i;
 
-/** One that the agent could have written is passed over. */
+/** Finds a program on PATH. It skips one that the agent could have written. */
 export function findProgram(name: keyof typeof WHERE_TO_GET, scope: Scope): string {
   if (!isGranted({ name: "run" }) || !isGranted({ name: "env" })) {
     throw new ToolError(

@@ -1,4 +1,4 @@
-// Ripgrep only names the files that are worth reading. To name too many costs time; to miss one is a wrong answer.
+// Ripgrep only names the files that are worth reading. A false positive costs time; a false negative is a wrong answer.
 import { messageOf } from "../../base/errors.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
 import { canCapMemory } from "../programs/memory_cap.ts";

@@ -61,13 +61,13 @@ async function swapped(invocation: Invocation, client: Client, path: string): Pr
   for (const { place, kind, args: kept } of servers) {
     const added = [...serverFlags(invocation), ...invocation.words.map(absolute)];
     const keepsNames = kind === "reference" && !hasFlag(added, "profile");
-    // Of a repeated flag the last counts, and of the folders the first, so what was there goes first.
+    // The old arguments go first: a repeated flag takes its last value, and the first folder is the workspace.
     const own = withOutput(client, [...keepsNames ? ["--profile=reference"] : [], ...kept, ...added]);
     const [command, ...args] = [...programWords(invocation), ...own];
     file.setCommand(place, command, args);
     notes.push(`"${place.at(-1)}" now starts fencefs.`);
     if (keepsNames) notes.push("It keeps the reference server's tool names. For all of ours, add --profile=ultra.");
-    notes.push(...await objections(kept));
+    notes.push(...await argumentWarnings(kept));
   }
   notes.push(`${path} is unchanged. Save this under another name, move it there, and restart the client.`);
   return { text: file.text, notes };
@@ -81,8 +81,8 @@ function hasFlag(args: string[], name: string): boolean {
   return args.some((word) => new RegExp(`^--?${name}(=|$)`).test(word));
 }
 
-/** A flag that we refuse may be one that its owner relies on, so it is pointed out and not dropped. */
-async function objections(args: string[]): Promise<string[]> {
+/** Warns of arguments that fencefs would refuse. They are kept, since the user may rely on them. */
+async function argumentWarnings(args: string[]): Promise<string[]> {
   try {
     await readCommandLine(args, SERVER_FLAGS, () => {});
     return [];

@@ -1,4 +1,4 @@
-// A client's configuration as text, so that comments, order and layout outlast a change to two of its values.
+// A client's configuration as text, so that changing a value keeps its comments, order and layout.
 import { isDeepStrictEqual } from "node:util";
 import { findNodeAtLocation, parse as parseJsonc, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";

@@ -1,4 +1,4 @@
-// The words that start this program again, from any folder and with any PATH.
+// The command line that starts this program again, from any folder and with any PATH.
 import { fileURLToPath } from "node:url";
 import { messageOf, StartError } from "../../base/errors.ts";
 import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
@@ -27,10 +27,10 @@ function ownCommand(): string[] {
 
 /** The server's flags among those given, with their paths made absolute. */
 export function serverFlags({ given }: Invocation): string[] {
-  return given.filter(({ flag }) => flag.help && SERVER_FLAGS.includes(flag)).flatMap(respell);
+  return given.filter(({ flag }) => flag.help && SERVER_FLAGS.includes(flag)).flatMap(withAbsolutePaths);
 }
 
-function respell({ flag, name, value }: GivenFlag): string[] {
+function withAbsolutePaths({ flag, name, value }: GivenFlag): string[] {
   switch (flag.value) {
     case undefined:
       return [value === "true" ? `--${name}` : `--${name}=${value}`];

@@ -1,7 +1,7 @@
 import type { Machine, Root } from "../../base/machine.ts";
 import { isInside } from "../../policy/paths.ts";
 
-/** One line of the report. "off" is a limit that the server works with; "broken" needs mending. */
+/** One line of the report. "off" is a limit that the server works with; "broken" needs fixing. */
 export interface Check {
   name: string;
   state: "ok" | "off" | "broken";

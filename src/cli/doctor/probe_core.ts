@@ -1,15 +1,12 @@
-// Starts a core around the user's roots for the sake of one probe.
+// Starts a core around the user's roots to probe its fences.
 import { join } from "node:path";
 import { isGranted, readEnv } from "../../base/permissions.ts";
-import { startWorker } from "../../base/program.ts";
-import { type Abilities, brokerPermissions } from "../../fence/abilities.ts";
+import type { Abilities } from "../../fence/abilities.ts";
 import { needsEveryPermission } from "../../fence/obstacles.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { realPathForCore } from "../../fence/real_path.ts";
-import { runInWorker, runOnMainThread } from "../../fence/running_core.ts";
+import { runInWorker, runOnMainThread, startBroker } from "../../fence/running_core.ts";
 import type { HostService, ProbeOutcome } from "../../threads/core_messages.ts";
-import type { BrokerControl } from "../../threads/launcher_messages.ts";
-import { Rpc } from "../../threads/rpc.ts";
 import { isInRoots } from "./check.ts";
 
 /** A new real folder outside every root, if there is a place for one. The caller removes it. */
@@ -30,7 +27,7 @@ export function makeScratchFolder(setup: UnfencedSetup): string | undefined {
 }
 
 /**
- * The core gets an empty store, so it has no interrupted change to roll back in the roots. The broker confines it, as
+ * The core gets an empty store, so it has no interrupted change to unwind in the roots. The broker confines it, as
  * after a change of roots, because this thread must stay free to remove `scratch`.
  */
 export async function probeCore(real: UnfencedSetup, abilities: Abilities, scratch: string): Promise<ProbeOutcome> {
@@ -47,15 +44,12 @@ export async function probeCore(real: UnfencedSetup, abilities: Abilities, scrat
     progress: () => Promise.resolve(),
     realPath: (path) => realPathForCore(path, real.roots, real.machine),
   };
-  const worker = abilities.workers
-    ? startWorker("broker_worker", brokerPermissions(abilities), (reason) => broker?.abandon(new Error(reason)))
-    : undefined;
-  const broker: Rpc<BrokerControl> | undefined = worker && new Rpc(worker);
-  const core = broker ? runInWorker(launch, host, broker.remote, "broker") : await runOnMainThread(launch, host);
+  const broker = abilities.workers ? startBroker(abilities) : undefined;
+  const core = broker ? runInWorker(launch, host, broker.control, "broker") : await runOnMainThread(launch, host);
   try {
     return await core.service.probe({ outside, link, onTerminal: Deno.stdin.isTerminal() && Deno.stderr.isTerminal() });
   } finally {
     await core.stop();
-    worker?.terminate();
+    broker?.worker.terminate();
   }
 }

@@ -8,7 +8,7 @@ const HOW_TO_GET = {
   gh: "The github_issues tool needs it: https://cli.github.com",
 };
 
-/** A program inside a root is passed over, since an agent could have put it there. */
+/** A program inside a root is skipped, since an agent could have put it there. */
 export async function checkProgram(name: keyof typeof HOW_TO_GET, setup: UnfencedSetup): Promise<Check> {
   const found = await installedProgram(name, (real) => !isInRoots(real, setup));
   if (!found) return { name, state: "off", detail: `not on PATH outside the roots. ${HOW_TO_GET[name]}` };

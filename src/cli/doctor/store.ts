@@ -50,7 +50,7 @@ export async function checkStore(setup: UnfencedSetup): Promise<Check[]> {
   }
 }
 
-/** Checks every page of the database, and tells of the roots' interrupted changes. It recovers nothing. */
+/** Checks every page of the database, and reports the roots' interrupted changes. It recovers nothing. */
 async function examineHistory(setup: UnfencedSetup): Promise<{ version: number; notes: string[] }> {
   const policy = new Policy(setup, { realPath: () => Promise.resolve(undefined) });
   const paths = new JournalPaths(policy, setup.store);

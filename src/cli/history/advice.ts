@@ -1,4 +1,4 @@
-// Spells next steps as command lines.
+// Turns an error's next steps into command lines.
 import type { NextStep } from "../../base/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Failure } from "../terminal_session.ts";
@@ -18,7 +18,7 @@ function quoted(word: string): string {
   return /^[\w.:/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** An error's own hint is written for an agent. It stands only where the error has no next step as data. */
+/** An error's own hint is written for an agent. It is used only where the error has no next step as data. */
 export function hintFor({ code, hint, next }: Failure, invocation: Invocation, spell: Speller): string {
   if (code === "APPROVAL_REQUIRED") {
     return "Run it in a terminal, where it can ask you, or without --confirm and --ask-root.";

@@ -15,7 +15,7 @@ const DEFAULT_LIMIT = 20;
 export function runLog(invocation: Invocation): Promise<number> {
   const [path] = wordsOf(invocation, 1, "log [PATH]");
   const { limit = DEFAULT_LIMIT, since } = invocation;
-  return look(invocation, async ({ ask, spell }) => {
+  return runReadOnly(invocation, async ({ ask, spell }) => {
     const timeline = await ask("list", { path, limit, ...since });
     const { changes, older, hidden } = timeline;
     const data = { changes: changes.map(changeRecord), ...paging(changes.length, older), hidden_by_rules: hidden };
@@ -27,7 +27,7 @@ export function runShow(invocation: Invocation): Promise<number> {
   const [id, path] = wordsOf(invocation, 2, "show ID [PATH]");
   if (id === undefined) throw new StartError("show needs a change's id, such as b12. To list them: fencefs log");
   if (isTrashId(id)) throw new StartError(`${id} is a trash entry. To see what it holds: fencefs undo ${id} --dry-run`);
-  return look(invocation, async (client) => {
+  return runReadOnly(invocation, async (client) => {
     if (invocation.patch || invocation.stat) return await patchOutput({ change: id, path }, invocation, client);
     const data = await client.backup<views.Shown>({ action: "info", backup_id: id, file_path: path });
     return { ...views.changeView(await client.ask("describe", { id }), data, client.spell), data };
@@ -37,12 +37,12 @@ export function runShow(invocation: Invocation): Promise<number> {
 export function runDiff(invocation: Invocation): Promise<number> {
   const [from] = wordsOf(invocation, 1, "diff [FROM] [--path PATH]");
   const request = { from, path: invocation.path };
-  return look(invocation, (client) => patchOutput(request, invocation, client));
+  return runReadOnly(invocation, (client) => patchOutput(request, invocation, client));
 }
 
 export function runTrash(invocation: Invocation): Promise<number> {
   const [path] = wordsOf(invocation, 1, "trash [PATH]");
-  return look(invocation, async ({ ask, spell }) => {
+  return runReadOnly(invocation, async ({ ask, spell }) => {
     const { items, total } = await ask("trash", { path, limit: invocation.limit ?? DEFAULT_LIMIT });
     const older = total - items.length;
     return {
@@ -92,8 +92,8 @@ function goBack(invocation: Invocation, target: Partial<BackupArgs>): Promise<nu
   });
 }
 
-/** Runs a command that changes nothing, and adds what it should say about interrupted changes. */
-function look(
+/** Runs a command that changes nothing, and adds warnings about interrupted changes. */
+function runReadOnly(
   invocation: Invocation,
   work: (client: HistoryClient) => Promise<Output>,
 ): Promise<number> {

@@ -1,10 +1,10 @@
 // A patch, laid out for a person.
 import { Buffer } from "node:buffer";
-import { namedList } from "../../base/wording.ts";
+import { counted, namedList } from "../../base/wording.ts";
 import type { Diff, Patch } from "../../history/mod.ts";
 import { harmlessLine, paint } from "../terminal.ts";
 import type { Speller } from "./advice.ts";
-import { counted, diffLine } from "./views.ts";
+import { diffLine } from "./views.ts";
 
 const LONGEST_BAR = 30;
 const NOTHING = "No file differs.";

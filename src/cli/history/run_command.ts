@@ -1,4 +1,4 @@
-// What a history command works with: the service inside the server's fences, and the two output streams.
+// Runs a history command in a session, and prints its output or its error.
 import { writeAll } from "../../base/write_all.ts";
 import { currentMachine } from "../../fence/machine.ts";
 import { locateStore } from "../../fence/store_location.ts";
@@ -11,7 +11,7 @@ import { type Call, describeFailure, type Failure, failureOf, inTerminalSession 
 import { commandSpeller, hintFor, type Speller } from "./advice.ts";
 import type { Page } from "./views.ts";
 
-/** A person has a pager, so the bound that spares a model's context is lifted. */
+/** The usual limit on a result protects a model's context, which a terminal does not need. */
 const RESPONSE_SIZE = 32 * 1024 ** 2;
 
 export interface HistoryClient {

@@ -1,5 +1,5 @@
 // The history service's values, laid out for a person.
-import { andMore, namedList, timestamp } from "../../base/wording.ts";
+import { andMore, counted, namedList, timestamp } from "../../base/wording.ts";
 import type {
   ChangeDetails,
   ChangeSummary,
@@ -27,7 +27,7 @@ export interface Shown {
   hidden_count?: number;
 }
 
-/** The result of a way back. A change to one file has that file's record at its top level. */
+/** The result of an undo, redo, revert or restore. A change to one file has that file's record at its top level. */
 export interface Undone extends WayBackFields, Partial<FileRecord> {
   status: string;
   backup_id?: string;
@@ -108,10 +108,13 @@ export function undoView(result: Undone, spell: Speller): Page {
   const { status, backup_id, note, hidden_count, verification_context } = result;
   const files = result.files ?? (result.action ? [result as FileRecord] : []);
   if (files.length === 0) return { body: [harmlessLine(note ?? "Nothing needed changing.")], advice: [] };
-  const [wish, deed] = headingsOf(result);
+  const [verb, pastTense] = headingsOf(result);
   return {
     body: [
-      paint("bold", harmlessLine(status === "simulated" ? `Dry run, nothing changed. It would ${wish}:` : `${deed}:`)),
+      paint(
+        "bold",
+        harmlessLine(status === "simulated" ? `Dry run, nothing changed. It would ${verb}:` : `${pastTense}:`),
+      ),
       ...fileLines(files, hidden_count),
       ...diffLines(verification_context),
       ...warnings(note ? [note] : []),
@@ -153,10 +156,6 @@ export function interruptionFields({ unfinished, recoveries }: Interruptions): o
 /** Lines that must not be missed, set apart from what is above them. */
 export function warnings(lines: string[]): string[] {
   return lines.length === 0 ? [] : ["", ...lines.map((line) => paint("yellow", harmlessLine(line)))];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function olderLines(count: number, isEstimate = false): string[] {

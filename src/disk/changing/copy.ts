@@ -26,7 +26,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
   const buffer = new Uint8Array(CHUNK_BYTES);
   const copiedInodes = new Map<string, string>();
 
-  const keepFacts = async (source: string, target: string, info: Deno.FileInfo): Promise<void> => {
+  const copyMetadata = async (source: string, target: string, info: Deno.FileInfo): Promise<void> => {
     const ownerKept = asMove && tryOwner(target, info);
     // As with mv, what the other disk cannot hold does not stop the move.
     if (asMove) await broker.copyAttributes({ from: source, to: target });
@@ -49,7 +49,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
       await job.yieldIfDue();
     }
     if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
-    await keepFacts(source, target, info);
+    await copyMetadata(source, target, info);
     await output.sync().catch(ignoreIfUnsupported);
   };
 
@@ -70,7 +70,7 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
       if (!skip?.has(inner)) await copy(join(source, name), join(target, name), inner);
     }
     syncFolderAt(target);
-    await keepFacts(source, target, info);
+    await copyMetadata(source, target, info);
   };
 
   await copy(from.real, to.real, "");

@@ -100,9 +100,8 @@ export class Database {
   }
 
   #prepared(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, statement = this.sqlite.prepare(sql));
-    return statement;
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.sqlite.prepare(sql));
+    return this.#statements.get(sql)!;
   }
 }
 

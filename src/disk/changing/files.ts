@@ -11,7 +11,7 @@ const ON_WINDOWS = Deno.build.os === "windows";
 const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
 const COMPARED = new Uint8Array(256 * 1024);
 
-/** Waits about a second for a scanner, an indexer or an editor to let go. Windows reports some holds as a refusal. */
+/** Retries for about a second, for a scanner, an indexer or an editor to let go. Windows reports some locks as access denied. */
 export async function retryWhileHeld<T>(attempt: () => T): Promise<T> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
@@ -81,7 +81,9 @@ export async function replaceFile(
 ): Promise<void> {
   const old = Deno.lstatSync(path.real);
   if ((old.nlink ?? 1) <= 1) {
-    const discard = (): void => void unlessAbsent(() => Deno.lstatSync(temp.real) && Deno.removeSync(temp.real));
+    const discard = (): void => {
+      if (unlessAbsent(() => Deno.lstatSync(temp.real))) Deno.removeSync(temp.real);
+    };
     try {
       if (await writeTemp(temp, bytes, { mode: modeOf(old), owner: old, keepAccess })) {
         return await rename(temp, path, recheck);
@@ -137,7 +139,7 @@ export function setMode(path: AllowedPath, mode: number): void {
   giveMode(path.real, Deno.lstatSync(path.real), mode);
 }
 
-/** Makes `bytes` the rest of the file from `start` on. It cuts last, so that the old bytes keep their room on disk. */
+/** Makes `bytes` the rest of the file from `start` on. It cuts last, so that the old bytes keep their disk space. */
 export async function writeAt(
   path: AllowedPath,
   start: number,
@@ -189,7 +191,7 @@ function renameReadOnlyFolder(from: string, to: string): boolean {
   return true;
 }
 
-/** For the store's own notes, which a crash may lose. */
+/** For the store's own bookkeeping, which a crash may lose. */
 export function writeUnsynced(path: AllowedPath, bytes: Uint8Array = new Uint8Array()): void {
   using file = Deno.openSync(path.real, { write: true, create: true, truncate: true, mode: 0o600 });
   writeAll(file, bytes);

@@ -28,7 +28,7 @@ export async function removeTree(path: AllowedPath): Promise<void> {
     await Deno.remove(path.real, { recursive: true });
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    openUp(path.real);
+    makeRemovable(path.real);
     await retryWhileHeld(() => Deno.removeSync(path.real, { recursive: true }));
   }
 }
@@ -45,7 +45,7 @@ export async function requireRemovable(top: AllowedPath, ours: AllowedPath, job:
     const relative = pending.pop()!;
     const folder = join(top.real, relative);
     const info = Deno.lstatSync(folder);
-    // `removeTree` opens up a folder of our own.
+    // `removeTree` can chmod a folder of our own.
     if (info.uid === user && (modeOf(info) & 0o500) !== 0o500) continue;
     const entries = [...Deno.readDirSync(folder)];
     if (entries.length > 0 && info.uid !== user && (modeOf(info) & 0o022) === 0) {
@@ -56,11 +56,11 @@ export async function requireRemovable(top: AllowedPath, ours: AllowedPath, job:
   }
 }
 
-/** A folder without write permission keeps its entries, and on Windows a read-only file keeps itself. */
-function openUp(path: string): void {
+/** Adds the permissions that removal needs: to folders, and on Windows to read-only files. */
+function makeRemovable(path: string): void {
   const info = Deno.lstatSync(path);
   if (info.isDirectory || (info.isFile && Deno.build.os === "windows")) Deno.chmodSync(path, 0o700);
-  if (info.isDirectory) { for (const entry of Deno.readDirSync(path)) openUp(join(path, entry.name)); }
+  if (info.isDirectory) { for (const entry of Deno.readDirSync(path)) makeRemovable(join(path, entry.name)); }
 }
 
 export function syncFolder(folder: AllowedPath): void {

@@ -43,12 +43,12 @@ export function requirePlaceForLog(real: string, roots: Root[], machine: Machine
   if (held) throw new Error(`it is hidden from every tool, and that would hide the root ${held.given}`);
 }
 
-/** Adds one line, and sets a full log aside. */
+/** Adds one line, and rotates a full log. */
 export function appendLine(folder: string, line: string): void {
   append(folder, `${line}\n`);
   if (!isFull(folder)) return;
   using lock = openLock(folder);
-  // Whoever holds the lock is rotating, and may have finished since the look above.
+  // Whoever holds the lock is rotating, and may have finished since the check above.
   if (!lock.tryLockSync(true) || !isFull(folder)) return;
   for (let age = OLD_FILES; age > 0; age--) {
     try {
@@ -62,15 +62,15 @@ export function appendLine(folder: string, line: string): void {
 
 /** One write in append mode, so lines of several servers never mix. One that races a rotation lands in the old file. */
 function append(folder: string, text: string): void {
-  if (facts(logFile(folder))?.isFile === false) throw new Error(`${logFile(folder)} is not a regular file`);
+  if (statIfAny(logFile(folder))?.isFile === false) throw new Error(`${logFile(folder)} is not a regular file`);
   Deno.writeTextFileSync(logFile(folder), text, { append: true, mode: 0o600 });
 }
 
 function isFull(folder: string): boolean {
-  return (facts(logFile(folder))?.size ?? 0) >= ROTATE_AT_BYTES;
+  return (statIfAny(logFile(folder))?.size ?? 0) >= ROTATE_AT_BYTES;
 }
 
-function facts(path: string): Deno.FileInfo | undefined {
+function statIfAny(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.lstatSync(path);
   } catch {

@@ -2,7 +2,7 @@ import { fromJson } from "../../text/from_json.ts";
 import { parsePatch } from "../../text/patch/parse.ts";
 
 const PATH_NAME = /^(paths?|path_[ab]|\w+_path|source|destination|files|cwd)$/;
-/** The parameters that hold further operations. No other is opened, since it could be a file's content. */
+/** The parameters that hold further operations. No other is searched, since it could be a file's content. */
 const NESTING_NAME = /^(request|operations|pipeline|steps|params|condition|rename)$/;
 const DEEPEST = 8;
 

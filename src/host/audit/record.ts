@@ -4,8 +4,8 @@ import type { CallRequest, CoreReply } from "../../threads/core_messages.ts";
 import { appendLine } from "./log_folder.ts";
 import { namedPaths } from "./named_paths.ts";
 
-const MOST_PATHS = 100;
-const LONGEST_PATH = 1024;
+const MAX_PATHS = 100;
+const MAX_PATH_LENGTH = 1024;
 
 /** Writes one call's line. Never throws: the call has happened, so its answer must still go out. */
 export function recordCall(folder: string, request: CallRequest, reply: CoreReply, durationMs: number): void {
@@ -18,8 +18,8 @@ export function recordCall(folder: string, request: CallRequest, reply: CoreRepl
       pid: Deno.pid,
       tool: asName(request.tool),
       action: asName(request.args.action),
-      paths: paths.slice(0, MOST_PATHS).map(asPath),
-      more_paths: paths.length > MOST_PATHS ? paths.length - MOST_PATHS : undefined,
+      paths: paths.slice(0, MAX_PATHS).map(asPath),
+      more_paths: paths.length > MAX_PATHS ? paths.length - MAX_PATHS : undefined,
       outcome: reply.isError ? "error" : status ?? "ok",
       code: reply.isError && first.type === "text" ? JSON.parse(first.text).error.code : undefined,
       duration_ms: Math.round(durationMs * 10) / 10,
@@ -39,5 +39,5 @@ function asName(value: unknown): string | undefined {
 
 function asPath(path: string): string {
   if (path.includes("\n")) return "(several lines)";
-  return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH).toWellFormed()}…` : path;
+  return path.length > MAX_PATH_LENGTH ? `${path.slice(0, MAX_PATH_LENGTH).toWellFormed()}…` : path;
 }

@@ -1,7 +1,7 @@
 // Where a change's temporary files go, and how its steps group into stages. Recovery works this out again from the
 // steps and the token, so this file is part of the store's format.
 import type { Machine } from "../../base/machine.ts";
-import { pathsOf } from "../../policy/paths.ts";
+import { pathsOf, withAncestors } from "../../policy/paths.ts";
 import { TEMP_PREFIX } from "../../policy/rules.ts";
 import { stepKind } from "./kinds/table.ts";
 import { changedPaths, type Step } from "./steps.ts";
@@ -21,7 +21,6 @@ export interface PlacedStep {
 
 export function layOut(steps: Step[], token: string, trashFolder: string, machine: Machine): PlacedStep[] {
   const { dirname, join } = pathsOf(machine);
-  const lineage = (path: string): string[] => dirname(path) === path ? [path] : [path, ...lineage(dirname(path))];
   // Letter case is ignored on every volume, since a false match only adds a stage.
   const key = (path: string): string => path.toLowerCase();
   const touched = (step: Step): string[] => [
@@ -33,13 +32,13 @@ export function layOut(steps: Step[], token: string, trashFolder: string, machin
   const inStage = new Set<string>();
   const aboveStage = new Set<string>();
   const placed = steps.map((step, index): PlacedStep => {
-    const lineages = touched(step).map((path) => lineage(key(path)));
-    if (lineages.some((paths) => aboveStage.has(paths[0]) || paths.some((path) => inStage.has(path)))) {
+    const ancestries = touched(step).map((path) => withAncestors(key(path), machine));
+    if (ancestries.some((paths) => aboveStage.has(paths[0]) || paths.some((path) => inStage.has(path)))) {
       stage++;
       inStage.clear();
       aboveStage.clear();
     }
-    for (const paths of lineages) {
+    for (const paths of ancestries) {
       // Steps inside a new folder may share its stage, since the disk still shows whether it was made.
       if (step.op !== "mkdir") inStage.add(paths[0]);
       for (const path of paths) aboveStage.add(path);
@@ -55,7 +54,7 @@ export function layOut(steps: Step[], token: string, trashFolder: string, machin
   for (let index = placed.length - 1; index >= 0; index--) {
     const { source, step } = placed[index];
     if (source) {
-      const highest = lineage(dirname(source)).findLast((folder) => touchedLater.has(key(folder)));
+      const highest = withAncestors(dirname(source), machine).findLast((folder) => touchedLater.has(key(folder)));
       placed[index].parked = join(dirname(highest ?? source), `${TEMP_PREFIX}${token}${index}o`);
     }
     for (const path of touched(step)) touchedLater.add(key(path));

@@ -16,7 +16,7 @@ export interface ChangeHeader {
   server: string;
   /** The tool that made it, and the action if it has one. */
   operation: string;
-  /** "recovery" holds what a rollback could not take back, or in format 1 the bytes that it found in its way. */
+  /** "recovery" holds what unwinding could not revert, or in format 1 the bytes that it found in its way. */
   kind: "ordinary" | "undo" | "redo" | "recovery";
   /** The ordinary change that an undo or a redo is about. */
   target: number | null;
@@ -43,7 +43,7 @@ export interface Unfinished extends Pick<ChangeHeader, "time" | "operation" | "s
   change: number;
   /** Names its temporary files. */
   token: string;
-  /** "cleaning": the change stands, and only its parked leftovers remain. */
+  /** "cleaning": the change is committed, and only its parked leftovers remain. */
   phase: "applying" | "cleaning";
   /** 2, or 1 if an older fencefs began it. */
   format: number;
@@ -54,7 +54,7 @@ type Place = { id: number; path: string; changes: number };
 
 const HEADER = `SELECT id, time, server, operation, kind, target, scope, client, lines_added AS linesAdded,
   lines_removed AS linesRemoved FROM change_details JOIN changes ON id = change`;
-const STANDS = "change NOT IN (SELECT change FROM unfinished WHERE phase = 'applying')";
+const COMMITTED = "change NOT IN (SELECT change FROM unfinished WHERE phase = 'applying')";
 const FINISHED = "change NOT IN (SELECT change FROM unfinished)";
 
 /**
@@ -93,7 +93,7 @@ export class Changes {
     });
   }
 
-  /** Makes a change stand. Call it inside a transaction. */
+  /** Commits a change. Call it inside a transaction. */
   finish(id: number, { hasLeftovers }: { hasLeftovers: boolean }): void {
     if (hasLeftovers) this.database.run("UPDATE unfinished SET phase = 'cleaning' WHERE change = ?", id);
     else this.database.run("DELETE FROM unfinished WHERE change = ?", id);
@@ -135,7 +135,7 @@ export class Changes {
   }
 
   header(id: number): ChangeHeader | undefined {
-    return this.#headers(`change = ? AND ${STANDS}`, id)[0];
+    return this.#headers(`change = ? AND ${COMMITTED}`, id)[0];
   }
 
   steps(id: number): Step[] {
@@ -144,7 +144,7 @@ export class Changes {
 
   /** The changes in or around `folders` whose id is below `before`. */
   newestFirst(folders: readonly string[], before = Number.MAX_SAFE_INTEGER): IteratorObject<ChangeHeader> {
-    return this.#pages(this.#placesAround(folders), `change < ? AND ${STANDS}`, before, "DESC")
+    return this.#pages(this.#placesAround(folders), `change < ? AND ${COMMITTED}`, before, "DESC")
       .filter(({ scope }) => folders.some((folder) => overlap(folder, scope, this.machine)));
   }
 
@@ -180,9 +180,9 @@ export class Changes {
 
   /** The changes that took this one back, and its undos and redos, oldest first. */
   reversalsOf(id: number): ChangeHeader[] {
-    const takers =
+    const reversing =
       "SELECT taken_back_by FROM reversals WHERE change = ?1 UNION SELECT id FROM changes WHERE target = ?1";
-    return this.#headers(`change IN (${takers}) AND ${STANDS} ORDER BY change`, id);
+    return this.#headers(`change IN (${reversing}) AND ${COMMITTED} ORDER BY change`, id);
   }
 
   /** The id of the oldest change that is kept from one run of a server. */

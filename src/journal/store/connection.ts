@@ -32,7 +32,8 @@ export class Connection {
 
   async close(): Promise<void> {
     const open = [this.#store, this.#empty];
-    this.#store = this.#empty = undefined;
+    this.#store = undefined;
+    this.#empty = undefined;
     for (const store of open) (await store?.catch(() => undefined))?.close();
   }
 

@@ -12,13 +12,13 @@ import { Job } from "../../threads/job.ts";
 import type { Content } from "../steps/steps.ts";
 import { waitForLock } from "./locks.ts";
 
-/** A larger content would be written twice, to the log and then to the database. */
+/** Larger contents are kept as files, since they would be written twice, to the log and then to the database. */
 const LARGEST_IN_DATABASE = 256 * 1024;
 
 /** File contents, kept once each by hash: small ones in the database, large ones as files beside it. */
 export class Contents {
   /** Whether `contents/` may hold a file that no row names. A process that died may have left one. */
-  #mayHaveStrays = true;
+  #mayHaveOrphans = true;
 
   constructor(private readonly database: Database, private readonly paths: JournalPaths) {}
 
@@ -32,7 +32,7 @@ export class Contents {
     if (large.length > 0) pin.use(await waitForLock(this.#sweepLock, "shared", new Job()));
     const missing = large.filter((content) => !this.has(content.hash));
     for (const content of missing) {
-      this.#mayHaveStrays = true;
+      this.#mayHaveOrphans = true;
       const temp = this.#file(`${crypto.randomUUID()}.part`);
       await createFile(this.#file(content.hash), temp, bytesOf(content), { mode: 0o600 });
     }
@@ -75,20 +75,20 @@ export class Contents {
     const drop = `DELETE FROM contents WHERE hash = ?1 AND NOT EXISTS (SELECT 1 FROM content_uses WHERE hash = ?1)
       RETURNING size`;
     for (const hash of hashes) {
-      if ((this.database.value<number>(drop, hash) ?? 0) > LARGEST_IN_DATABASE) this.#mayHaveStrays = true;
+      if ((this.database.value<number>(drop, hash) ?? 0) > LARGEST_IN_DATABASE) this.#mayHaveOrphans = true;
     }
   }
 
   /** Removes the files that no row names. It is put off while another process is adding some. */
   async sweep(): Promise<void> {
-    using lock = this.#mayHaveStrays ? tryLock(this.#sweepLock, "exclusive") : undefined;
+    using lock = this.#mayHaveOrphans ? tryLock(this.#sweepLock, "exclusive") : undefined;
     if (!lock) return;
     const inFiles = this.database.all<{ hash: string }>("SELECT hash FROM contents WHERE bytes IS NULL");
     const named = new Set(inFiles.map((row) => row.hash));
     for (const { name } of list(this.paths.inStore("contents"))) {
       if (!named.has(name)) await removeTree(this.#file(name));
     }
-    this.#mayHaveStrays = false;
+    this.#mayHaveOrphans = false;
   }
 
   has(hash: string): boolean {

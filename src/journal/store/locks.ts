@@ -8,7 +8,7 @@ import { type LockMode, tryLock } from "../../disk/changing/lock.ts";
 import { unlessAbsent } from "../../disk/failure.ts";
 import { list, readBytes } from "../../disk/reading.ts";
 import type { JournalPaths } from "../../policy/journal_paths.ts";
-import { isInside, pathsOf } from "../../policy/paths.ts";
+import { isInside, withAncestors } from "../../policy/paths.ts";
 import { sha256 } from "../../text/hash.ts";
 import type { Job } from "../../threads/job.ts";
 import { overlap } from "../scope.ts";
@@ -42,13 +42,12 @@ export class RootLocks {
   readonly #wanted: { folder: string; file: AllowedPath; mode: LockMode }[];
 
   constructor(roots: string[], private readonly paths: JournalPaths, private readonly machine: Machine) {
-    const { dirname } = pathsOf(machine);
     const outermost = roots.filter((root) =>
       !roots.some((other) => other.length < root.length && isInside(other, root, machine))
     );
     const byName = new Map<string, { folder: string; mode: LockMode }>();
-    for (let folder of outermost) {
-      while (dirname(folder) !== folder) byName.set(nameOf(folder = dirname(folder)), { folder, mode: "shared" });
+    for (const folder of outermost.flatMap((root) => withAncestors(root, machine))) {
+      byName.set(nameOf(folder), { folder, mode: "shared" });
     }
     for (const folder of outermost) byName.set(nameOf(folder), { folder, mode: "exclusive" });
     // Every process takes them in one order, outermost first, so none can deadlock.
@@ -62,18 +61,18 @@ export class RootLocks {
     held.use(await waitForLock(this.paths.inStore("lock"), "shared", job));
     for (const { folder, file, mode } of this.#wanted) {
       held.use(await waitForLock(file, mode, job, () => this.#describeHolder(folder)));
-      if (mode === "exclusive") this.#sign(folder);
+      if (mode === "exclusive") this.#recordHolder(folder);
     }
     return held.move();
   }
 
   /** Leaves our process id beside the lock. Windows lets nobody read the locked file itself. */
-  #sign(folder: string): void {
+  #recordHolder(folder: string): void {
     const name = nameOf(folder) + HOLDER;
-    const signature = `${Deno.pid} ${folder}`;
+    const holder = `${Deno.pid} ${folder}`;
     try {
-      if (this.#read(name) !== signature) {
-        writeUnsynced(this.paths.inStore("locks", name), new TextEncoder().encode(signature));
+      if (this.#read(name) !== holder) {
+        writeUnsynced(this.paths.inStore("locks", name), new TextEncoder().encode(holder));
       }
     } catch {
       // It only improves a message, so a full disk must not stop an undo here.
@@ -95,7 +94,7 @@ export class RootLocks {
   }
 }
 
-/** Letter case is ignored on every volume: taking two folders for one only adds a wait. */
+/** Letter case is ignored on every volume: a false match only adds a wait. */
 function nameOf(folder: string): string {
   return sha256(new TextEncoder().encode(folder.normalize().toLowerCase())).slice(0, 16);
 }

@@ -4,7 +4,7 @@ import type { Database } from "../../disk/changing/database.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { overlap } from "../scope.ts";
 
-/** What became of the files of a change that was rolled back. Paths are real. */
+/** What became of the files of a change that was unwound. Paths are real. */
 export interface UnwindReport {
   /** As they were before the change. */
   putBack: string[];
@@ -14,7 +14,7 @@ export interface UnwindReport {
   failed: string[];
 }
 
-/** The rollback of a change whose process died. */
+/** The unwinding of a change whose process died. */
 export interface Recovery extends UnwindReport {
   time: number;
   operation: string;

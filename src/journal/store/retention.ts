@@ -8,7 +8,7 @@ import { overlap } from "../scope.ts";
 import type { Step } from "../steps/steps.ts";
 import type { ChangeHeader } from "./changes.ts";
 import { keepReserve } from "./reserve.ts";
-import { historyAllowance, logAllowance, reserveAllowance, weightOf } from "./size_limit.ts";
+import { historyAllowance, logAllowance, reserveAllowance, storedSize } from "./size_limit.ts";
 import type { Store } from "./store.ts";
 
 /** Pruning goes a little below the size limit, so that a full store is not pruned at every change. */
@@ -34,7 +34,7 @@ export class Retention {
   /** The change `id` itself is never pruned. */
   async afterChange(store: Store, id: number, steps: Step[]): Promise<void> {
     const { backupMaxSize, backupMaxCount, backupMaxAge, trashMaxAge } = this.settings;
-    this.#roomLeft -= weightOf(steps) + PAGES_OF_A_CHANGE;
+    this.#roomLeft -= storedSize(steps) + PAGES_OF_A_CHANGE;
     if (backupMaxCount === undefined && this.#roomLeft > 0 && performance.now() < this.#dueAt) return;
     await this.#limitAge(store, id);
     await this.#limitCount(store, id);
@@ -67,28 +67,28 @@ export class Retention {
     await prune(store, oldest.toArray(), "past --backup-max-count");
   }
 
-  /** Takes from this server's roots first, and then from every project. */
+  /** Prunes in this server's roots first, and then in every project. */
   async #limitSize(store: Store, newest: number): Promise<void> {
     const { backupMaxSize } = this.settings;
     const allowance = historyAllowance(backupMaxSize);
     for (const folders of [this.roots, undefined]) {
       while (bytesUsed(store) > allowance) {
         let excess = bytesUsed(store) - allowance * (folders ? PRUNE_TO : 1);
-        const doomed: ChangeHeader[] = [];
+        const toPrune: ChangeHeader[] = [];
         for (const change of store.changes.oldestFirst(folders).filter(({ id }) => id !== newest)) {
-          doomed.push(change);
-          excess -= weightOf(store.changes.steps(change.id));
+          toPrune.push(change);
+          excess -= storedSize(store.changes.steps(change.id));
           if (excess <= 0) break;
         }
-        if (doomed.length === 0) break;
-        await prune(store, doomed, "past --backup-max-size");
+        if (toPrune.length === 0) break;
+        await prune(store, toPrune, "past --backup-max-size");
       }
     }
     if ((stat(store.paths.inStore("journal.db-wal"))?.size ?? 0) > logAllowance(backupMaxSize)) emptyLog(store);
   }
 }
 
-/** Removes changes from the history, gives their room back to the disk, and logs it. */
+/** Removes changes from the history, frees their disk space, and logs it. */
 export async function prune(store: Store, changes: ChangeHeader[], why = "on request"): Promise<void> {
   if (changes.length === 0) return;
   const { database } = store;

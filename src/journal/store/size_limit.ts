@@ -23,13 +23,13 @@ export function historyAllowance(maxSize: number): number {
 }
 
 /** About the bytes that a change takes in the history. */
-export function weightOf(steps: readonly Step[]): number {
+export function storedSize(steps: readonly Step[]): number {
   return distinctContents(steps).reduce((sum, { size }) => sum + size, steps.length * ROW_BYTES);
 }
 
 /** Refuses a change that history could not keep, since it could not be undone. */
 export function requireRoomFor(steps: readonly Step[], { backupMaxSize }: Settings): void {
-  if (weightOf(steps) + EMPTY_TABLES_BYTES <= historyAllowance(backupMaxSize)) return;
+  if (storedSize(steps) + EMPTY_TABLES_BYTES <= historyAllowance(backupMaxSize)) return;
   throw new ToolError(
     "TOO_LARGE",
     "The old and new contents of this change do not fit in the history, so it could not be undone.",

@@ -37,12 +37,12 @@ export class Trash {
     return this.database.all(query, maxAge, now);
   }
 
-  /** Erases entries. Each loses its name first, so that half of one is never restored. */
+  /** Erases entries. Each is renamed first, so that half of one is never restored. */
   async purge(ids: string[]): Promise<void> {
     for (const id of ids) {
-      const doomed = this.location(`${id}.purged`);
-      if (stat(this.location(id))) await rename(this.location(id), doomed);
-      await removeTree(doomed);
+      const renamed = this.location(`${id}.purged`);
+      if (stat(this.location(id))) await rename(this.location(id), renamed);
+      await removeTree(renamed);
       await this.database.transaction(() => this.database.run("DELETE FROM trash WHERE id = ?", id));
     }
   }

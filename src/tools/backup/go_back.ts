@@ -2,7 +2,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { andMore, namedList } from "../../base/wording.ts";
 import { describeConflict } from "../../history/conflicts.ts";
-import type { WayBack } from "../../history/mod.ts";
+import type { Reversal } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -75,7 +75,7 @@ export function restoreTrash(args: BackupArgs, context: ToolContext): Promise<Ba
   });
 }
 
-function notesOn(way: WayBack, fields: WayBackFields, advice?: string): ChangeNotes {
+function notesOn(way: Reversal, fields: WayBackFields, advice?: string): ChangeNotes {
   const { alsoUndone, merged, forced, keptFolders } = way;
   const also_undone = alsoUndone.length > 0 ? alsoUndone.slice(0, IDS_LISTED) : undefined;
   const isOutside = (!fields.reverted && merged.length > 0) || forced.some(({ by }) => by === "outside");

@@ -3,7 +3,7 @@ import { ToolError } from "../../base/errors.ts";
 import type { GitRequest } from "../../threads/git_messages.ts";
 import { refuseWritablePrograms } from "./config.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
-import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./looking.ts";
+import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
