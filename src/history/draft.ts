@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { History } from "../journal/history.ts";
 import { MAX_EDITED_BYTES, type PlanView } from "../journal/plan/plan_view.ts";
+import { changedMeanwhile } from "../journal/steps/step_context.ts";
 import type { Content } from "../journal/steps/steps.ts";
 import { sha256 } from "../text/hash.ts";
 
@@ -19,6 +20,7 @@ export class Draft {
   /** False while only its end has been cut or added to. */
   isRewritten = false;
   #tail: Uint8Array | Content = NO_BYTES;
+  readonly #partsRead: { start: number; part: Uint8Array }[] = [];
 
   constructor(
     private readonly view: PlanView,
@@ -51,7 +53,18 @@ export class Draft {
   read(start: number, length: number): Uint8Array {
     const added = this.tail.subarray(Math.max(0, start - this.kept), Math.max(0, start + length - this.kept));
     if (start >= this.kept) return added;
-    return Buffer.concat([this.view.readPart(this.file!, start, Math.min(length, this.kept - start)), added]);
+    const part = this.view.readPart(this.file!, start, Math.min(length, this.kept - start));
+    this.#partsRead.push({ start, part });
+    return Buffer.concat([part, added]);
+  }
+
+  /** Throws CONFLICT if a part that was read has changed since. Call it after the last read that a step is made from. */
+  requireUnchanged(): void {
+    for (const { start, part } of this.#partsRead) {
+      if (Buffer.compare(part, this.view.readPart(this.file!, start, part.length)) !== 0) {
+        throw changedMeanwhile(this.file!);
+      }
+    }
   }
 
   /** Undefined stands for no file. */

@@ -171,11 +171,13 @@ export class TakeBack implements Arranger {
     const draft = this.#draftOf(events, path, deletedBy);
     if (!draft.exists) return;
     if (draft.isRewritten) {
+      draft.requireUnchanged();
       if (plan.kind(path) && !this.#isEditable(path)) await plan.trash(path);
       this.#modes.unlock(hardLinks[0]);
       return plan.putBack(path, draft.bytes(), this.#writeOptions(hardLinks[0]));
     }
     const cut = plan.readPart(path, draft.kept, Infinity);
+    draft.requireUnchanged();
     if (Buffer.compare(cut, draft.tail) === 0) return;
     this.#modes.unlock(hardLinks[0]);
     if (cut.length > 0) plan.truncate(path, draft.kept, cut);
