@@ -3,7 +3,7 @@ import { messageOf, StartError } from "../base/errors.ts";
 import { type Rule, RULE_LEVELS } from "../base/settings.ts";
 import { readChoice, readPattern, wrongValue } from "./values.ts";
 
-/** Fields that cannot change what a rule means. Any other unknown field might have been meant to. */
+/** Fields that cannot change what a rule means. Any other unknown field is refused, since it may be a misspelling. */
 const REMARKS = ["$schema", "description", "comment"];
 
 /**

@@ -13,13 +13,9 @@ export function wrongValue(value: unknown, expected: string): StartError {
 export function readChoice<Choice extends string>(value: unknown, choices: readonly Choice[]): Choice {
   const choice = choices.find((candidate) => candidate === value);
   if (choice) return choice;
-  throw wrongChoice(value, choices);
-}
-
-export function wrongChoice(value: unknown, choices: readonly string[]): StartError {
   const [near] = typeof value === "string" ? nearest(value, choices) : [];
   const { message } = wrongValue(value, `one of ${choices.join(", ")}`);
-  return new StartError(near ? `${message} Did you mean ${near}?` : message);
+  throw new StartError(near ? `${message} Did you mean ${near}?` : message);
 }
 
 export function readBoolean(text: string): boolean {

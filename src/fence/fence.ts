@@ -20,8 +20,7 @@ import { type FoundRoot, RootFinder } from "./roots.ts";
 import type { RunningCore } from "./running_core.ts";
 import { Sandbox } from "./sandbox.ts";
 import { followStore } from "./starting_folder.ts";
-import { locateStore } from "./store_location.ts";
-import { WatchedStore } from "./watched_store.ts";
+import { locateStore, WatchedStore } from "./store_location.ts";
 
 type Client = Pick<HostService, "approve" | "progress">;
 

@@ -1,20 +1,20 @@
 // The `doctor` command.
 import type { Machine, Root } from "../../base/machine.ts";
+import { RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { VERSION } from "../../base/version.ts";
 import { writeAll } from "../../base/write_all.ts";
 import { findAbilities } from "../../fence/abilities.ts";
-import { currentMachine } from "../../fence/machine.ts";
+import { currentMachine, holdsEveryPermission } from "../../fence/machine.ts";
 import { planLaunch, type UnfencedSetup } from "../../fence/plan_launch.ts";
 import { RootFinder } from "../../fence/roots.ts";
 import { isOnWindowsVolume } from "../../policy/paths.ts";
 import { addRoot, type Invocation } from "../invocation.ts";
 import { paint } from "../terminal.ts";
-import { checkAuditLog } from "./audit_log.ts";
 import type { Check } from "./check.ts";
 import { checkFences } from "./fences.ts";
+import { checkAuditLog } from "./folders.ts";
 import { makeScratchFolder } from "./probe_core.ts";
 import { checkProgram, checkRipgrep } from "./programs.ts";
-import { checkRuntime } from "./runtime.ts";
 import { checkStore, findStore } from "./store.ts";
 
 const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
@@ -83,4 +83,16 @@ function asText(checks: Check[]): string {
   const broken = new Set(checks.filter(({ state }) => state === "broken").map(({ name }) => name));
   const verdict = broken.size === 0 ? "Nothing is broken." : `Broken: ${[...broken].join(", ")}.`;
   return `fencefs ${VERSION} on ${Deno.build.os} ${Deno.build.arch}\n\n${lines.join("")}\n${verdict}\n`;
+}
+
+/** Says what form of the program this is, and what runs it. */
+function checkRuntime(): Check {
+  // Deno reports a V8 version on QuickJS too. Only QuickJS has this global.
+  const engine = "InternalError" in globalThis ? "QuickJS" : `V8 ${Deno.version.v8}`;
+  return { name: "runtime", state: "ok", detail: `${programForm()}, on Deno ${Deno.version.deno} with ${engine}` };
+}
+
+function programForm(): string {
+  if (!Deno.build.standalone) return RUNS_FROM_SOURCE ? "the source" : "the bundle";
+  return holdsEveryPermission() ? "a compiled binary" : "a jailed binary";
 }

@@ -1,10 +1,14 @@
-// Looks at a folder that the server would make, without making it.
+// Checks the folders that the server would make, without making them.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import type { Machine } from "../../base/machine.ts";
 import { requireFlags } from "../../broker/files/store_folder.ts";
+import type { UnfencedSetup } from "../../fence/plan_launch.ts";
 import { expectedPlace } from "../../fence/roots.ts";
+import { requirePlaceForLog } from "../../host/audit/log_folder.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
+import type { Check } from "./check.ts";
 
 /** The real path that the folder has, or would have. */
 export function placeOf(given: string, machine: Machine): string {
@@ -21,4 +25,18 @@ export function requireWritable(path: string): void {
 
 export function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}
+
+/** Nothing without --log-dir. */
+export function checkAuditLog({ settings: { logDir }, roots, machine }: UnfencedSetup): Check[] {
+  if (!logDir) return [];
+  try {
+    const path = placeOf(logDir, machine);
+    requirePlaceForLog(path, roots, machine);
+    requireWritable(path);
+    return [{ name: "log", state: "ok", detail: `${path}: writable` }];
+  } catch (error) {
+    const detail = `the server would not start with --log-dir ${logDir}: ${messageOf(error)}`;
+    return [{ name: "log", state: "broken", detail }];
+  }
 }
