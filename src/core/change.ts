@@ -7,10 +7,10 @@ import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval, CallRequest } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
 import { DIFF_FORMATS } from "../toolkit/report/bounded_diff.ts";
-import { type ChangeReport, renderChange } from "../toolkit/report/change_report.ts";
+import type { ChangeReport } from "../toolkit/report/change_report.ts";
 import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
 import type { StepViews } from "../toolkit/report/step_views.ts";
-import type { ChangeOptions, Intent, Planner, Tool, ToolResult } from "../toolkit/tool.ts";
+import type { ChangeOptions, Intent, Planner, Tool } from "../toolkit/tool.ts";
 
 export interface ChangingCall {
   tool: Tool;
@@ -29,7 +29,7 @@ export async function runChange(
   call: ChangingCall,
   planner: Planner,
   options: ChangeOptions = {},
-): Promise<ChangeReport & ToolResult> {
+): Promise<ChangeReport> {
   const { policy, setup: { settings } } = journal;
   const { tool, request } = call;
   // A tool that is listed as read-only can only make dry runs, which --readonly allows.
@@ -67,10 +67,7 @@ export async function runChange(
     },
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
-  const report = await changeResult(outcome, resultOptions, views);
-  const { textOnly: _, ...data } = report;
-  const oldForm = { text: { value: renderChange(report) }, data: { value: data } };
-  return Object.defineProperties(report, oldForm) as ChangeReport & ToolResult;
+  return await changeResult(outcome, resultOptions, views);
 }
 
 /** What `ToolContext.changeWithoutUndo` does. */

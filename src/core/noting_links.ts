@@ -1,7 +1,7 @@
 import { notePossibleLink } from "../disk/symlink_race.ts";
 import type { BrokerService } from "../threads/broker_messages.ts";
 
-/** The same broker, but running calls learn of each link that it makes. */
+/** Wraps the broker, so that the guard against symlink races (disk/symlink_race.ts) learns of each link that it makes. */
 export function notingLinks(broker: BrokerService): BrokerService {
   const symlink: BrokerService["symlink"] = async (request) => {
     notePossibleLink(request.path);

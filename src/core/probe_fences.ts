@@ -3,7 +3,7 @@ import { mayUseNetwork, refusalToOpen } from "../disk/fence_probe.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { ProbeOutcome, ProbeRequest } from "../threads/core_messages.ts";
 
-/** Tries each fence by a way that the fences inside it do not see. */
+/** Tests each fence by itself, for `doctor`: each attempt bypasses the fences that lie inside the one that it tests. */
 export async function probeFences({ outside, link, onTerminal }: ProbeRequest, policy: Policy): Promise<ProbeOutcome> {
   return {
     policy: await policy.resolve(outside, "read").then(() => undefined, (error) => toToolError(error).code),

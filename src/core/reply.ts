@@ -1,4 +1,5 @@
-// Turns a result or a failure into what goes on the wire. Tools page their own output; the bound here is the last resort.
+// Turns a result or a failure into what goes on the wire. Tools page their own output, so the cuts that are made
+// here are a last resort.
 import { Buffer } from "node:buffer";
 import type { Settings } from "../base/settings.ts";
 import { toToolError } from "../disk/failure.ts";

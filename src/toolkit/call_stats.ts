@@ -5,7 +5,7 @@ export interface Tally {
   maxMs: number;
 }
 
-/** What a core remembers from one call to the next. */
+/** What `server_info` keeps between calls: the statistics of each tool, and the text that it holds. */
 export class CoreMemory {
   readonly started: number = performance.now();
   readonly tallies: Map<string, Tally> = new Map();

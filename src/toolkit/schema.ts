@@ -80,7 +80,7 @@ export function forCatalog(schema: FlatSchema): FlatSchema {
   return Object.fromEntries(Object.entries(flat).filter(([, value]) => value !== undefined)) as FlatSchema;
 }
 
-/** Whether a result with these fields goes out as `{ content }`. In that profile only bash has a form of its own. */
+/** Whether a result with these fields goes out as `{ content }`. All in the reference profile do, except bash's. */
 export function answersWithContentOnly({ profile }: Settings, fields: object): boolean {
   return profile === "reference" && "content" in fields;
 }

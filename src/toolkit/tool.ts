@@ -1,4 +1,4 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Settings } from "../base/settings.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan/plan.ts";
@@ -49,12 +49,10 @@ export interface ToolContext {
    * The only way to change files. It runs `planner` under the lock, perhaps twice, then commits the plan. It obeys the
    * call's `dry_run`, `expected_hash` and `diff_format` by itself.
    */
-  change(planner: Planner, options?: ChangeOptions): Promise<ChangeReport & ToolResult>;
+  change(planner: Planner, options?: ChangeOptions): Promise<ChangeReport>;
   /** For a change that no plan can hold, such as emptying the trash: runs `work` if --readonly, the budget and the user allow. */
   changeWithoutUndo<T>(intent: Intent, work: () => Promise<T>): Promise<T>;
 }
-
-export type FieldType = "string" | "integer" | "number" | "boolean" | "object" | "string[]" | "object[]";
 
 export interface Example {
   purpose: string;
@@ -110,26 +108,12 @@ export type ToolInput<Input extends z.ZodObject = z.ZodObject> = Pick<
   "name" | "input" | "synonyms"
 >;
 
-interface OldDefinition<Input extends z.ZodObject> extends Omit<Description<Input, z.ZodObject>, "output"> {
-  returns: Readonly<Record<string, FieldType>>;
-  run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
-}
-
-export function defineTool<Input extends z.ZodObject>(definition: OldDefinition<Input>): Tool;
 export function defineTool<
   Input extends z.ZodObject,
   Schema extends z.ZodObject,
   Result extends Output<Schema>,
   Loaded,
->(definition: ToolDefinition<Input, Schema, Result, Loaded>): Tool;
-export function defineTool(
-  definition: OldDefinition<z.ZodObject> | ToolDefinition<z.ZodObject, z.ZodObject, Output<z.ZodObject>, unknown>,
-): Tool {
-  if ("returns" in definition) {
-    const fields = Object.entries(definition.returns).map(([name, type]) => [name, OLD_TYPES[type]]);
-    const output = z.object(Object.fromEntries(fields));
-    return { ...definition, output, call: async (args, context) => await definition.run(args, context) };
-  }
+>(definition: ToolDefinition<Input, Schema, Result, Loaded>): Tool {
   const { load, run, render, ...description } = definition;
   return {
     ...description,
@@ -141,13 +125,3 @@ export function defineTool(
     },
   };
 }
-
-const OLD_TYPES = {
-  "string": z.string(),
-  "integer": z.int(),
-  "number": z.number(),
-  "boolean": z.boolean(),
-  "object": z.custom(),
-  "string[]": z.array(z.string()),
-  "object[]": z.array(z.custom()),
-};

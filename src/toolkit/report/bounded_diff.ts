@@ -3,7 +3,7 @@ import { clipChars, jsonSize } from "../../text/clip.ts";
 export const DIFF_FORMATS = ["auto", "full", "summary", "stat", "none"] as const;
 export type DiffFormat = typeof DIFF_FORMATS[number];
 
-/** `sent` is how much is echoed of content that the caller has just sent whole. */
+/** Each format's limits. `sent` is how many lines are echoed of a new file, which the caller has just sent. */
 export const SIZES: Record<DiffFormat, { context: number; lines: number; sent: number; width: number }> = {
   auto: { context: 2, lines: 40, sent: 8, width: 240 },
   full: { context: 3, lines: Infinity, sent: Infinity, width: 2000 },

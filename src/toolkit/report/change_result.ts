@@ -1,4 +1,4 @@
-// The result that every change gets, and the question that asks a person about one.
+// Builds the report of a change, and the message that asks a person to approve one.
 import { messageOf } from "../../base/errors.ts";
 import { log } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
