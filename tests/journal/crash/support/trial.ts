@@ -26,6 +26,9 @@ export function forEachChange(behaviour, body) {
       // Thousands of fresh trees are much quicker to build in memory.
       if (!NO_MOUNTS) stack.use(tmpfs(base));
       if (row.far) stack.use(tmpfs(path.join(base, "device")));
+      // Pruning runs at most once a second, so a moving clock would vary the calls from run to run.
+      performance.now = () => 0;
+      stack.defer(() => delete performance.now);
       const trial = new Trial(row, base);
       await trial.rehearse();
       await body(trial);
