@@ -117,10 +117,10 @@ export function defineTool<
   const { load, run, render, ...description } = definition;
   return {
     ...description,
-    async call(args, context): Promise<ToolResult> {
+    async call(args: z.output<Input>, context): Promise<ToolResult> {
       const loaded = await load?.();
       const result = await run(args, context, loaded);
-      const { textOnly: _, ...data } = result;
+      const { textOnly: _, ...data }: Output<z.ZodObject> = result;
       return { text: render(result, args, loaded), data };
     },
   };

@@ -61,6 +61,12 @@ for (const rule of Object.keys(RULES)) {
   });
 }
 
+Deno.test("each top folder has a mod.ts that opens with a comment", () => {
+  const explained = (door) => files.includes(door) && /^\/[/*]/.test(fs.readFileSync(new URL(door, project), "utf8"));
+  const doors = new Set(files.map((file) => `src/${file.split("/")[1]}/mod.ts`));
+  assert.deepEqual([...doors].filter((door) => !explained(door)), []);
+});
+
 Deno.test("comments, strings and property names break no rule", () => {
   const found = inspect({ "src/text/a.ts": '// Deno.open\nconst a = { fetch: "node:fs" };\na.fetch;' });
   assert.deepEqual(Object.keys(RULES).flatMap(found), []);
