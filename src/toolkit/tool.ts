@@ -118,7 +118,7 @@ export function defineTool<
   return {
     ...description,
     async call(args: z.output<Input>, context): Promise<ToolResult> {
-      const loaded = await load?.();
+      const loaded = await load?.() as Loaded;
       const result = await run(args, context, loaded);
       const { textOnly: _, ...data }: Output<z.ZodObject> = result;
       return { text: render(result, args, loaded), data };
