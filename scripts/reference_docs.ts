@@ -1,5 +1,6 @@
 // Writes the generated pages of docs/reference/. Run it with `deno task docs`.
 import { ERROR_MEANINGS } from "../src/base/errors.ts";
+import { type Limit, LIMIT_GROUPS } from "../src/base/limits.ts";
 import { type Command, COMMANDS } from "../src/cli/commands.ts";
 import { FLAG_GROUPS } from "../src/cli/flags.ts";
 import { SYNTAX } from "../src/cli/help.ts";
@@ -40,6 +41,10 @@ An error means that nothing changed, unless the error itself says otherwise. Tha
 [failed change cannot be fully rolled back](../guide/undo.md#crashes-and-failed-changes), or when a remote service does not
 answer.`;
 
+const ABOUT_LIMITS =
+  `Where the last column gives an [error code](errors.md), the call fails with it and nothing changes.
+[How long history is kept](../guide/undo.md#how-long-history-is-kept) has the limits of the store.`;
+
 /** The text of each generated page, by file name. */
 export function referencePages(): Record<string, string> {
   return {
@@ -59,6 +64,10 @@ export function referencePages(): Record<string, string> {
     "errors.md": page("Errors", "src/base/errors.ts", [
       ABOUT_ERRORS,
       table(["Code", "Meaning"], Object.entries(ERROR_MEANINGS)),
+    ]),
+    "limits.md": page("Limits", "src/base/limits.ts", [
+      ABOUT_LIMITS,
+      ...Object.entries(LIMIT_GROUPS).flatMap(([heading, limits]) => [`## ${heading}`, limitTable(limits)]),
     ]),
   };
 }
@@ -85,6 +94,10 @@ function flagTable(flags: readonly Flag[]): string {
     help ? [[`\`--${name}${value ? ` ${value}` : ""}\``, help]] : []
   );
   return table(["Flag", "Meaning"], rows);
+}
+
+function limitTable(limits: Record<string, Limit>): string {
+  return table(["What", "Limit", "Past it"], Object.values(limits).map(({ what, text, past }) => [what, text, past]));
 }
 
 if (import.meta.main) {

@@ -1,3 +1,5 @@
+import { LIMITS } from "./limits.ts";
+
 export const RULE_LEVELS = ["normal", "append_only", "read_only", "protected", "hidden"] as const;
 export type RuleLevel = typeof RULE_LEVELS[number];
 
@@ -95,9 +97,9 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   compact: false,
   lineNumbers: false,
   output: "both",
-  maxResponseSize: 40 * 1024,
-  maxSearchResults: 200,
-  maxListItems: 500,
+  maxResponseSize: LIMITS.result.value,
+  maxSearchResults: LIMITS.searchPage.value,
+  maxListItems: LIMITS.listPage.value,
   logLevel: "info",
 };
 

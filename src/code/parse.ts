@@ -1,5 +1,6 @@
 import type { Node, Parser, Tree } from "web-tree-sitter";
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { clipChars } from "../text/clip.ts";
 import { countableByLf } from "../text/line_endings.ts";
 import type { BrokerService, Grammar } from "../threads/broker_messages.ts";
@@ -9,9 +10,6 @@ import { languageOf } from "./languages.ts";
 export type { Node };
 export type GrammarSource = Pick<BrokerService, "parserCode">;
 
-/** In characters. A tree takes many times its text's size, and WebAssembly never gives memory back. */
-export const LARGEST_PARSED = 4 * 1024 ** 2;
-const PARSE_MS = 5000;
 const MOST_ERRORS = 100;
 const BY_LINES = "Search its text, and read it by lines.";
 const CPP_ONLY = /^[ \t]*(namespace\b[\w: \t]*(\{|\r?$)|template[ \t]*<|class[ \t]+\w|(public|private|protected):)/m;
@@ -28,7 +26,7 @@ export async function withTree<T>(
   name: string,
   text: string,
   use: (root: Node, language: Grammar) => T,
-  timeLimitMs = PARSE_MS,
+  timeLimitMs = LIMITS.parseTime.value,
 ): Promise<T | undefined> {
   const named = languageOf(name);
   if (named === undefined || named === "sql") return undefined;
@@ -44,8 +42,8 @@ export async function withTree<T>(
 }
 
 export function checkParsedSize(name: string, size: number): void {
-  if (size <= LARGEST_PARSED) return;
-  throw new ToolError("TOO_LARGE", `${name} is over ${LARGEST_PARSED / 1024 ** 2} MB, too large to parse.`, BY_LINES);
+  if (size <= LIMITS.parsedSource.value) return;
+  throw new ToolError("TOO_LARGE", `${name} is over ${LIMITS.parsedSource.text}, too large to parse.`, BY_LINES);
 }
 
 function parse(parser: Parser, text: string, timeLimitMs: number): Tree | null {

@@ -1,14 +1,12 @@
 // The ways in which a call fails outside the core.
 import { messageOf, ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { CallReply } from "../threads/core_messages.ts";
-
-/** The limit on nesting. A message thousands of levels deep can be sent but not received, and then the port stops. */
-const DEEPEST_ARGUMENTS = 100;
 
 /** Undefined if the arguments are shallow enough to send. */
 export function nestedTooDeeply(args: object): CallReply | undefined {
-  if (!nestsDeeperThan(DEEPEST_ARGUMENTS, args)) return undefined;
-  const message = `The arguments are nested more than ${DEEPEST_ARGUMENTS} levels deep.`;
+  if (!nestsDeeperThan(LIMITS.argumentDepth.value, args)) return undefined;
+  const message = `The arguments are nested more than ${LIMITS.argumentDepth.text} deep.`;
   const hint = "Send a file's content as a string. help shows each tool's parameters.";
   return replyOf(new ToolError("VALIDATION", message, hint));
 }

@@ -1,4 +1,5 @@
 // What a project's .editorconfig and .gitattributes ask of a file.
+import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { readBytes, stat } from "../disk/reading.ts";
 import { compileGlobs } from "../text/glob/glob.ts";
@@ -8,7 +9,6 @@ import { parseEditorConfig, parseGitAttributes, type ProjectConfig } from "./pro
 
 export type ConventionsContext = Pick<FileContext, "policy" | "settings">;
 
-const LARGEST_CONFIG = 256 * 1024;
 const ENDINGS: ReadonlyMap<string, LineEnding> = new Map([["lf", "\n"], ["crlf", "\r\n"], ["cr", "\r"]]);
 
 /** The text of a config. It is only advice, so one that is absent, unreadable, huge or special counts as empty. */
@@ -16,7 +16,9 @@ function readConfig({ policy }: ConventionsContext, folder: AllowedPath, name: s
   try {
     const file = policy.child(folder, name, false);
     const info = policy.permits(file, "read") ? stat(file) : undefined;
-    return info?.kind === "file" && info.size <= LARGEST_CONFIG ? new TextDecoder().decode(readBytes(file)) : "";
+    return info?.kind === "file" && info.size <= LIMITS.conventionsFile.value
+      ? new TextDecoder().decode(readBytes(file))
+      : "";
   } catch {
     return "";
   }

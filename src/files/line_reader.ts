@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Codec } from "../text/encoding/codec.ts";
 import type { Job } from "../threads/job.ts";
 
@@ -143,7 +143,7 @@ export async function linesOf(
   job: Job,
 ): Promise<{ lines: LineReader; terminator: "\n" | "\r" }> {
   const occurs = async (lines: LineReader): Promise<boolean> =>
-    (await lines.forward(start, 1, Math.min(source.size, MAX_EDITED_BYTES))).lines > 0;
+    (await lines.forward(start, 1, Math.min(source.size, LIMITS.editedFile.value))).lines > 0;
   const byLf = new LineReader(source, codec.newline, start, job);
   if (await occurs(byLf)) return { lines: byLf, terminator: "\n" };
   const byCr = new LineReader(source, codec.encode("\r"), start, job);

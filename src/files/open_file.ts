@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { unlessAbsent } from "../disk/failure.ts";
 import { FileReader } from "../disk/reading.ts";
@@ -9,8 +10,6 @@ import { FileDecoder, type TextFormat } from "./decoder.ts";
 import { binaryType, type FileType } from "./file_type.ts";
 import { BLOCK_BYTES, type ByteSource, type LineReader, linesOf } from "./line_reader.ts";
 
-/** Up to this size a file is read once and whole, so its text, hash and line count are of the same moment. */
-const SMALL_FILE_BYTES = 16 * 1024 ** 2;
 const SAMPLE_BYTES = 64 * 1024;
 
 /** The bytes that each call has read. It spans files, because reported progress must never go down. */
@@ -36,7 +35,7 @@ export class OpenFile implements ByteSource {
     const reader = unlessAbsent(() => FileReader.open(path));
     if (!reader) throw context.policy.notFound(path);
     try {
-      const small = reader.size <= Math.max(SMALL_FILE_BYTES, context.settings.maxResponseSize);
+      const small = reader.size <= Math.max(LIMITS.hashedRead.value, context.settings.maxResponseSize);
       return new OpenFile(path, reader, small ? reader.read(0, reader.size) : undefined, context);
     } catch (error) {
       reader[Symbol.dispose]();

@@ -1,16 +1,14 @@
 // What a span of changes adds up to, file by file.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { type Kind, list } from "../disk/reading.ts";
-import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
 import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import type { Draft } from "./draft.ts";
 import { Present, type Sources } from "./present.ts";
 import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
 import { type Entry, isSamePlace, relocates, type Span } from "./span.ts";
-
-const MAX_LOADED_BYTES = 512 * 1024 ** 2;
 
 export interface Version {
   /** As results show it. */
@@ -215,14 +213,18 @@ class Differ {
   #withDrafts(diff: FileDiff, before: Draft, after: Draft): FileDiff {
     const sides = [diff.before && before, diff.after && after].filter((draft) => draft !== undefined);
     if (sides.some((draft) => !draft.exists)) return { ...diff, missing: "no longer kept" };
-    const isLong = sides.some((draft) => draft.size > MAX_EDITED_BYTES);
+    const isLong = sides.some((draft) => draft.size > LIMITS.editedFile.value);
     const offset = isLong && sides.length === 2 ? Math.min(before.kept, after.kept) : 0;
-    if (sides.some((draft) => draft.size - offset > MAX_EDITED_BYTES)) return { ...diff, missing: "too large" };
+    if (sides.some((draft) => draft.size - offset > LIMITS.editedFile.value)) return { ...diff, missing: "too large" };
     const load = (version: Version | undefined, draft: Draft): Version | undefined => {
       if (!version) return undefined;
       this.#loaded += draft.size - offset;
-      if (this.#loaded <= MAX_LOADED_BYTES) return { ...version, bytes: draft.read(offset, draft.size) };
-      throw new ToolError("TOO_LARGE", "The diff covers over 512 MB of files.", "Ask for one folder at a time.");
+      if (this.#loaded <= LIMITS.historyDiff.value) return { ...version, bytes: draft.read(offset, draft.size) };
+      throw new ToolError(
+        "TOO_LARGE",
+        `The diff covers over ${LIMITS.historyDiff.text} of files.`,
+        "Ask for one folder at a time.",
+      );
     };
     return { ...diff, before: load(diff.before, before), after: load(diff.after, after), offset: offset || undefined };
   }

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { History } from "../journal/history.ts";
-import { MAX_EDITED_BYTES, type PlanView } from "../journal/plan/plan_view.ts";
+import { type PlanView } from "../journal/plan/plan_view.ts";
 import { changedMeanwhile } from "../journal/steps/step_context.ts";
 import type { Content } from "../journal/steps/steps.ts";
 import { sha256 } from "../text/hash.ts";
@@ -41,7 +42,7 @@ export class Draft {
   }
 
   get fitsInMemory(): boolean {
-    return this.kept <= MAX_EDITED_BYTES;
+    return this.kept <= LIMITS.editedFile.value;
   }
 
   bytes(): Uint8Array {

@@ -1,7 +1,7 @@
 // Takes the steps that changed one file's bytes back out of it, newest first.
 import { Buffer } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
-import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Content, StepOf } from "../journal/steps/steps.ts";
 import type { Change } from "../journal/store/changes.ts";
 import { mergeLines } from "../text/diff/merge.ts";
@@ -134,7 +134,7 @@ function takeBackLines(draft: Draft, step: Edit["step"], later: Edit[]): boolean
 /** Looks for the appended bytes where they were put, at the end of the file, and then anywhere if they occur once. */
 function cutOutTail(draft: Draft, { length, tail }: StepOf<"append">): boolean {
   const start = [length, draft.size - tail.size].find((at) => draft.holdsAt(at, tail)) ?? onlyPlaceOf(tail, draft);
-  if (start === undefined || draft.size - start - tail.size > MAX_EDITED_BYTES) return false;
+  if (start === undefined || draft.size - start - tail.size > LIMITS.editedFile.value) return false;
   const rest = draft.read(start + tail.size, draft.size);
   if (rest.length > 0 && draft.fitsInMemory) draft.replace(Buffer.concat([draft.bytes().subarray(0, start), rest]));
   else draft.replaceEnd(start, rest);
@@ -196,5 +196,5 @@ function takeBackAnyway(draft: Draft, step: Edit["step"]): void {
   if (step.op === "rewrite") return draft.replace(step.before);
   if (!draft.exists) return;
   if (step.op === "truncate") return draft.replaceEnd(draft.size, draft.saved.read(step.tail));
-  if (draft.size - step.length <= Math.max(step.tail.size, MAX_EDITED_BYTES)) draft.replaceEnd(step.length);
+  if (draft.size - step.length <= Math.max(step.tail.size, LIMITS.editedFile.value)) draft.replaceEnd(step.length);
 }

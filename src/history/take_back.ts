@@ -1,11 +1,11 @@
 // Plans the reversal of the selected events of a span: the bytes of each file, then places, then modes.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { identityOf, stat } from "../disk/reading.ts";
 import type { History } from "../journal/history.ts";
 import type { Plan } from "../journal/plan/plan.ts";
-import { MAX_EDITED_BYTES } from "../journal/plan/plan_view.ts";
 import { contentOf, type StepOf } from "../journal/steps/steps.ts";
 import type { Change } from "../journal/store/changes.ts";
 import { Arrangement, type Arranger, recordedPath } from "./arrange.ts";
@@ -190,7 +190,7 @@ export class TakeBack implements Arranger {
   }
 
   #isEditable(path: AllowedPath): boolean {
-    return this.plan.kind(path) === "file" && this.plan.size(path) <= MAX_EDITED_BYTES;
+    return this.plan.kind(path) === "file" && this.plan.size(path) <= LIMITS.editedFile.value;
   }
 
   remake(entry: Entry, path: AllowedPath): void {

@@ -1,12 +1,13 @@
 // The checks between planning a change and applying it.
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Settings } from "../base/settings.ts";
 import { namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Policy } from "../policy/policy.ts";
 import { shortHash } from "../text/hash.ts";
 import type { Approval, CoreSetup } from "../threads/core_messages.ts";
-import { MAX_EDITED_BYTES, type PlanView } from "./plan/plan_view.ts";
+import { type PlanView } from "./plan/plan_view.ts";
 import type { Seen } from "./seen.ts";
 import type { Step } from "./steps/steps.ts";
 
@@ -60,7 +61,7 @@ export async function changedOutside(steps: readonly Step[], disk: PlanView, see
     const path = disk.policy.at(step.path)!;
     const now = step.op === "write"
       ? step.before?.hash
-      : disk.kind(path) === "file" && disk.size(path) <= MAX_EDITED_BYTES
+      : disk.kind(path) === "file" && disk.size(path) <= LIMITS.editedFile.value
       ? await disk.hash(path)
       : undefined;
     if (now !== undefined && now !== lastSeen) found.push(path.shown);

@@ -9,12 +9,12 @@ import {
   type JSONRPCMessage,
 } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf, ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { replyOf } from "../fence/failures.ts";
 import type { Line, LongLine } from "./line_splitter.ts";
 
 const MEGABYTE = 1024 ** 2;
-export const MESSAGE_LIMIT = 100 * MEGABYTE;
 
 const SIMPLE_MEMBER = String.raw`\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|-?\d+)\s*`;
 const LEADING_MEMBERS = new RegExp(String.raw`^\s*\{((?:${SIMPLE_MEMBER},)+)`);
@@ -80,7 +80,7 @@ function dropNull(fields: Fields, name: string): void {
 function refuseLongLine(line: LongLine): Incoming {
   const error = new ToolError(
     "TOO_LARGE",
-    `The message is ${Math.ceil(line.size / MEGABYTE)} MB, and the limit is ${MESSAGE_LIMIT / MEGABYTE} MB.`,
+    `The message is ${Math.ceil(line.size / MEGABYTE)} MB, and the limit is ${LIMITS.message.text}.`,
     'Send it in parts: write_file with mode "append" adds to a file.',
   );
   const { id, method } = outerMembers(line);

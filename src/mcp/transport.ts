@@ -2,10 +2,11 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { ErrorCode, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { Queue } from "../base/queue.ts";
 import { writeAll, type Writer } from "../base/write_all.ts";
-import { MESSAGE_LIMIT, readIncoming } from "./incoming.ts";
+import { readIncoming } from "./incoming.ts";
 import { type Line, LineSplitter } from "./line_splitter.ts";
 
 const READ_BYTES = 256 * 1024;
@@ -55,7 +56,7 @@ export class LineTransport implements Transport {
   }
 
   async #readAll(): Promise<void> {
-    const splitter = new LineSplitter(MESSAGE_LIMIT);
+    const splitter = new LineSplitter(LIMITS.message.value);
     const buffer = new Uint8Array(READ_BYTES);
     for (let count; (count = await this.input.read(buffer)) !== null && !this.#closed;) {
       for (const line of splitter.push(buffer.subarray(0, count))) this.#receive(line);

@@ -1,4 +1,5 @@
 import { stopsTheCall } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { timestamp } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { toToolError } from "../disk/failure.ts";
@@ -8,9 +9,6 @@ import { OpenFile, type Text } from "../files/open_file.ts";
 import { factsOf, nodesOf } from "../search/walk/tree.ts";
 import { Walker } from "../search/walk/walker.ts";
 import type { OperationContext } from "./context.ts";
-
-/** Text up to this size is counted and hashed without being asked. */
-const SURVEYED_TEXT_BYTES = 1024 ** 3;
 
 type TextField =
   | "type"
@@ -108,7 +106,9 @@ async function fileFacts(path: AllowedPath, { full }: InfoOptions, context: Oper
   }
   const { label, bomLength, guessed } = content.encoding;
   const encoding = { encoding: label, bom: bomLength > 0 || undefined };
-  if (file.size > SURVEYED_TEXT_BYTES && !full) return { ...encoding, note: 'detail="full" adds lines and the hash.' };
+  if (file.size > LIMITS.surveyedText.value && !full) {
+    return { ...encoding, note: 'detail="full" adds lines and the hash.' };
+  }
   return {
     lines: await content.lines.total(),
     ...encoding,

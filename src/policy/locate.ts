@@ -1,12 +1,11 @@
 // Finds where a path really leads, whether or not it exists.
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Machine, Root } from "../base/machine.ts";
 import { checkWindowsName } from "./names.ts";
 import { below, foldCase, foldWidely, hasWindowsNames, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import { normalWindowsPath } from "./spelling.ts";
 import type { Probes, Volumes } from "./volumes.ts";
-
-const MAX_LINKS = 40;
 
 /** The tree as a plan will leave it, where that differs from the disk. */
 export interface PlannedView {
@@ -34,7 +33,7 @@ export class Locator {
     let pending = absolute;
     /** The rest of a link's target, from a `..` on. It applies once `pending` has been located. */
     let climb: string[] = [];
-    for (let links = 0; links <= MAX_LINKS; links++) {
+    for (let links = 0; links <= LIMITS.links.value; links++) {
       const followsLast = follow || climb.length > 0;
       const entry = this.#enter(pending, followsLast) ?? await this.#enterFromOutside(pending, followsLast);
       if (!entry && climb.length === 0) return undefined;

@@ -1,6 +1,7 @@
 import { messageOf, ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { clipChars } from "./clip.ts";
-import { MATCH_MS, withTimeLimit } from "./time_limit.ts";
+import { withTimeLimit } from "./time_limit.ts";
 
 /** A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`. */
 export function compileCallerRegex(pattern: string, flags: string, hint: string): RegExp {
@@ -12,7 +13,7 @@ export function compileCallerRegex(pattern: string, flags: string, hint: string)
     try {
       const regex = new RegExp(pattern.slice(inline.length), allFlags + unicode);
       // The engine finds a regex too large only when it first runs it.
-      withTimeLimit(MATCH_MS, () => regex.test(""));
+      withTimeLimit(LIMITS.matchTime.value, () => regex.test(""));
       return regex;
     } catch (error) {
       if (error instanceof ToolError) throw error;

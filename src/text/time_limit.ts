@@ -1,9 +1,6 @@
 import vm from "node:vm";
 import { ToolError } from "../base/errors.ts";
 
-/** The time limit for one search of one text. */
-export const MATCH_MS = 4000;
-
 let runner: { script: vm.Script; context: vm.Context } | undefined;
 
 /**

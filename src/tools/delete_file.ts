@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { Plan } from "../journal/plan/plan.ts";
@@ -21,7 +22,7 @@ export const deleteFile = defineTool({
   name: "delete_file",
   summary: "Send files or folders to the trash, from where backup restores them.",
   details: "A link is deleted, never its target. Several `paths` are one change: all go, or none. If the store is on " +
-    "another disk, over 10,000 files or 1 GB is TOO_LARGE for the trash.\n\n" +
+    `another disk, over ${LIMITS.rewrittenFiles.text} or ${LIMITS.changeContents.text} is TOO_LARGE for the trash.\n\n` +
     "Despite `permanent`, a folder that holds a `.git` or a secret goes to the trash, unless `force` is given. Under " +
     "`--keep-history` everything does.",
   input,

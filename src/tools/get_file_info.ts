@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { LIMITS } from "../base/limits.ts";
 import { printable } from "../base/wording.ts";
 import { type Info, infoOf } from "../operations/file_info.ts";
-import { WALK_MS } from "../search/walk/walker.ts";
 import { jsonSize } from "../text/clip.ts";
 import type { CommonFields } from "../toolkit/output.ts";
 import {
@@ -58,7 +58,10 @@ export const getFileInfo = defineTool({
   ],
   async run(args, context): Promise<InfoResult> {
     const { settings } = context;
-    const options = { full: args.detail?.toLowerCase() === "full", deadline: performance.now() + WALK_MS };
+    const options = {
+      full: args.detail?.toLowerCase() === "full",
+      deadline: performance.now() + LIMITS.walkTime.value,
+    };
     const textOnly = { compact: settings.compact };
     const inputs = listedPaths(args);
     if (!inputs) {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import os from "node:os";
+import { LIMITS } from "../../src/base/limits.ts";
 import { parserCode } from "../../src/broker/assets/grammars/parser_code.ts";
 import { definitionsOf, findSymbol } from "../../src/code/definitions/definitions.ts";
-import { LARGEST_PARSED, withTree } from "../../src/code/parse.ts";
+import { withTree } from "../../src/code/parse.ts";
 import { SAMPLES } from "./definitions_samples.ts";
 
 const scope = { machine: { os: Deno.build.os, home: os.homedir() } };
@@ -38,7 +39,7 @@ Deno.test("a macro beside a C name is not taken for the name", async () => {
 });
 
 Deno.test("parsing is bounded in size and time, and the next parse starts afresh", async () => {
-  await assert.rejects(definitionsOf(broker, "a.js", " ".repeat(LARGEST_PARSED + 1)), { code: "TOO_LARGE" });
+  await assert.rejects(definitionsOf(broker, "a.js", " ".repeat(LIMITS.parsedSource.value + 1)), { code: "TOO_LARGE" });
   await assert.rejects(withTree(broker, "a.js", "f(1);\n".repeat(9999), () => {}, 0), { code: "TIMEOUT" });
   assert.deepEqual(rows(await definitionsOf(broker, "a.js", "class A {}")), ["1-1 class A"]);
 });

@@ -1,7 +1,7 @@
 // The core runs on this thread, so a test can move its clock on instead of waiting.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { WALK_MS } from "../../src/search/walk/walker.ts";
+import { LIMITS } from "../../src/base/limits.ts";
 import { openCore } from "../journal/crash/support/core.ts";
 import { scenario } from "../support/scenario.ts";
 import { padded } from "./padding.ts";
@@ -32,7 +32,9 @@ scenario("a name search that goes on to contents has one time limit for both", {
   files: { "a/1.txt": "needle" },
   start: false,
 }, async (scene) => {
-  const data = await callSlowly(scene, { slow: "a", ms: 0.6 * WALK_MS }, "search_files", { pattern: "needle" });
+  const data = await callSlowly(scene, { slow: "a", ms: 0.6 * LIMITS.walkTime.value }, "search_files", {
+    pattern: "needle",
+  });
   assert.equal(data.status, "partial");
   assert.match(data.note, /^No name matches.*Stopped after 25 s, at a.1\.txt/);
 });
@@ -45,7 +47,12 @@ scenario("a search that runs out of time names one place, before which it missed
   const calls = { search_files: { pattern: "needle", include_content: true }, analyze_code: { query: "needle" } };
   for (const candidateFiles of [named, NO_RIPGREP]) {
     for (const [tool, args] of Object.entries(calls)) {
-      const { status, note } = await callSlowly(scene, { slow: "c", ms: WALK_MS, candidateFiles }, tool, args);
+      const { status, note } = await callSlowly(
+        scene,
+        { slow: "c", ms: LIMITS.walkTime.value, candidateFiles },
+        tool,
+        args,
+      );
       assert.equal(status, "partial");
       assert.equal(note.match(/Stopped/g).length, 1, note);
       assert.match(note, /Stopped after 25 s, at (!padding|a|b)\b/);
@@ -57,7 +64,9 @@ scenario("a glob with braces gives what it found in time, and names the first fo
   files: { ...many("a", 100), "b/c/late.x": "" },
   start: false,
 }, async (scene) => {
-  const data = await callSlowly(scene, { slow: "b", ms: WALK_MS }, "search_files", { pattern: "*.{x,y}" });
+  const data = await callSlowly(scene, { slow: "b", ms: LIMITS.walkTime.value }, "search_files", {
+    pattern: "*.{x,y}",
+  });
   const found = data.matches.map(({ path }) => path);
   assert.equal(data.status, "partial");
   assert.ok(found.length > 50 && found.length < 100, `${found.length} were found`);

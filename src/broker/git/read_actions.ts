@@ -1,4 +1,5 @@
 // The actions that change nothing.
+import { LIMITS } from "../../base/limits.ts";
 import { namedList } from "../../base/wording.ts";
 import type { GitAnswer, GitRequest } from "../../threads/git_messages.ts";
 import { maskCredentials } from "./remote_url.ts";
@@ -20,7 +21,6 @@ const FORMS = {
   "name-only": ["--name-only"],
   "full": ["--patch", "--src-prefix=a/", "--dst-prefix=b/"],
 };
-const SHOWN_BYTES = 8 * 1024 ** 2;
 const DEFAULT_COMMITS = 20;
 
 export function leftOut(names: string[], repository: Repository): string[] {
@@ -62,7 +62,7 @@ async function withoutSecrets(
   const names = await repository.list([...command, ...NAMES_ONLY, ...repository.pathspec(paths)]);
   const closed = names.filter((name) => !repository.permits(name, "read"));
   const args = [...command, ...SAFE_DIFF, ...FORMS[output ?? "stat"], ...repository.pathspec(paths, closed)];
-  const { stdout, stopped } = await repository.run(args, { cutAt: SHOWN_BYTES });
+  const { stdout, stopped } = await repository.run(args, { cutAt: LIMITS.gitShown.value });
   return { output: stdout, isCut: stopped !== undefined, notes: leftOut(closed, repository) };
 }
 
@@ -74,7 +74,7 @@ export async function log(
   if (!revision) return { output: "", notes: ["There are no commits yet."] };
   const form = ["--format=%h %as %an%d %s", "--no-mailmap", `--max-count=${Math.trunc(limit)}`];
   const { stdout, stopped } = await repository.run(["log", ...form, revision, ...repository.pathspec(paths)], {
-    cutAt: SHOWN_BYTES,
+    cutAt: LIMITS.gitShown.value,
   });
   return { output: stdout, isCut: stopped !== undefined };
 }

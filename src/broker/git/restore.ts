@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { GitRequest, StoredFile } from "../../threads/git_messages.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
 import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
-/** The limit on files in one restore, since each takes a run of git. */
-const MOST_FILES = 1000;
 const MODE = { absent: "000000", executable: "100755", link: "120000", submodule: "160000" };
 
 /** Changes the index itself. For the work tree it only gives the files, and the core writes them. */
@@ -64,8 +63,8 @@ export async function restore(request: GitRequest, repository: Repository): Prom
   const wanted = entries.filter(({ name, facts }) =>
     repository.permits(name, "read") && !facts.slice(0, 2).some((mode) => mode.endsWith(MODE.submodule))
   );
-  if (wanted.length > MOST_FILES) {
-    throw new ToolError("TOO_LARGE", `That is over ${MOST_FILES} files.`, "Restore a folder at a time.");
+  if (wanted.length > LIMITS.restoredFiles.value) {
+    throw new ToolError("TOO_LARGE", `That is over ${LIMITS.restoredFiles.text}.`, "Restore a folder at a time.");
   }
   // Git calls a name deleted even when an untracked file or a folder has taken its place.
   for (const { name, facts } of wanted) {

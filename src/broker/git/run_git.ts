@@ -1,13 +1,11 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../../text/clip.ts";
 import { run, type RunResult } from "../programs/run.ts";
 import { findProgram, passedEnv } from "../programs/user_programs.ts";
 import type { Scope } from "../scope.ts";
 import { maskCredentials } from "./remote_url.ts";
 
-/** Shorter than another server's wait for the lock, which a git call holds. */
-const TIME_LIMIT_MS = 50_000;
-const OUTPUT_LIMIT = 64 * 1024 ** 2;
 const GIT_VARIABLES =
   /^(EMAIL|GNUPGHOME|SSH_AUTH_SOCK|SUDO_UID|GIT_(AUTHOR|COMMITTER)_\w+|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_SSL_\w+|GIT_SSH(_COMMAND|_VARIANT)?)$/;
 /** Git 2.43 changed "checked out at" to "used by worktree at". */
@@ -69,10 +67,10 @@ export async function runGit(args: string[], scope: Scope, options: GitOptions):
     ...options.env,
   };
   const { cwd, stdin, cutAt } = options;
-  const limits = { timeLimitMs: TIME_LIMIT_MS, outputLimit: cutAt ?? OUTPUT_LIMIT };
+  const limits = { timeLimitMs: LIMITS.gitTime.value, outputLimit: cutAt ?? LIMITS.gitOutput.value };
   const outcome = await run({ program, args: ["--no-pager", ...args], cwd, env, stdin, ...limits });
   if (outcome.stopped === "output" && !cutAt) {
-    throw new ToolError("TOO_LARGE", `git ${args[0]} gave over 64 MB.`, "Narrow it with paths.");
+    throw new ToolError("TOO_LARGE", `git ${args[0]} gave over ${LIMITS.gitOutput.text}.`, "Narrow it with paths.");
   }
   if (outcome.stopped && outcome.stopped !== "output") {
     throw new ToolError(

@@ -1,6 +1,7 @@
 // Runs gh. The agent's words reach it only as JSON on stdin, or percent-encoded in the address.
 import { dirname, join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { readEnv } from "../../base/permissions.ts";
 import { realOrNothing } from "../files/real_or_nothing.ts";
 import { run, type RunResult } from "../programs/run.ts";
@@ -8,8 +9,6 @@ import { findProgram, passedEnv } from "../programs/user_programs.ts";
 import { isWritable, type Scope } from "../scope.ts";
 import { refusalFor, unanswered } from "./failures.ts";
 
-const TIME_LIMIT_MS = 25_000;
-const OUTPUT_LIMIT = 32 * 1024 * 1024;
 const TOKENS = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/;
 /** Only the path is taken from a redirect, so the request stays on its host. */
 const MOVED_TO = /^location: \S*\/(repositories\/\d+\/issues(?:\/\d+(?:\/comments)?)?)\r?$/im;
@@ -92,8 +91,8 @@ function runGh(args: string[], scope: Scope, env: Record<string, string> = {}, s
     // No agent can write in the folder of a program that is trusted.
     cwd: dirname(program),
     env: { ...passedEnv(/^GH_CONFIG_DIR$/, scope), ...QUIET, ...env },
-    timeLimitMs: TIME_LIMIT_MS,
-    outputLimit: OUTPUT_LIMIT,
+    timeLimitMs: LIMITS.githubTime.value,
+    outputLimit: LIMITS.githubAnswer.value,
   });
 }
 

@@ -2,12 +2,11 @@
 import { Buffer } from "node:buffer";
 import { getCACertificates } from "node:tls";
 import { messageOf, ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { failureOf } from "./failures.ts";
 import type { Project } from "./project.ts";
 import type { Token } from "./token.ts";
 
-const TIME_LIMIT_SECONDS = 20;
-const SIZE_LIMIT_MB = 16;
 const MAY_HAVE_ARRIVED = "The change may have been made: view the issue before you try again.";
 
 let client: Deno.HttpClient | undefined;
@@ -22,7 +21,7 @@ export interface Reply {
 export class IssuesApi {
   readonly #project: Project;
   readonly #token?: Token;
-  readonly #signal = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
+  readonly #signal = AbortSignal.timeout(LIMITS.gitlabTime.value);
 
   constructor(project: Project, token: Token | undefined) {
     this.#project = project;
@@ -80,7 +79,7 @@ export class IssuesApi {
   #unreachable(error: unknown): ToolError {
     const { origin } = this.#project.site;
     if (this.#signal.aborted) {
-      const message = `${origin} did not answer within ${TIME_LIMIT_SECONDS} s.`;
+      const message = `${origin} did not answer within ${LIMITS.gitlabTime.text}.`;
       return new ToolError("TIMEOUT", message, "Try again later.", { retryable: true });
     }
     const reason = this.#masked(messageOf(error instanceof Error && error.cause || error));
@@ -103,8 +102,8 @@ async function boundedText({ body }: Response): Promise<string> {
   let size = 0;
   for await (const chunk of body ?? []) {
     size += chunk.length;
-    if (size > SIZE_LIMIT_MB * 2 ** 20) {
-      throw new ToolError("TOO_LARGE", `GitLab's answer is over ${SIZE_LIMIT_MB} MB.`, "Give a smaller limit.");
+    if (size > LIMITS.gitlabAnswer.value) {
+      throw new ToolError("TOO_LARGE", `GitLab's answer is over ${LIMITS.gitlabAnswer.text}.`, "Give a smaller limit.");
     }
     chunks.push(chunk);
   }

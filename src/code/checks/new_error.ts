@@ -1,9 +1,8 @@
+import { LIMITS } from "../../base/limits.ts";
 import type { SyntaxProblem } from "../data/syntax.ts";
 import { languageOf } from "../languages.ts";
 import { type GrammarSource, syntaxErrors, withTree } from "../parse.ts";
 import { withoutGrammarGaps } from "./grammar_gaps.ts";
-
-const PARSE_MS = 1000;
 
 /** The first syntax error of code that had none before. Undefined too if either version cannot be checked. */
 export async function newSyntaxError(
@@ -13,7 +12,7 @@ export async function newSyntaxError(
   after: string,
 ): Promise<SyntaxProblem | undefined> {
   const firstError = (text: string): Promise<SyntaxProblem | undefined> =>
-    withTree(broker, name, text, (root) => syntaxErrors(root)[0], PARSE_MS);
+    withTree(broker, name, text, (root) => syntaxErrors(root)[0], LIMITS.sourceCheckTime.value);
   const trueError = async (text: string): Promise<SyntaxProblem | undefined> => {
     const error = await firstError(text);
     const plain = error ? withoutGrammarGaps(text, languageOf(name)) : text;

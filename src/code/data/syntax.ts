@@ -1,14 +1,11 @@
 // Whether a text is well formed for the kind of file that its name suggests.
+import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../../text/clip.ts";
 import { countableByLf } from "../../text/line_endings.ts";
 import { withTimeLimit } from "../../text/time_limit.ts";
 import { type Checker, jsonChecker, type SyntaxProblem, tomlChecker, xmlChecker, yamlChecker } from "./formats.ts";
 
 export type { SyntaxProblem };
-
-/** A longer text is not checked. */
-export const LARGEST_CHECKED = 8 * 1024 ** 2;
-const PARSE_MS = 2000;
 
 const anyOf = (words: string): string => `(${words.trim().split(/\s+/).join("|")})`;
 const COMMENTED_JSON = anyOf(String.raw`
@@ -49,10 +46,10 @@ export function hasKnownSyntax(name: string): boolean {
  * too deep or too slow to parse. `name` may be a path.
  */
 export async function syntaxProblems(name: string, text: string): Promise<SyntaxProblem[] | undefined> {
-  const check = text.length <= LARGEST_CHECKED ? await formatOf(name)?.load() : undefined;
+  const check = text.length <= LIMITS.checkedFile.value ? await formatOf(name)?.load() : undefined;
   if (!check) return undefined;
   try {
-    const problems = withTimeLimit(PARSE_MS, () => check(countableByLf(text)));
+    const problems = withTimeLimit(LIMITS.dataCheckTime.value, () => check(countableByLf(text)));
     return problems.map(({ line, reason }) => ({ line, reason: clipChars(reason, 160).replace(/\.$/, "") }));
   } catch {
     return undefined;

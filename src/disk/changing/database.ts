@@ -1,5 +1,6 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { messageOf, ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { unlessAbsent } from "../failure.ts";
 import { readBytes } from "../reading.ts";
@@ -7,7 +8,6 @@ import { readBytes } from "../reading.ts";
 const MAGIC = "SQLite format 3\0";
 const USER_VERSION_OFFSET = 60;
 const BUSY_RETRY_MS = 10;
-const BUSY_LIMIT_MS = 55_000;
 
 /** An SQLite database, with its statements prepared once. */
 export class Database {
@@ -53,7 +53,7 @@ export class Database {
 
   /** Runs `work` as one write. It waits for another process's write without blocking the thread. */
   async transaction<T>(work: () => T): Promise<T> {
-    const deadline = performance.now() + BUSY_LIMIT_MS;
+    const deadline = performance.now() + LIMITS.lockWait.value;
     while (!this.#begin()) {
       if (performance.now() > deadline) {
         throw new ToolError("LOCKED", `Another process keeps ${this.name} locked.`, "Try again shortly.");

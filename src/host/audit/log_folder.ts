@@ -1,6 +1,7 @@
 // The files of the audit log. Several servers may share them.
 import { join } from "node:path";
 import { messageOf, StartError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Machine, Root } from "../../base/machine.ts";
 import type { RootRequest } from "../../base/settings.ts";
 import { requireFlags } from "../../broker/files/store_folder.ts";
@@ -11,7 +12,6 @@ import { startingFolder } from "../../fence/starting_folder.ts";
 import { isInside } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 
-const ROTATE_AT_BYTES = 10 * 1024 ** 2;
 const OLD_FILES = 3;
 
 /**
@@ -67,7 +67,7 @@ function append(folder: string, text: string): void {
 }
 
 function isFull(folder: string): boolean {
-  return (statIfAny(logFile(folder))?.size ?? 0) >= ROTATE_AT_BYTES;
+  return (statIfAny(logFile(folder))?.size ?? 0) >= LIMITS.auditLog.value;
 }
 
 function statIfAny(path: string): Deno.FileInfo | undefined {

@@ -1,10 +1,10 @@
 import { messageOf } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { log } from "../../base/log.ts";
 import type { CallRequest, CoreReply } from "../../threads/core_messages.ts";
 import { appendLine } from "./log_folder.ts";
 import { namedPaths } from "./named_paths.ts";
 
-const MAX_PATHS = 100;
 const MAX_PATH_LENGTH = 1024;
 
 /** Writes one call's line. Never throws: the call has happened, so its answer must still go out. */
@@ -18,8 +18,8 @@ export function recordCall(folder: string, request: CallRequest, reply: CoreRepl
       pid: Deno.pid,
       tool: asName(request.tool),
       action: asName(request.args.action),
-      paths: paths.slice(0, MAX_PATHS).map(asPath),
-      more_paths: paths.length > MAX_PATHS ? paths.length - MAX_PATHS : undefined,
+      paths: paths.slice(0, LIMITS.auditPaths.value).map(asPath),
+      more_paths: paths.length > LIMITS.auditPaths.value ? paths.length - LIMITS.auditPaths.value : undefined,
       outcome: reply.isError ? "error" : status ?? "ok",
       code: reply.isError && first.type === "text" ? JSON.parse(first.text).error.code : undefined,
       duration_ms: Math.round(durationMs * 10) / 10,

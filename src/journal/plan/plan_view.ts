@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { type Kind, notAFile } from "../../disk/reading.ts";
 import type { Access, Entry, Policy, ResolveOptions } from "../../policy/policy.ts";
@@ -7,8 +8,6 @@ import type { Job } from "../../threads/job.ts";
 import { FirstReads } from "./first_reads.ts";
 import { bytesOf, hashOf, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { Savepoint } from "./savepoint.ts";
-
-export const MAX_EDITED_BYTES = 64 * 1024 * 1024;
 
 /** The reading half of a plan: the disk, with the plan's steps laid over it. */
 export class PlanView {
@@ -120,10 +119,10 @@ export class PlanView {
   }
 
   protected requireEditable(path: AllowedPath): void {
-    if (sizeOf(this.readableFile(path)) <= MAX_EDITED_BYTES) return;
+    if (sizeOf(this.readableFile(path)) <= LIMITS.editedFile.value) return;
     throw new ToolError(
       "TOO_LARGE",
-      `${path.shown} is over 64 MB, the limit for an edit or an overwrite.`,
+      `${path.shown} is over ${LIMITS.editedFile.text}, the limit for an edit or an overwrite.`,
       "Append to it, or delete it with delete_file and write it anew.",
     );
   }

@@ -1,10 +1,8 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { type Content, contentOf, type Step, type WriteStep } from "../steps/steps.ts";
 import { type OverlayNode, sizeOf } from "./overlay.ts";
 import type { Savepoint } from "./savepoint.ts";
-
-const MAX_REWRITTEN_FILES = 10_000;
-const MAX_HELD_BYTES = 1024 ** 3;
 
 /** A plan's steps, and the bytes that they name by hash. */
 export class StepList {
@@ -53,14 +51,18 @@ export class StepList {
     });
     this.#openWrites.set(path, kept.at(0));
     if (kept.length > 0) this.#rewritten.add(path);
-    if (this.#rewritten.size > MAX_REWRITTEN_FILES) throw tooLarge("rewrite over 10,000 files");
+    if (this.#rewritten.size > LIMITS.rewrittenFiles.value) {
+      throw tooLarge(`rewrite over ${LIMITS.rewrittenFiles.text}`);
+    }
   }
 
   /** Keeps bytes until the commit, and gives the name that a step knows them by. */
   hold(bytes: Uint8Array): Content {
     const content = contentOf(bytes);
     if (this.#contents.has(content.hash)) return content;
-    if (this.#heldBytes + bytes.length > MAX_HELD_BYTES) throw tooLarge("hold over 1 GB of old and new content");
+    if (this.#heldBytes + bytes.length > LIMITS.changeContents.value) {
+      throw tooLarge(`hold over ${LIMITS.changeContents.text} of old and new content`);
+    }
     this.savepoint.onFailure(() => {
       this.#contents.delete(content.hash);
       this.#heldBytes -= bytes.length;

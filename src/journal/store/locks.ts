@@ -1,6 +1,7 @@
 // Locks between processes. A server locks each of its writable roots exclusively and every folder above them shared,
 // so two servers wait for each other only if one's root holds the other's.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { writeUnsynced } from "../../disk/changing/files.ts";
@@ -13,7 +14,6 @@ import { sha256 } from "../../text/hash.ts";
 import type { Job } from "../../threads/job.ts";
 import { overlap } from "../scope.ts";
 
-const WAIT_LIMIT_MS = 55_000;
 const LONGEST_RETRY_MS = 25;
 const HOLDER = ".holder";
 
@@ -29,9 +29,9 @@ export async function waitForLock(
     const lock = tryLock(file, mode);
     if (lock) return lock;
     const waited = performance.now() - start;
-    if (waited > WAIT_LIMIT_MS) throw new ToolError("LOCKED", `${holder()}.`, "Try again shortly.");
+    if (waited > LIMITS.lockWait.value) throw new ToolError("LOCKED", `${holder()}.`, "Try again shortly.");
     // Below 1, so that the work which follows can count from there.
-    job.report({ progress: waited / (WAIT_LIMIT_MS + 1), message: "waiting for another fencefs process" });
+    job.report({ progress: waited / (LIMITS.lockWait.value + 1), message: "waiting for another fencefs process" });
     await new Promise((resolve) => setTimeout(resolve, delay));
     await job.yieldIfDue();
   }

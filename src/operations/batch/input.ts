@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../../base/limits.ts";
 import { changeParameters } from "../parameters.ts";
 
 const text = z.string().optional();
@@ -67,7 +68,7 @@ const step = z.object({
 
 const pipeline = z.object({
   name: text,
-  steps: z.array(step).min(1).max(20),
+  steps: z.array(step).min(1).max(LIMITS.pipelineSteps.value),
   stop_on_error: z.boolean().default(true),
   dry_run: flag,
 });

@@ -1,17 +1,18 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Range } from "../../text/matcher.ts";
-import { MATCH_MS, withTimeLimit } from "../../text/time_limit.ts";
+import { withTimeLimit } from "../../text/time_limit.ts";
 import type { Job } from "../../threads/job.ts";
 import type { Query } from "./query.ts";
 
-/** A regex that stays slower than this for `MATCH_MS` has run away, even if no single line takes that long. */
+/** A regex that stays slower than this for `LIMITS.matchTime` has run away, even if no single line takes that long. */
 const SLOWEST_CHARACTERS_PER_MS = 1000;
 /** Covers starting the time limit, so that a tree of tiny files is not taken for a runaway. */
 const MS_PER_RUN = 1;
 
 /** Runs a query on lines under a time limit, and lets other calls in between lines. */
 export class LineMatcher {
-  #msLeft = MATCH_MS;
+  #msLeft = LIMITS.matchTime.value;
 
   constructor(readonly query: Query, private readonly job: Job) {}
 
@@ -42,7 +43,7 @@ export class LineMatcher {
     const started = performance.now();
     try {
       const earned = MS_PER_RUN + withTimeLimit(this.#msLeft, work) / SLOWEST_CHARACTERS_PER_MS;
-      this.#msLeft = Math.min(MATCH_MS, this.#msLeft + earned - (performance.now() - started));
+      this.#msLeft = Math.min(LIMITS.matchTime.value, this.#msLeft + earned - (performance.now() - started));
     } catch (error) {
       // A RangeError is the engine running out of room to backtrack in.
       if (!(error instanceof ToolError || error instanceof RangeError)) throw error;

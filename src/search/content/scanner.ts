@@ -1,10 +1,9 @@
 // The built-in scanner, which defines what a content search finds.
+import { LIMITS } from "../../base/limits.ts";
 import { BLOCK_BYTES, type ByteSource, type LineReader } from "../../files/line_reader.ts";
 import type { Range } from "../../text/matcher.ts";
 import type { LineMatcher } from "./line_matcher.ts";
 
-/** A line longer than this is never held whole. It is matched in windows that overlap. */
-export const LONGEST_WHOLE_LINE = 8 * 1024 ** 2;
 const WINDOW_BYTES = 4 * BLOCK_BYTES;
 /** A match that starts in one window and is no longer than this is seen as it would be in the whole line. */
 export const WINDOW_MARGIN = 4096;
@@ -51,7 +50,7 @@ export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGener
 async function endOfBlock(lines: LineReader, start: number): Promise<number> {
   const least = start + BLOCK_BYTES;
   if (least >= lines.size) return lines.size;
-  const reached = await lines.forward(least, 1, least + LONGEST_WHOLE_LINE);
+  const reached = await lines.forward(least, 1, least + LIMITS.searchedLine.value);
   if (reached.lines === 1 || reached.position >= lines.size) return reached.position;
   return (await lines.backward(least + lines.width, 1)).position;
 }

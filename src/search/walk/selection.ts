@@ -1,4 +1,5 @@
 // Which entries a tool that works on many files is to look at.
+import { LIMITS } from "../../base/limits.ts";
 import { andMore } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { notAFile } from "../../disk/reading.ts";
@@ -9,7 +10,7 @@ import type { Globs } from "../../text/glob/glob.ts";
 import type { Job } from "../../threads/job.ts";
 import type { WalkEntry } from "./entry.ts";
 import { compileExclude, compileFileTypes } from "./filters.ts";
-import { WALK_MS, Walker } from "./walker.ts";
+import { Walker } from "./walker.ts";
 
 const NAMED_IN_A_NOTE = 3;
 const LONGEST_NOTED_PATH = 80;
@@ -99,7 +100,7 @@ export function skippedNotes(
   const ignored = ignoredFolders === 1 ? "1 ignored folder" : `${ignoredFolders} ignored folders`;
   return [
     ...stoppedAt
-      ? [`Stopped after ${WALK_MS / 1000} s, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
+      ? [`Stopped after ${LIMITS.walkTime.text}, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
       : listing("Out of time; narrow path for the rest. Stopped in", folders["out of time"]),
     ...listing("Unreadable folders", folders.unreadable),
     ...listing("Protected folders, not entered", folders.protected),

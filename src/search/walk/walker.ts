@@ -1,5 +1,6 @@
 // The one walk of a tree, for every tool that lists or searches. Links are never followed.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { list, readBytes, stat } from "../../disk/reading.ts";
 import { pathsOf } from "../../policy/paths.ts";
@@ -9,12 +10,10 @@ import type { Job } from "../../threads/job.ts";
 import { type Folder, inPathOrder, WalkEntry } from "./entry.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
 
-export const WALK_MS = 25_000;
 /** Weakest first. */
 const IGNORE_FILES = [".gitignore", ".ignore", ".cursorignore", ".fsultraignore"];
 /** Weaker than any ignore file, so `!node_modules` in one brings that folder back. */
 const DEFAULT_IGNORES = new TextEncoder().encode("node_modules/\n__pycache__/\n.venv/\n");
-const LARGEST_IGNORE_FILE = 1024 * 1024;
 /** A batch starts small, for a page that fills at once, and grows, to spread the cost of a time limit. */
 const BATCH = { first: 64, largest: 4096 };
 
@@ -22,7 +21,7 @@ export interface WalkOptions {
   /** "obey" also skips the default folders. Only "show everything" enters `.git`. */
   ignoring: "obey" | "skip only .git" | "show everything";
   exclude?: Globs;
-  /** In the terms of `performance.now`. No folder is opened after it. Default: `WALK_MS` from now. */
+  /** In the terms of `performance.now`. No folder is opened after it. Default: `LIMITS.walkTime` from now. */
   deadline?: number;
 }
 
@@ -46,7 +45,7 @@ export class Walker {
   readonly deadline: number;
 
   constructor(private readonly policy: Policy, private readonly job: Job, private readonly options: WalkOptions) {
-    this.deadline = options.deadline ?? performance.now() + WALK_MS;
+    this.deadline = options.deadline ?? performance.now() + LIMITS.walkTime.value;
   }
 
   get isOutOfTime(): boolean {
@@ -194,7 +193,7 @@ export class Walker {
         path = this.policy.child(path, name, isFolder);
         if (!this.policy.permits(path, "read") || stat(path)?.kind !== (isFolder ? "dir" : "file")) return undefined;
       }
-      return readBytes(path, 0, LARGEST_IGNORE_FILE);
+      return readBytes(path, 0, LIMITS.ignoreFile.value);
     } catch {
       return undefined;
     }

@@ -1,10 +1,7 @@
 // Composes successive lists of edits into one list for the original text, so that its bytes are spliced only once.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Edit } from "./splicer.ts";
-
-/** Bounds memory, since each edit is an object. */
-const MOST_EDITS = 1_000_000;
-const MOST_NEW_CHARACTERS = 128 * 1024 ** 2;
 
 /** Gathers edits into a list. Throws TOO_LARGE before memory runs out. */
 export function collectEdits(edits: Iterable<Edit>): Edit[] {
@@ -13,8 +10,8 @@ export function collectEdits(edits: Iterable<Edit>): Edit[] {
   for (const edit of edits) {
     list.push(edit);
     added += edit.text.length;
-    if (list.length <= MOST_EDITS && added <= MOST_NEW_CHARACTERS) continue;
-    const message = "That is over a million replacements, or over 128 MB of new text.";
+    if (list.length <= LIMITS.replacements.value && added <= LIMITS.newText.value) continue;
+    const message = `That is over ${LIMITS.replacements.text}, or over ${LIMITS.newText.text} of new text.`;
     throw new ToolError("TOO_LARGE", message, "Replace less in one call.");
   }
   return list;

@@ -1,10 +1,9 @@
 // Finds whole lines, forgiving only blanks. It serves `replace` and the context of patches.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { lineEnd, linesFrom, startOfLineAbove } from "../positions.ts";
 import { indentChange, type Reindent, withoutBlanks, withoutTrailingBlanks } from "./indentation.ts";
 import { keptLines } from "./kept_lines.ts";
-
-const MOST_PLACES = 200_000;
 
 /** Strictest first. */
 const METHODS = ["exact", "trailing_whitespace", "indentation"] as const;
@@ -49,10 +48,10 @@ export function matchLines(text: string, lines: readonly string[], from = 0): Li
     if (at < 0) break;
     const start = startOfLineAbove(text, at, longest);
     const match = start !== undefined && start >= from && matchAt(text, start, lines, bare);
-    if (match && places[match.method].push(match) > MOST_PLACES) {
+    if (match && places[match.method].push(match) > LIMITS.looseMatches.value) {
       throw new ToolError(
         "AMBIGUOUS",
-        `The lines fit over ${MOST_PLACES} places.`,
+        `The lines fit over ${LIMITS.looseMatches.text}.`,
         "Add neighbouring lines, copied exactly.",
       );
     }

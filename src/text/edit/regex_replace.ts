@@ -1,8 +1,9 @@
 // Turns matchers and their replacements into edits of a view.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../clip.ts";
 import { type Matcher, RegexMatcher } from "../matcher.ts";
-import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
+import { withTimeLimit } from "../time_limit.ts";
 import { choose, type Picking, requireSought } from "./choose.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
 import type { Replacement } from "./replace.ts";
@@ -83,7 +84,7 @@ function replaceInTurn(text: string, request: RegexRequest): { edits: Edit[]; co
  * VALIDATION, AMBIGUOUS, REWRITE_BLOCKED, TOO_LARGE or TIMEOUT.
  */
 export function findRegexReplacement(text: string, request: RegexRequest): Replacement & { unmatched: number[] } {
-  const found = withTimeLimit(MATCH_MS, () => replaceInTurn(text, request));
+  const found = withTimeLimit(LIMITS.matchTime.value, () => replaceInTurn(text, request));
   if (found.count === 0) {
     const { rules } = request;
     throw new ToolError(

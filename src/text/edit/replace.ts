@@ -1,6 +1,7 @@
 // Finds the edits that replace one literal text with another, in a document's view.
 import { ToolError } from "../../base/errors.ts";
-import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { withTimeLimit } from "../time_limit.ts";
 import { type Choice, choose, type Picking, requireSought } from "./choose.ts";
 import type { Reindent } from "./indentation.ts";
 import { adaptLines, matchLines, type MatchMethod } from "./match_lines.ts";
@@ -9,7 +10,6 @@ import { noMatchError } from "./replace_errors.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
 
-const MOST_MATCHES = 5_000_000;
 /** Up to this product of the two lengths, matching is always quick and runs without a time limit. */
 const SURELY_QUICK = 4_000_000;
 const BE_SPECIFIC = "Look for a longer, more distinctive text.";
@@ -41,9 +41,9 @@ interface Matches {
 }
 
 function literalMatches(searched: string, needle: string, request: ReplaceRequest, overlapping: boolean): Matches {
-  const starts = [...matchLiteral(searched, needle, { ...request, overlapping }).take(MOST_MATCHES + 1)];
-  if (starts.length > MOST_MATCHES) {
-    throw new ToolError("TOO_LARGE", `The text matches over ${MOST_MATCHES} times.`, BE_SPECIFIC);
+  const starts = [...matchLiteral(searched, needle, { ...request, overlapping }).take(LIMITS.literalMatches.value + 1)];
+  if (starts.length > LIMITS.literalMatches.value) {
+    throw new ToolError("TOO_LARGE", `The text has over ${LIMITS.literalMatches.text}.`, BE_SPECIFIC);
   }
   const editAt = (at: number): Edit => ({ start: starts[at], end: starts[at] + needle.length, text: request.newText });
   return { starts, method: "exact", editAt };
@@ -96,7 +96,9 @@ export function pickMatches(text: string, request: ReplaceRequest): Matches & Ch
   const { oldText, called = "old_text" } = request;
   requireSought(oldText, called);
   const find = (): Matches => findMatches(text, request);
-  const matches = text.length * oldText.length <= SURELY_QUICK ? find() : withTimeLimit(MATCH_MS, find, BE_SPECIFIC);
+  const matches = text.length * oldText.length <= SURELY_QUICK
+    ? find()
+    : withTimeLimit(LIMITS.matchTime.value, find, BE_SPECIFIC);
   if (matches.starts.length === 0) throw noMatchError(text, { ...request, called });
   return { ...matches, ...choose(text, matches.starts, request) };
 }

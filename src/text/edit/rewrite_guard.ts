@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { linesFrom } from "../positions.ts";
-import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
+import { withTimeLimit } from "../time_limit.ts";
 import type { Edit } from "./splicer.ts";
 
 const SMALLEST_REWRITE_BYTES = 500;
@@ -32,7 +33,13 @@ export function assertNotRewrite(text: string, edit: Edit): void {
   const size = Buffer.byteLength(edit.text);
   if (size < SMALLEST_REWRITE_BYTES || size <= 2 * Buffer.byteLength(text.slice(edit.start, edit.end))) return;
   const rest = [text.slice(0, edit.start), text.slice(edit.end)];
-  if (!withTimeLimit(MATCH_MS, () => repeatsMostOf(edit.text, rest), "Pass allow_rewrite to skip the comparison.")) {
+  if (
+    !withTimeLimit(
+      LIMITS.matchTime.value,
+      () => repeatsMostOf(edit.text, rest),
+      "Pass allow_rewrite to skip the comparison.",
+    )
+  ) {
     return;
   }
   throw new ToolError(

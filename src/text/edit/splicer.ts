@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { ByteWriter } from "../byte_writer.ts";
 import { type Codec, REPLACEMENT } from "../encoding/codec.ts";
 import { assertSafeUnderGuess, type Encoding } from "../encoding/encodings.ts";
@@ -23,8 +24,6 @@ interface Source {
 }
 
 const ROOM_TO_GROW = 4096;
-/** Stops a replacement that multiplies the text before memory runs out. It is four times the largest editable file. */
-const LARGEST_RESULT = 256 * 1024 ** 2;
 
 /** The parts of an edit that are left when the lines that it keeps are taken out. */
 function* changedParts(edit: Edit, replaced: string): Generator<Edit> {
@@ -78,8 +77,12 @@ export class Splicer {
     for (const part of needsAligning && spansLines ? changedParts(edit, replaced) : [edit]) {
       if (part.start < part.end || part.text) this.#replace(part, Math.max(edit.start, part.end - 1));
     }
-    if (this.#output.length > LARGEST_RESULT) {
-      throw new ToolError("TOO_LARGE", "The edited file would be over 256 MB.", "Replace less, or with shorter text.");
+    if (this.#output.length > LIMITS.editResult.value) {
+      throw new ToolError(
+        "TOO_LARGE",
+        `The edited file would be over ${LIMITS.editResult.text}.`,
+        "Replace less, or with shorter text.",
+      );
     }
   }
 

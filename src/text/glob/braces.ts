@@ -1,6 +1,6 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 
-const MOST_EXPANSIONS = 10_000;
 /** An escaped character, a set in square brackets, or one of the characters that make up braces. */
 const TOKEN = /\\.|\[[^\]/]+\]|[{,}]/gs;
 
@@ -13,7 +13,7 @@ export function expandBraces(glob: string): string[] {
     const choices = expandFirst(next);
     if (!choices) expanded.push(next);
     for (const choice of choices ?? []) seen.add(choice);
-    if (seen.size > MOST_EXPANSIONS) {
+    if (seen.size > LIMITS.globAlternatives.value) {
       throw new ToolError("VALIDATION", "A glob's braces stand for too many names.", "Use * or [a-z] in their place.");
     }
   }
@@ -42,6 +42,6 @@ function sequence(text: string): string[] | undefined {
   if (/^[^.]\.\.[^.]$/.test(text)) return [`[${ends.sort().join("-")}]`];
   if (!/^\d+\.\.\d+$/.test(text)) return undefined;
   const [low, high] = ends.sort((a, b) => Number(a) - Number(b));
-  const length = Math.min(Number(high) - Number(low) + 1, MOST_EXPANSIONS);
+  const length = Math.min(Number(high) - Number(low) + 1, LIMITS.globAlternatives.value);
   return Array.from({ length }, (_, step) => String(Number(low) + step).padStart(low.length, "0"));
 }

@@ -1,12 +1,12 @@
 // Globs as people write them in arguments and in .editorconfig.
 import { ToolError } from "../../base/errors.ts";
-import { MATCH_MS, withTimeLimit } from "../time_limit.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { withTimeLimit } from "../time_limit.ts";
 import { expandBraces } from "./braces.ts";
 import { compileName, compilePath } from "./wildmatch.ts";
 
 export const GLOB_CHARACTER = /[*?[{]/;
 
-const LONGEST_GLOB = 4096;
 /** Up to this many tests cost less than starting a time limit. */
 const UNTIMED_TESTS = 4096;
 
@@ -33,8 +33,8 @@ type Test = (entry: GlobEntry) => boolean;
  * and a trailing `/` takes only folders. Dotfiles match. Round brackets are plain characters.
  */
 export function compileGlobs(globs: readonly string[], { ignoreCase = false } = {}): Globs {
-  if (globs.some(({ length }) => length > LONGEST_GLOB)) {
-    throw new ToolError("VALIDATION", `A glob is over ${LONGEST_GLOB} characters.`, "Give several short ones.");
+  if (globs.some(({ length }) => length > LIMITS.globLength.value)) {
+    throw new ToolError("VALIDATION", `A glob is over ${LIMITS.globLength.text}.`, "Give several short ones.");
   }
   // A backslash before a bracket is an escape; any other is a Windows separator.
   const slashed = globs.map((glob) => glob.replace(/\\(?![[\]{}()])/g, "/"));
@@ -49,7 +49,7 @@ export function compileGlobs(globs: readonly string[], { ignoreCase = false } = 
       if (found.length > 0) tests = compile();
       const work = (): typeof entries[number][] => entries.filter((entry) => tests.some((test) => test(entry)));
       if (entries.length * tests.length <= UNTIMED_TESTS) return work();
-      return withTimeLimit(MATCH_MS, work, "Use fewer or simpler globs.");
+      return withTimeLimit(LIMITS.matchTime.value, work, "Use fewer or simpler globs.");
     },
   };
 }

@@ -1,5 +1,6 @@
 // Builds the report of a change, and the message that asks a person to approve one.
 import { messageOf } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { log } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { ChangeOutcome } from "../../journal/commit.ts";
@@ -19,8 +20,6 @@ import { rewrittenFiles, structureWarning } from "./structure.ts";
 
 export const MANY_FILES = 50;
 const LISTED_BY_DEFAULT = 50;
-const APPROVAL_DIFF_BYTES = 20_000;
-const APPROVAL_FILES = 200;
 
 export interface ResultOptions {
   policy: Policy;
@@ -100,8 +99,8 @@ async function fullResult(
 }
 
 export async function approvalMessage(operation: string, plan: Plan, settings: Settings): Promise<string> {
-  const { files, diff } = await viewPlan(plan, settings, "full", APPROVAL_DIFF_BYTES);
-  const listed = files.slice(0, APPROVAL_FILES).map((file) =>
+  const { files, diff } = await viewPlan(plan, settings, "full", LIMITS.approvalDiff.value);
+  const listed = files.slice(0, LIMITS.approvalFiles.value).map((file) =>
     describeRecord({ ...file, content_hash: undefined, sd_id: undefined })
   );
   const more = files.length > listed.length ? [`and ${files.length - listed.length} more`] : [];

@@ -1,6 +1,7 @@
 // Finds the files that a change leaves ill-formed.
+import { LIMITS } from "../../base/limits.ts";
 import { bestEffort } from "../../base/log.ts";
-import { hasKnownSyntax, LARGEST_CHECKED, newSyntaxProblem } from "../../code/data/syntax.ts";
+import { hasKnownSyntax, newSyntaxProblem } from "../../code/data/syntax.ts";
 import { hasGrammar } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { FileDecoder } from "../../files/decoder.ts";
@@ -10,8 +11,6 @@ import { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../tool.ts";
 import { decodeBoth } from "./compare.ts";
 
-/** Parsing costs about as much as writing, so a change of very many files has only its first ones checked. */
-const ALL_FILES_MS = 750;
 const NAMED_FILES = 5;
 
 interface Versions {
@@ -30,14 +29,14 @@ export function* rewrittenFiles({ list, policy }: Plan): Generator<Versions> {
   const writes = list.steps.filter((step): step is StepOf<"write"> => step.op === "write" && isChecked(step.path));
   for (const [path, steps] of Map.groupBy(writes, (step) => step.path)) {
     const [{ before }, { after, encoding }] = [steps[0], steps.at(-1)!];
-    if (!before || Math.max(before.size, after.size) > LARGEST_CHECKED) continue;
+    if (!before || Math.max(before.size, after.size) > LIMITS.checkedFile.value) continue;
     yield { file: policy.at(path)!, before: list.bytesOf(before), after: list.bytesOf(after), encoding };
   }
 }
 
 /** A step of appending holds no old content, so call this while planning, after the append. */
 export function* appendedFile(plan: Plan, file: AllowedPath, added: number): Generator<Versions> {
-  if (!isChecked(file.real) || plan.size(file) > LARGEST_CHECKED || plan.size(file) === added) return;
+  if (!isChecked(file.real) || plan.size(file) > LIMITS.checkedFile.value || plan.size(file) === added) return;
   const after = plan.read(file);
   yield { file, before: after.subarray(0, after.length - added), after };
 }
@@ -47,7 +46,7 @@ export async function structureWarning(
   files: Iterable<Versions>,
   { policy, settings, broker }: Pick<ToolContext, "policy" | "settings" | "broker">,
 ): Promise<string | undefined> {
-  const [job, deadline] = [new Job(), performance.now() + ALL_FILES_MS];
+  const [job, deadline] = [new Job(), performance.now() + LIMITS.allChecksTime.value];
   const found: string[] = [];
   await bestEffort("check the syntax of changed files", async () => {
     for (const { file, before, after, encoding } of files) {

@@ -1,6 +1,6 @@
 // The text files that an analysis is to see, and a record of those that it did not.
-import { humanSize, namedList } from "../../base/wording.ts";
-import { LARGEST_CHECKED } from "../../code/data/syntax.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
@@ -57,7 +57,7 @@ export class Sources {
   gaps(): string[] {
     return [
       ...namedList("Protected, not read", this.#protected),
-      ...namedList(`Skipped, over ${humanSize(LARGEST_CHECKED)}`, this.#tooLarge),
+      ...namedList(`Skipped, over ${LIMITS.checkedFile.text}`, this.#tooLarge),
       ...namedList("Could not read", this.#unreadable),
     ];
   }
@@ -86,7 +86,7 @@ export class Sources {
       using file = OpenFile.open(path, { ...this.context, job: new Job(this.context.job.signal) });
       const content = await file.content();
       if (!("codec" in content)) this.binaries++;
-      else if (file.size > LARGEST_CHECKED) this.#tooLarge.push(path.shown);
+      else if (file.size > LIMITS.checkedFile.value) this.#tooLarge.push(path.shown);
       else {
         const text = content.codec.decode(file.read(content.encoding.bomLength, file.size));
         return endingOf(text) === "\r" ? text.replaceAll("\r", "\n") : text;

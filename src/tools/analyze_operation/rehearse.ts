@@ -1,10 +1,10 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { languageOf } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { planOperation } from "../../operations/batch/request.ts";
 import { type Info, infoOf } from "../../operations/file_info.ts";
-import { WALK_MS } from "../../search/walk/walker.ts";
 import type { ChangeReport } from "../../toolkit/report/change_report.ts";
 import { MANY_FILES } from "../../toolkit/report/change_result.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -52,7 +52,7 @@ export async function advise(
   context: ToolContext,
 ): Promise<{ status: "ok"; advice: string; info: Info }> {
   await context.policy.resolve(path, "read");
-  const info = await infoOf(path, { full: false, deadline: performance.now() + WALK_MS }, context);
+  const info = await infoOf(path, { full: false, deadline: performance.now() + LIMITS.walkTime.value }, context);
   return { status: "ok", advice: adviceFor(info, context.settings.maxResponseSize), info };
 }
 

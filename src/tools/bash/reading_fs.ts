@@ -1,8 +1,9 @@
 import type { BufferEncoding, FsStat } from "just-bash/browser";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { toToolError } from "../../disk/failure.ts";
-import { MAX_EDITED_BYTES, type PlanView } from "../../journal/plan/plan_view.ts";
+import { type PlanView } from "../../journal/plan/plan_view.ts";
 import { ShellPaths } from "./paths.ts";
 import { Transcoder } from "./transcoder.ts";
 
@@ -63,10 +64,14 @@ export class ReadingFs {
     return await this.#look(path, true, (file) => {
       if (this.view.kind(file) === "dir") throw new SystemError("EISDIR", path);
       this.view.policy.require(file, "read");
-      if (this.view.size(file) > MAX_EDITED_BYTES) {
+      if (this.view.size(file) > LIMITS.editedFile.value) {
         const hint = "Use read_file or search_files, which take any size.";
         this.stop.abort(
-          new ToolError("TOO_LARGE", `${file.shown} is over 64 MB, the most that the shell reads.`, hint),
+          new ToolError(
+            "TOO_LARGE",
+            `${file.shown} is over ${LIMITS.editedFile.text}, the most that the shell reads.`,
+            hint,
+          ),
         );
       }
       const bytes = this.view.read(file);

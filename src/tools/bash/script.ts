@@ -1,10 +1,9 @@
 import { Bash } from "just-bash/browser";
 import { messageOf, ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { ConventionsContext } from "../../files/conventions.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { ShellFs } from "./shell_fs.ts";
-
-const TIME_LIMIT_MS = 10_000;
 
 export interface Script {
   command: string;
@@ -32,17 +31,19 @@ export async function runScript(
   const stop = new AbortController();
   const fs = new ShellFs(plan, stop, context);
   fs.transcoder.note(new TextEncoder().encode(command));
-  const deadline = Date.now() + TIME_LIMIT_MS;
+  const deadline = Date.now() + LIMITS.scriptTime.value;
   const checkTime = (): void => {
     if (Date.now() < deadline) return;
-    stop.abort(new ToolError("TIMEOUT", "The script was stopped after 10 s.", "Do less in one call."));
+    stop.abort(
+      new ToolError("TIMEOUT", `The script was stopped after ${LIMITS.scriptTime.text}.`, "Do less in one call."),
+    );
     stop.signal.throwIfAborted();
   };
   const shell = new Bash({
     fs,
     cwd: fs.paths.fromHost(folder.real),
     env: { HOME: fs.paths.fromHost(plan.policy.roots[0].real), TMPDIR: "." },
-    executionLimits: { maxExecutionTimeMs: TIME_LIMIT_MS },
+    executionLimits: { maxExecutionTimeMs: LIMITS.scriptTime.value },
     // That limit is not checked inside awk, sed or jq, but each of their steps calls this.
     coverage: { hit: checkTime },
     // It patches globals, which the other calls on this thread share.

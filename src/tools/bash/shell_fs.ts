@@ -1,5 +1,6 @@
 import type { CreateExclusiveOptions, IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { ConventionsContext } from "../../files/conventions.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
@@ -9,8 +10,6 @@ import { isInside } from "../../policy/paths.ts";
 import type { Access } from "../../policy/policy.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
 import { encodingOf, type EncodingOption, NULL_DEVICE, ReadingFs, SystemError } from "./reading_fs.ts";
-
-const MAX_STEPS = 20_000;
 
 /** The shell's file system. Every change is a step of the plan. */
 export class ShellFs extends ReadingFs implements IFileSystem {
@@ -134,9 +133,9 @@ export class ShellFs extends ReadingFs implements IFileSystem {
       const { plan } = this;
       requireWritableServer(this.context.settings);
       await work(plan, await plan.resolve(this.paths.toHost(path), access));
-      if (plan.list.steps.length > MAX_STEPS) {
+      if (plan.list.steps.length > LIMITS.scriptSteps.value) {
         const hint = "Redirect a whole loop (done > file) rather than each line, or split the work.";
-        throw new ToolError("TOO_LARGE", "The script makes over 20,000 changes.", hint);
+        throw new ToolError("TOO_LARGE", `The script makes over ${LIMITS.scriptSteps.text}.`, hint);
       }
     } catch (error) {
       this.stop.abort(error);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
@@ -12,7 +13,7 @@ import { compileFileTypes } from "../../search/walk/filters.ts";
 import { Selection } from "../../search/walk/selection.ts";
 import { compileCallerRegex } from "../../text/caller_regex.ts";
 import { requireSought } from "../../text/edit/choose.ts";
-import { MATCH_MS, withTimeLimit } from "../../text/time_limit.ts";
+import { withTimeLimit } from "../../text/time_limit.ts";
 
 export async function planRename(rename: Rename, plan: Plan): Promise<ChangeNotes> {
   const { policy } = plan;
@@ -20,7 +21,10 @@ export async function planRename(rename: Rename, plan: Plan): Promise<ChangeNote
   const all = await filesOf(rename, plan);
   const files = all.filter((file) => policy.permits(file, "remove"));
   const nameOf = namer(rename);
-  const names = withTimeLimit(MATCH_MS, () => files.map((file, index) => nameOf(basename(file.real), index)));
+  const names = withTimeLimit(
+    LIMITS.matchTime.value,
+    () => files.map((file, index) => nameOf(basename(file.real), index)),
+  );
   const moves = files.map((file, index) => ({ file, name: names[index] })).filter(({ file, name }) =>
     name !== basename(file.real)
   );

@@ -1,8 +1,8 @@
 // Compares two versions: by their bytes, then as text.
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../../base/limits.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import type { ByteSource } from "../../files/line_reader.ts";
-import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import { diffTexts, type TextDiff } from "../../text/diff/diff.ts";
 import { endingOf, withEnding } from "../../text/line_endings.ts";
 import type { Job } from "../../threads/job.ts";
@@ -63,8 +63,11 @@ export async function compareSides(context: ToolContext, a: Side, b: Side): Prom
   if (offset === undefined) return { identical: remarks.length === 0, diff: diffTexts("", ""), remarks };
 
   const inBytes = `They have ${oldBytes.size} and ${newBytes.size} bytes, and first differ at offset ${offset}.`;
-  if (Math.max(oldBytes.size, newBytes.size) > MAX_EDITED_BYTES) {
-    return { identical: false, remarks: [...remarks, "Files over 64 MB are not compared by line.", inBytes] };
+  if (Math.max(oldBytes.size, newBytes.size) > LIMITS.editedFile.value) {
+    return {
+      identical: false,
+      remarks: [...remarks, `Files over ${LIMITS.editedFile.text} are not compared by line.`, inBytes],
+    };
   }
   const [old, next] = [await read(context, a), await read(context, b)];
   if (!old || !next) return { identical: false, remarks: [...remarks, "Binary content differs.", inBytes] };

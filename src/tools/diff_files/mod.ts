@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../../base/limits.ts";
 import type { Output } from "../../toolkit/output.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -25,7 +26,7 @@ export const diffFiles = defineTool({
   name: "diff_files",
   summary: "Unified diff of two files, or of a file against itself before its last change.",
   details: "Each file is read in its own encoding. `identical` is about bytes. When only the encoding, the BOM or " +
-    "the line endings differ, `note` says so in place of a diff. For binary files and files over 64 MB, it gives " +
+    `the line endings differ, \`note\` says so in place of a diff. For binary files and files over ${LIMITS.editedFile.text}, it gives ` +
     "the sizes and the first offset that differs.",
   input,
   synonyms: { path: "path_a" },

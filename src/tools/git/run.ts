@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { withExecutable } from "../../operations/modes.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
@@ -89,7 +90,7 @@ function resultOf(answer: GitAnswer, status: Status, args: GitArgs, { policy, se
   const lines = answer.output === "" ? [] : answer.output.replace(/\n$/, "").split("\n");
   const notes = [
     ...answer.notes ?? [],
-    ...answer.isCut ? ["Git's output was cut at 8 MB: narrow it with paths."] : [],
+    ...answer.isCut ? [`Git's output was cut at ${LIMITS.gitShown.text}: narrow it with paths.`] : [],
     ...status === "simulated" ? ["Dry run: nothing changed."] : [],
   ];
   const facts = { repository: policy.show(answer.repository), ...answer.fields };

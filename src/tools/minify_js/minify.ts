@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { minify_sync, type MinifyOptions } from "terser";
 import { messageOf, ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { openDocument } from "../../files/open_document.ts";
 import { writeText } from "../../operations/write_text.ts";
 import type { TextDocument } from "../../text/edit/document.ts";
@@ -10,8 +11,6 @@ import type { ChangeReport } from "../../toolkit/report/change_report.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { MinifyArguments } from "./mod.ts";
 
-/** Parsing holds the core's thread, for about a second a megabyte. */
-const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
 /** How terser prints the shorthand `{ __proto__ }`. That makes a property, and this sets the prototype. */
 const EXPANDED_PROTO = /(?<![\w$])__proto__: ?__proto__(?=\s*(?:[,}]|\/[/*]))/;
 
@@ -20,8 +19,12 @@ export function minifyFile(args: MinifyArguments, context: ToolContext): Promise
     const source = await plan.resolve(args.path, "read");
     const target = await plan.resolve(args.output_path || args.path, "write");
     const document = await openDocument(context, plan, source);
-    if (document.bytes.length > MAX_SOURCE_BYTES) {
-      throw new ToolError("TOO_LARGE", `${source.shown} is over 8 MB.`, "Minify it with the project's own build.");
+    if (document.bytes.length > LIMITS.minifiedSource.value) {
+      throw new ToolError(
+        "TOO_LARGE",
+        `${source.shown} is over ${LIMITS.minifiedSource.text}.`,
+        "Minify it with the project's own build.",
+      );
     }
     const written = await writeText(context, plan, target, minified(document, source.shown, args));
     return { fields: { bytes_before: document.bytes.length, bytes_after: written } };

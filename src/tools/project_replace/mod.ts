@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../../base/limits.ts";
 import { changeParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
@@ -16,7 +17,7 @@ const input = z.object({
   include_paths: list("Only these files, folders or globs under `path`."),
   exclude: list("Globs to leave out."),
   paths: list("Just these files, with no walk."),
-  max_files: z.int().min(1).default(1000).meta({ help: "If more would change, none does." }),
+  max_files: z.int().min(1).default(LIMITS.replacedFiles.value).meta({ help: "If more would change, none does." }),
   detail: z.string().optional().describe("full lists each file"),
   ...changeParameters,
 });

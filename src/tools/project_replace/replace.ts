@@ -1,8 +1,8 @@
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
-import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
 import { compileExclude } from "../../search/walk/filters.ts";
@@ -28,7 +28,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   const [closed, huge]: string[][] = [[], []];
   let [replacements, changed] = [0, 0];
   for (const file of files) {
-    if (!args.paths?.length && plan.size(file) > MAX_EDITED_BYTES) {
+    if (!args.paths?.length && plan.size(file) > LIMITS.editedFile.value) {
       huge.push(file.shown);
       continue;
     }
@@ -48,7 +48,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   }
   const skipped = [
     ...namedList("Matches left, since a rule forbids the change", closed),
-    ...namedList("Not searched, being over 64 MB", huge),
+    ...namedList(`Not searched, being over ${LIMITS.editedFile.text}`, huge),
   ];
   if (changed === 0) {
     const message = [

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { LIMITS } from "../../base/limits.ts";
 import { knownEncoding } from "../../text/encoding/encodings.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
 import type { CommonFields } from "../../toolkit/output.ts";
 import { type Failure, listedPaths, noPath, remainingNotice } from "../../toolkit/several_paths.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 import { readMany } from "./read_many.ts";
-import { type FileResult, MEDIA_BYTES, readOne } from "./read_one.ts";
+import { type FileResult, readOne } from "./read_one.ts";
 import { READ_INPUT, readRequest } from "./request.ts";
 import { fileSection, statusLine } from "./status_line.ts";
 
@@ -21,11 +22,11 @@ export const readFile = defineTool({
     "and how to go on. To get the rest of a cut result, repeat the call with the arguments in `continuation`.",
     '`mode: "outline"` lists the definitions with their lines, and `symbol` reads one, with its decorators and ' +
     "`export` but not the comments above it. Both know Python, JavaScript, TypeScript, Go, Rust, C, C++, Java, Ruby, " +
-    "PHP, C#, SQL and Markdown headings, in files of up to 4 MB. Overloads share a name, so read those by lines.",
-    "Files of any size are streamed. Over 16 MB there is no hash and no line count, so a tail costs only the tail; " +
+    `PHP, C#, SQL and Markdown headings, in files of up to ${LIMITS.parsedSource.text}. Overloads share a name, so read those by lines.`,
+    `Files of any size are streamed. Over ${LIMITS.hashedRead.text} there is no hash and no line count, so a tail costs only the tail; ` +
     "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
     "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",
-    "PNG, JPEG, GIF, WebP and audio come as media blocks, up to 3.6 MB in a result. For any other binary file you get " +
+    `PNG, JPEG, GIF, WebP and audio come as media blocks, up to ${LIMITS.media.text} in a result. For any other binary file you get ` +
     'its size and type; `encoding: "base64"` gets the bytes.',
     "With `paths`, each file follows a line that starts with `==>`, and one that fails makes the result `partial`.",
   ].join("\n\n"),
@@ -58,7 +59,7 @@ export const readFile = defineTool({
     const paths = listedPaths(args);
     if (paths) return await readMany(paths, request, context);
     if (args.path === undefined) throw noPath();
-    const budget = { bytes: settings.maxResponseSize, media: MEDIA_BYTES };
+    const budget = { bytes: settings.maxResponseSize, media: LIMITS.media.value };
     const { result, media } = await readOne(await policy.resolve(args.path, "read"), request, budget, context);
     const textOnly = { compact: settings.compact, media: media ? [media] : [] };
     return { status: result.content === "" ? "empty" : "ok", ...result, textOnly };

@@ -1,11 +1,12 @@
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { jsonSize } from "../../text/clip.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
 import { type Failure, failureOf, remainingPaths } from "../../toolkit/several_paths.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { ReadResult } from "./mod.ts";
-import { type FileResult, MEDIA_BYTES, metadataBytes, readOne } from "./read_one.ts";
+import { type FileResult, metadataBytes, readOne } from "./read_one.ts";
 import type { ReadRequest } from "./request.ts";
 import { fileSection } from "./status_line.ts";
 
@@ -26,7 +27,7 @@ interface Slot {
 export async function readMany(inputs: string[], request: ReadRequest, context: ToolContext): Promise<ReadResult> {
   const { slots, budget } = await chooseFiles(inputs, context);
   let left = budget;
-  let mediaLeft = MEDIA_BYTES;
+  let mediaLeft = LIMITS.media.value;
   const bySize = slots.toSorted((a, b) => a.size - b.size);
   let reserved = slots.reduce((sum, slot) => sum + leastBytes(slot), 0);
   for (const [index, slot] of bySize.entries()) {

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { humanSize } from "../../base/wording.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { FileType } from "../../files/file_type.ts";
 import { OpenFile, type Text } from "../../files/open_file.ts";
@@ -10,8 +10,6 @@ import type { ToolContext } from "../../toolkit/tool.ts";
 import { readPage } from "./line_page.ts";
 import type { ReadRequest } from "./request.ts";
 
-/** Models take an image of at most 5 MB in base64. They pay for it by its pixels, so the text's bound does not apply. */
-export const MEDIA_BYTES = 3_750_000;
 /** The most that one file's range, hash, continuation and notes can take. */
 const METADATA_BYTES = 480;
 const SMALLEST_BUDGET = 48;
@@ -149,10 +147,10 @@ function asBinary(file: OpenFile, { mimeType, media }: FileType, budget: number)
     };
   }
   if (file.size > budget) {
-    const next = file.size > MEDIA_BYTES
+    const next = file.size > LIMITS.media.value
       ? 'Make a smaller copy, or page it with encoding="base64".'
       : "Read it by itself.";
-    return { ...fields, truncated: true, note: `Not sent: a result holds ${humanSize(MEDIA_BYTES)} of media. ${next}` };
+    return { ...fields, truncated: true, note: `Not sent: a result holds ${LIMITS.media.text} of media. ${next}` };
   }
   const data = toBase64(file.read(0, file.size));
   return { ...fields, note: `Sent as an ${media} block.`, media: { type: media, data, mimeType } };

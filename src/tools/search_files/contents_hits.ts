@@ -1,10 +1,9 @@
 // Gathers one page of matching lines, with their context.
 import { Buffer } from "node:buffer";
-import type { Range } from "../../text/matcher.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../../text/clip.ts";
+import type { Range } from "../../text/matcher.ts";
 import type { Found } from "./contents_scan.ts";
-
-const WIDEST_LINE = 300;
 
 /** No line is given twice: `before` holds only what the previous hit's `after` does not. */
 export interface Hit {
@@ -73,7 +72,9 @@ export class HitCollector {
     const after = this.#open?.after;
     while (after && after.length < contextLines && from < to) after.push(this.#keep(lines[from++]));
     const latest = lines.slice(Math.max(from, to - contextLines), to);
-    const small = latest.map((line) => line.length > WIDEST_LINE ? copy(line.slice(0, WIDEST_LINE + 1)) : line);
+    const small = latest.map((line) =>
+      line.length > LIMITS.shownLine.value ? copy(line.slice(0, LIMITS.shownLine.value + 1)) : line
+    );
     this.#recent = this.#recent.concat(small).slice(-contextLines);
   }
 
@@ -91,10 +92,10 @@ function copy(text: string): string {
 
 /** The hit goes in the middle. One too long for that is shown from its start. */
 function clipAround(line: string, { start, end }: Range = { start: 0, end: 0 }): string {
-  if (line.length <= WIDEST_LINE) return line;
-  const lead = Math.max(0, WIDEST_LINE - 2 - (end - start)) >> 1;
-  let from = Math.max(0, Math.min(start - lead, line.length - WIDEST_LINE + 1));
+  if (line.length <= LIMITS.shownLine.value) return line;
+  const lead = Math.max(0, LIMITS.shownLine.value - 2 - (end - start)) >> 1;
+  let from = Math.max(0, Math.min(start - lead, line.length - LIMITS.shownLine.value + 1));
   if (/[\udc00-\udfff]/.test(line[from])) from++;
-  const rest = (from > 0 ? "…" : "") + line.slice(from, from + WIDEST_LINE + 1);
-  return rest.length <= WIDEST_LINE ? rest : `${clipChars(rest, WIDEST_LINE - 1)}…`;
+  const rest = (from > 0 ? "…" : "") + line.slice(from, from + LIMITS.shownLine.value + 1);
+  return rest.length <= LIMITS.shownLine.value ? rest : `${clipChars(rest, LIMITS.shownLine.value - 1)}…`;
 }

@@ -1,14 +1,15 @@
 // The notes of a content search. None of it depends on ripgrep, or on what a protected file holds.
-import { asArguments, counted, humanSize, namedList } from "../../base/wording.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { asArguments, counted, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { LONGEST_WHOLE_LINE, WINDOW_MARGIN } from "../../search/content/scanner.ts";
+import { WINDOW_MARGIN } from "../../search/content/scanner.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { ContentScan } from "./contents_scan.ts";
 import type { SearchArgs } from "./mod.ts";
 
 /** Where a match could have been missed. */
 export function gapNotes({ unreadable, windowed }: ContentScan): string[] {
-  const longLines = `Lines over ${humanSize(LONGEST_WHOLE_LINE)} were searched in pieces, ` +
+  const longLines = `Lines over ${LIMITS.searchedLine.text} were searched in pieces, ` +
     `which can miss a match longer than ${WINDOW_MARGIN} characters`;
   return [...namedList("Could not read", unreadable), ...namedList(longLines, [...windowed])];
 }

@@ -1,15 +1,14 @@
 // Walks two trees side by side and plans the copies that make them agree.
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { stat } from "../../disk/reading.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
-import { MAX_EDITED_BYTES } from "../../journal/plan/plan_view.ts";
 import { checkNewName, checkWindowsName } from "../../policy/names.ts";
 import { foldCase, hasWindowsNames, pathsOf } from "../../policy/paths.ts";
 import type { Entry } from "../../policy/policy.ts";
 import type { Globs } from "../../text/glob/glob.ts";
 
-const MAX_FILES = 10_000;
 const FORBIDDEN = "a rule or a missing write permission covers them";
 
 export class Mirror {
@@ -76,12 +75,12 @@ export class Mirror {
       if (!plan.policy.permits(to, "write") || (plan.mode(to)! & 0o222) === 0) return this.#skip(from, FORBIDDEN);
     }
     this.copied++;
-    if (this.copied > MAX_FILES) {
+    if (this.copied > LIMITS.mirroredFiles.value) {
       const hint = "Sync one subfolder at a time, or narrow it with filter_pattern.";
-      throw new ToolError("TOO_LARGE", "Over 10,000 files differ, the limit for one change.", hint);
+      throw new ToolError("TOO_LARGE", `Over ${LIMITS.mirroredFiles.text} differ, the limit for one change.`, hint);
     }
     if (plan.kind(to)) {
-      const fitsAnEdit = Math.max(plan.size(from), plan.size(to)) <= MAX_EDITED_BYTES;
+      const fitsAnEdit = Math.max(plan.size(from), plan.size(to)) <= LIMITS.editedFile.value;
       if (fitsAnEdit) return plan.write(to, plan.read(from), { whole: true });
       await plan.trash(to);
     }

@@ -1,5 +1,6 @@
 // The steps that move an entry: within the roots, or to or from the trash.
 import { ToolError } from "../../../base/errors.ts";
+import { LIMITS } from "../../../base/limits.ts";
 import type { AllowedPath } from "../../../disk/allowed_path.ts";
 import { copyTree } from "../../../disk/changing/copy.ts";
 import { rename } from "../../../disk/changing/files.ts";
@@ -121,7 +122,8 @@ async function requireTrashable(top: AllowedPath, { policy, job }: StepContext):
     count++;
     bytes += info?.size ?? 0;
     if (count > TRASH_ACROSS_DEVICES.files || bytes > TRASH_ACROSS_DEVICES.bytes) {
-      const message = `${top.shown} holds over 10,000 files or 1 GB, and the trash is on another disk.`;
+      const message =
+        `${top.shown} holds over ${LIMITS.rewrittenFiles.text} or ${LIMITS.changeContents.text}, and the trash is on another disk.`;
       throw new ToolError("TOO_LARGE", message, "Delete it with permanent: true, which cannot be undone.");
     }
   }

@@ -1,0 +1,120 @@
+// Every limit that a user can meet. The code, its messages and docs/reference/limits.md all read this table, and
+// tests/limits has a case for each row.
+import { humanSize } from "./wording.ts";
+
+const KB = 1024;
+const MB = 1024 * KB;
+const GB = 1024 * MB;
+
+/** Any unit but bytes and milliseconds is a plural noun. */
+type Unit = "bytes" | "ms" | (string & Record<never, never>);
+
+export interface Limit {
+  readonly value: number;
+  readonly unit: Unit;
+  /** The value as messages and docs show it: `64 MB`, `4 s`, `10,000 files`. */
+  readonly text: string;
+  readonly what: string;
+  /** What happens past the limit: an error code, or a sentence. */
+  readonly past: string;
+}
+
+function limit(value: number, unit: Unit, what: string, past: string): Limit {
+  return { value, unit, text: withUnit(value, unit), what, past };
+}
+
+function withUnit(value: number, unit: Unit): string {
+  if (unit === "bytes") return humanSize(value);
+  if (unit === "ms") return `${value / 1000} s`;
+  // toLocaleString would load ICU's data at every start.
+  return `${String(value).replace(/\B(?=(\d{3})+$)/g, ",")} ${unit}`;
+}
+
+const CALLS = {
+  message: limit(100 * MB, "bytes", "A message from the client", "TOO_LARGE"),
+  // A message thousands of levels deep can be posted to a Worker but not received, and then the port stops.
+  argumentDepth: limit(100, "levels", "Nesting in a call's arguments", "VALIDATION"),
+  result: limit(40 * KB, "bytes", "Each form of a result (`--max-response-size`)", "It is cut, and says how to go on"),
+  searchPage: limit(200, "matches", "A page of a search (`--max-search-results`)", "The rest is on the next page"),
+  listPage: limit(500, "entries", "A page of a listing (`--max-list-items`)", "The rest is on the next page"),
+  links: limit(40, "links", "Symbolic links followed in one path", "The path is refused"),
+  approvalFiles: limit(200, "files", "The files that an approval shows", "The rest is left out"),
+  approvalDiff: limit(20_000, "bytes", "The diff that an approval shows", "The rest is left out"),
+  auditPaths: limit(100, "paths", "A line of the audit log", "The rest is left out"),
+  auditLog: limit(10 * MB, "bytes", "The audit log", "It is rotated, and three old files are kept"),
+};
+
+const READING = {
+  // Such a file is read once and whole, so its text, hash and line count are of the same moment.
+  hashedRead: limit(16 * MB, "bytes", "A file whose hash and line count come with a read", "Ask `get_file_info`"),
+  surveyedText: limit(GB, "bytes", "Text that `get_file_info` hashes unasked", 'It takes `detail: "full"`'),
+  // Models take an image of at most 5 MB in base64.
+  media: limit(3_750_000, "bytes", "Images and audio in a result", "They are not sent, and a note says so"),
+  walkTime: limit(25_000, "ms", "A search, an analysis or a walk", "The status is `partial`, with what was found"),
+  matchTime: limit(4000, "ms", "Matching a regex, a glob or the text of an edit", "TIMEOUT"),
+  globLength: limit(4096, "characters", "A glob", "VALIDATION"),
+  globAlternatives: limit(10_000, "alternatives", "What a glob's braces expand to", "VALIDATION"),
+  ignoreFile: limit(MB, "bytes", "An ignore file", "Later rules are not read"),
+  searchedLine: limit(8 * MB, "bytes", "A line that is searched in one piece", "A note says what can be missed"),
+  shownLine: limit(300, "characters", "A line in a search result", "It is clipped around its first match"),
+  // A tree takes many times the size of its text, and WebAssembly never gives memory back.
+  parsedSource: limit(4 * MB, "bytes", "A source file that is parsed", "TOO_LARGE. `analyze_code` skips and names it"),
+  parseTime: limit(5000, "ms", "Parsing one source file", "TIMEOUT. `analyze_code` skips and names it"),
+  checkedFile: limit(8 * MB, "bytes", "Any other file whose syntax is checked", "It is not checked"),
+  historyDiff: limit(512 * MB, "bytes", "Old and new contents in a diff of history", "TOO_LARGE"),
+};
+
+const CHANGING = {
+  editedFile: limit(
+    64 * MB,
+    "bytes",
+    "A file that is edited, overwritten, compared by line or read by the shell",
+    "TOO_LARGE. It can still be read, searched, moved and appended to. `--auto-occ` does not check it",
+  ),
+  editResult: limit(256 * MB, "bytes", "A file as an edit leaves it", "TOO_LARGE"),
+  literalMatches: limit(5_000_000, "matches", "The text of one edit", "TOO_LARGE"),
+  looseMatches: limit(200_000, "places", "Lines of an edit that match only apart from whitespace", "AMBIGUOUS"),
+  replacements: limit(1_000_000, "replacements", "One regex edit or `multi_edit`", "TOO_LARGE"),
+  newText: limit(128 * MB, "bytes", "New text in one regex edit or `multi_edit`", "TOO_LARGE"),
+  rewrittenFiles: limit(10_000, "files", "What one change rewrites, or moves to a trash on another disk", "TOO_LARGE"),
+  changeContents: limit(GB, "bytes", "Old and new contents in one change, or `--backup-max-size` if less", "TOO_LARGE"),
+  replacedFiles: limit(1000, "files", "What `project_replace` changes (`max_files`)", "TOO_LARGE"),
+  pipelineSteps: limit(20, "steps", "A pipeline", "VALIDATION"),
+  mirroredFiles: limit(10_000, "files", "What `wsl` copies in one call", "TOO_LARGE"),
+  minifiedSource: limit(8 * MB, "bytes", "A source file for `minify_js`", "TOO_LARGE"),
+  conventionsFile: limit(256 * KB, "bytes", "An `.editorconfig` or `.gitattributes`", "It is not read"),
+  dataCheckTime: limit(2000, "ms", "The structure check of a data file", "The change is made without the check"),
+  sourceCheckTime: limit(1000, "ms", "The structure check of a source file", "The change is made without the check"),
+  allChecksTime: limit(750, "ms", "The structure checks of a change to many files", "The rest is not checked"),
+  lockWait: limit(55_000, "ms", "Waiting for another server's change", "LOCKED"),
+};
+
+const SHELL = {
+  scriptTime: limit(10_000, "ms", "One run of a script", "TIMEOUT"),
+  scriptSteps: limit(20_000, "file operations", "A script's change", "TOO_LARGE"),
+};
+
+const SERVICES = {
+  // Shorter than `lockWait`, since a git call holds the lock.
+  gitTime: limit(50_000, "ms", "One run of git, including a credential helper", "TIMEOUT"),
+  gitShown: limit(8 * MB, "bytes", "A diff, log or file that git shows", "It is cut, and a note says so"),
+  gitOutput: limit(64 * MB, "bytes", "Any other output of git", "TOO_LARGE"),
+  restoredFiles: limit(1000, "files", "One git `restore`", "TOO_LARGE"),
+  githubTime: limit(25_000, "ms", "One request to GitHub", "TIMEOUT"),
+  githubAnswer: limit(32 * MB, "bytes", "An answer from GitHub", "TOO_LARGE"),
+  gitlabTime: limit(20_000, "ms", "One call of `gitlab_issues`", "TIMEOUT"),
+  gitlabAnswer: limit(16 * MB, "bytes", "An answer from GitLab", "TOO_LARGE"),
+};
+
+export const LIMITS = { ...CALLS, ...READING, ...CHANGING, ...SHELL, ...SERVICES };
+
+export type LimitName = keyof typeof LIMITS;
+
+/** The limits under the headings of their page. */
+export const LIMIT_GROUPS: Record<string, Record<string, Limit>> = {
+  "Calls and results": CALLS,
+  "Reading and searching": READING,
+  "Changing": CHANGING,
+  "The shell": SHELL,
+  "Git and issues": SERVICES,
+};
