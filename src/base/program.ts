@@ -3,6 +3,7 @@
 /** Each Worker's name in the bundle, and its source. */
 export const WORKERS = {
   core_worker: "src/core/worker.ts",
+  compute_worker: "src/core/compute_worker.ts",
   broker_worker: "src/broker/worker.ts",
   launcher_worker: "src/fence/launcher_worker.ts",
 } as const;

@@ -2,6 +2,8 @@
 import process from "node:process";
 import { setLogLevel } from "../base/log.ts";
 import type { BrokerService } from "../threads/broker_messages.ts";
+import { useComputeWorkers } from "../threads/compute.ts";
+import type { ComputeHost } from "../threads/compute_messages.ts";
 import type { CoreService, CoreSetup, HostService } from "../threads/core_messages.ts";
 import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 
@@ -21,5 +23,6 @@ parentEndpoint().onmessage = ({ data: setup, ports: [hostPort, brokerPort] }: Me
     cancelAll: async () => (await core).cancelAll(),
     close: async () => (await core).close(),
   };
-  const host: Rpc<HostService> = new Rpc(hostPort, service);
+  const host: Rpc<HostService & ComputeHost> = new Rpc(hostPort, service);
+  useComputeWorkers(host.remote);
 };

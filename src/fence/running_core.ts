@@ -5,6 +5,7 @@ import type { CoreService, HostService } from "../threads/core_messages.ts";
 import type { BrokerControl, Launch } from "../threads/launcher_messages.ts";
 import { Rpc } from "../threads/rpc.ts";
 import { type Abilities, brokerPermissions } from "./abilities.ts";
+import { computeWorkers } from "./compute_workers.ts";
 import { startCoreWorker } from "./core_worker.ts";
 
 export interface Broker {
@@ -36,7 +37,8 @@ export function runInWorker(
 ): RunningCore {
   const toHost = new MessageChannel();
   const toBroker = new MessageChannel();
-  const rpc = new Rpc<CoreService>(toHost.port1, host);
+  const compute = computeWorkers();
+  const rpc = new Rpc<CoreService>(toHost.port1, { ...host, ...compute.host });
   const onDeath = (reason: unknown): void => {
     core.alive = false;
     rpc.abandon(new Error(messageOf(reason)));
@@ -55,6 +57,7 @@ export function runInWorker(
       if (worker) worker.terminate();
       else await broker.stopCore().catch(() => {});
       await broker.stopPrograms().catch(() => {});
+      compute.stopAll();
       toHost.port1.close();
       rpc.abandon(new Error("the core was stopped"));
     },

@@ -3,6 +3,8 @@ import { LIMITS } from "../base/limits.ts";
 import { clipChars } from "./clip.ts";
 import { withTimeLimit } from "./time_limit.ts";
 
+export const SIMPLER_REGEX = "Use a simpler pattern, without nested repeats such as (a+)+.";
+
 /** A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`. */
 export function compileCallerRegex(pattern: string, flags: string, hint: string): RegExp {
   const inline = /^\(\?[ims]+\)/.exec(pattern)?.[0] ?? "";

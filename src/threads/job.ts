@@ -1,5 +1,6 @@
 import { cancelled } from "../base/errors.ts";
 import type { Progress } from "./core_messages.ts";
+import { TimeBudget } from "./time_budget.ts";
 
 const SLICE_MS = 15;
 const PROGRESS_EVERY_MS = 250;
@@ -9,7 +10,16 @@ export class Job {
   #sliceStart = performance.now();
   #lastProgress = performance.now();
 
-  constructor(readonly signal?: AbortSignal, private readonly onProgress?: (progress: Progress) => void) {}
+  constructor(
+    readonly signal?: AbortSignal,
+    private readonly onProgress?: (progress: Progress) => void,
+    readonly budget: TimeBudget = new TimeBudget(),
+  ) {}
+
+  /** The same call and budget, for a part whose progress is reported differently, or not at all. */
+  part(onProgress?: (progress: Progress) => void): Job {
+    return new Job(this.signal, onProgress, this.budget);
+  }
 
   /** True once this call has held the thread for its slice. Lets a hot loop skip the `await`. */
   get overdue(): boolean {
@@ -23,6 +33,10 @@ export class Job {
       await new Promise((resolve) => setTimeout(resolve, 0));
       this.#sliceStart = performance.now();
     }
+    this.throwIfCancelled();
+  }
+
+  throwIfCancelled(): void {
     if (this.signal?.aborted) throw cancelled();
   }
 

@@ -6,7 +6,6 @@ import { OpenFile } from "../../files/open_file.ts";
 import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import { endingOf } from "../../text/line_endings.ts";
-import { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { Analysis, Source } from "./analysis.ts";
 
@@ -83,7 +82,7 @@ export class Sources {
   async #textOf(path: AllowedPath): Promise<string | undefined> {
     try {
       // Reading would report progress of its own, on another scale.
-      using file = OpenFile.open(path, { ...this.context, job: new Job(this.context.job.signal) });
+      using file = OpenFile.open(path, { ...this.context, job: this.context.job.part() });
       const content = await file.content();
       if (!("codec" in content)) this.binaries++;
       else if (file.size > LIMITS.checkedFile.value) this.#tooLarge.push(path.shown);

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { ToolError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
 import { namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
@@ -11,20 +10,17 @@ import { requireWholeWalk, seenFrom } from "../../operations/matching_files.ts";
 import { pathsOf } from "../../policy/paths.ts";
 import { compileFileTypes } from "../../search/walk/filters.ts";
 import { Selection } from "../../search/walk/selection.ts";
-import { compileCallerRegex } from "../../text/caller_regex.ts";
 import { requireSought } from "../../text/edit/choose.ts";
-import { withTimeLimit } from "../../text/time_limit.ts";
+import { renameByRegex } from "../../text/rename_by_regex.ts";
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
 
 export async function planRename(rename: Rename, plan: Plan): Promise<ChangeNotes> {
   const { policy } = plan;
   const { basename } = pathsOf(policy.machine);
   const all = await filesOf(rename, plan);
   const files = all.filter((file) => policy.permits(file, "remove"));
-  const nameOf = namer(rename);
-  const names = withTimeLimit(
-    LIMITS.matchTime.value,
-    () => files.map((file, index) => nameOf(basename(file.real), index)),
-  );
+  const names = await newNames(rename, files.map((file) => basename(file.real)), plan.job);
   const moves = files.map((file, index) => ({ file, name: names[index] })).filter(({ file, name }) =>
     name !== basename(file.real)
   );
@@ -71,22 +67,19 @@ async function filesOf({ path, recursive, file_pattern }: Rename, plan: Plan): P
   return files;
 }
 
-function namer(rename: Rename): (name: string, index: number) => string {
+async function newNames(rename: Rename, names: string[], job: Job): Promise<string[]> {
+  if (rename.mode !== "regex_rename") return names.map(namer(rename.mode, rename));
+  const [pattern, replacement] = [needed(rename, "pattern"), needed(rename, "replace")];
+  return await compute(job, renameByRegex, { names, pattern, replacement });
+}
+
+function namer(mode: Exclude<Rename["mode"], "regex_rename">, rename: Rename): (name: string, index: number) => string {
   const stem = (name: string): string => name.slice(0, name.length - posix.extname(name).length);
-  switch (rename.mode) {
+  switch (mode) {
     case "find_replace": {
       const [find, replace] = [needed(rename, "find"), needed(rename, "replace")];
       requireSought(find, "find");
       return (name) => name.split(find).join(replace);
-    }
-    case "regex_rename": {
-      const regex = compileCallerRegex(
-        needed(rename, "pattern"),
-        "g",
-        'Use JavaScript syntax, or mode "find_replace".',
-      );
-      const replace = needed(rename, "replace");
-      return (name) => name.replace(regex, replace);
     }
     case "add_prefix":
       return (name) => needed(rename, "prefix") + name;

@@ -7,7 +7,6 @@ import { LineMatcher } from "../../search/content/line_matcher.ts";
 import type { Query } from "../../search/content/query.ts";
 import { type LineBlock, scan } from "../../search/content/scanner.ts";
 import type { Selection } from "../../search/walk/selection.ts";
-import { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
 export interface Found extends LineBlock {
@@ -30,7 +29,7 @@ export class ContentScan {
     this.candidates = new Candidates(selection, query, context);
     this.#matcher = new LineMatcher(query, context.job);
     // Reading would report progress of its own, on another scale than the search's.
-    this.#context = { ...context, job: new Job(context.job.signal) };
+    this.#context = { ...context, job: context.job.part() };
   }
 
   /** All the lines of each text file that may hold a match, in order. */

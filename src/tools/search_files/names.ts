@@ -5,7 +5,6 @@ import { compileQuery } from "../../search/content/query.ts";
 import { findNames, isGlob } from "../../search/names.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
-import { Job } from "../../threads/job.ts";
 import { fitPage } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
@@ -31,7 +30,7 @@ export async function searchNames(
   const isPartial = selection.walker.skipped.folders["out of time"].length > 0;
 
   if (total === 0 && !isPartial && await mayMeanContents(args)) {
-    const onward = new Job(job.signal, (report) => job.report({ ...report, progress: steps + report.progress }));
+    const onward = job.part((report) => job.report({ ...report, progress: steps + report.progress }));
     return searchContents(args, tops, { ...context, job: onward }, {
       lead: [lead ?? [], FELL_BACK].flat().join(" "),
       deadline: selection.walker.deadline,

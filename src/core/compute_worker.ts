@@ -1,0 +1,31 @@
+// The entry of a compute Worker. It has no permissions: data comes in, and a result goes out.
+import process from "node:process";
+import type { ComputeCaller, ComputeService } from "../threads/compute_messages.ts";
+import { parentEndpoint, Rpc } from "../threads/rpc.ts";
+import { runTask, type Task } from "../threads/task.ts";
+import { TASKS } from "./compute_tasks.ts";
+
+/** A task that keeps state gets this long to stop by itself, which saves its Worker. */
+const GRACE_MS = 250;
+
+// Reading the real one throws here, which breaks libraries as they load.
+Object.defineProperty(process, "env", { value: {} });
+
+parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
+  const calls = new Proxy({}, {
+    // It has no `then`, or `await` would take the proxy for a promise.
+    get: (_, method: string) =>
+      method === "then" ? undefined : (...args: unknown[]) => core.remote.callBack(method, args),
+  });
+  const service: ComputeService = {
+    async run({ name, input, limitMs, abandoned }) {
+      const task = await TASKS[name]() as Task<unknown, unknown, unknown, object>;
+      return await runTask(task, input, calls, {
+        stopAfterMs: limitMs,
+        interruptAfterMs: limitMs + (task.keepsState ? GRACE_MS : 0),
+        isAbandoned: () => Atomics.load(abandoned, 0) === 1,
+      });
+    },
+  };
+  const core: Rpc<ComputeCaller> = new Rpc(corePort, service);
+};

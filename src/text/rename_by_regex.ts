@@ -1,0 +1,13 @@
+import { defineTask, totalLength } from "../threads/task.ts";
+import { compileCallerRegex, SIMPLER_REGEX } from "./caller_regex.ts";
+
+/** Each name, with every match replaced. */
+export const renameByRegex = defineTask({
+  name: "rename_by_regex",
+  hint: SIMPLER_REGEX,
+  size: ({ names }: { names: string[]; pattern: string; replacement: string }) => totalLength(names),
+  run({ names, pattern, replacement }): string[] {
+    const regex = compileCallerRegex(pattern, "g", 'Use JavaScript syntax, or mode "find_replace".');
+    return names.map((name) => name.replace(regex, replacement));
+  },
+});

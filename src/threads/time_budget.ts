@@ -1,0 +1,31 @@
+/** How long one call may compute, over all of its tasks and files. */
+export const BUDGET_MS = 10_000;
+/** Work that keeps up with this speed costs nothing, so a large tree is not taken for a runaway. */
+export const FREE_CHARACTERS_PER_MS = 500;
+/** The most free time that one task gets, however large its input. */
+export const MOST_FREE_MS = 20_000;
+/** Covers starting a task, so that many tiny files cost nothing either. */
+const FREE_MS_PER_TASK = 1;
+
+/** The time that a call has left for tasks. Waiting, as for a lock, an approval or a Worker, is not charged. */
+export class TimeBudget {
+  #msLeft: number;
+
+  constructor(readonly totalMs: number = BUDGET_MS) {
+    this.#msLeft = totalMs;
+  }
+
+  /** How long a task may run on an input of `size` characters or bytes. */
+  limitFor(size: number): number {
+    return this.#msLeft + freeMs(size);
+  }
+
+  /** Charges for a task that ran for `ms`. A quick one pays some time back, up to the total. */
+  charge(ms: number, size: number): void {
+    this.#msLeft = Math.max(0, Math.min(this.totalMs, this.#msLeft + freeMs(size) - ms));
+  }
+}
+
+function freeMs(size: number): number {
+  return FREE_MS_PER_TASK + Math.min(MOST_FREE_MS, size / FREE_CHARACTERS_PER_MS);
+}
