@@ -51,7 +51,7 @@ scenario("a server started with a low limit on open files raises it", linux, asy
 Deno.test("the limit on open files is raised up to the hard one, and never lowered", { ignore: linux.ignore }, () => {
   const raised = (limits) => {
     const script = `
-      import { raiseOpenFileLimit } from "./src/broker/open_files.ts";
+      import { raiseOpenFileLimit } from "./src/fence/open_files.ts";
       new Deno.Command("prlimit", { args: ["--pid=" + Deno.pid, "--nofile=${limits}"] }).outputSync();
       raiseOpenFileLimit();
       console.log(Deno.readTextFileSync("/proc/self/limits"));`;
