@@ -13,8 +13,10 @@ export function pathsOf(machine: Machine): typeof posix {
 
 /** `path`, then each folder above it. */
 export function withAncestors(path: string, machine: Machine): string[] {
-  const folder = pathsOf(machine).dirname(path);
-  return folder === path ? [path] : [path, ...withAncestors(folder, machine)];
+  const { dirname } = pathsOf(machine);
+  const paths = [path];
+  for (let folder = dirname(path); folder !== paths.at(-1); folder = dirname(folder)) paths.push(folder);
+  return paths;
 }
 
 /** The mount that holds `path`. Of two at one point, the later one covers the earlier. */

@@ -94,10 +94,7 @@ export class Overlay implements PlannedView {
 
   /** `real` is any path on the folder's volume, which decides whether letter case counts. */
   adopt(folder: OverlayNode, real: string, entry: OverlayNode): void {
-    const key = this.#key(folder, real, entry.name);
-    const old = folder.children.get(key);
-    this.savepoint.onFailure(() => old ? folder.children.set(key, old) : folder.children.delete(key));
-    folder.children.set(key, entry);
+    this.savepoint.set(folder.children, this.#key(folder, real, entry.name), entry);
   }
 
   isCurrent(): boolean {

@@ -31,7 +31,7 @@ export interface WriteOptions extends Pick<WriteStep, "mode" | "encoding"> {
  * for itself and makes the parent folders that it needs.
  */
 export class Plan extends PlanView {
-  list: StepList = new StepList(this.savepoint);
+  list: StepList = new StepList(this.savepoint, this.policy.machine);
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
   /** The ids of the changes that the plan takes back. */
@@ -57,7 +57,7 @@ export class Plan extends PlanView {
   /** Drops every step. */
   clear(): void {
     this.overlay = new Overlay(this.policy, this.trashFolder, this.savepoint);
-    this.list = new StepList(this.savepoint);
+    this.list = new StepList(this.savepoint, this.policy.machine);
   }
 
   get #tree(): TreeContext {
@@ -175,7 +175,7 @@ export class Plan extends PlanView {
   /** Sends an entry to the trash, and resolves to its `sd_id`. A redo passes the old id and the digest it checked. */
   async trash(
     path: AllowedPath,
-    id = `sd-${this.#options.token}${this.list.steps.length}`,
+    id = `sd-${this.#options.token}${this.list.added}`,
     digest?: string,
   ): Promise<string> {
     const node = await this.#takeOut(path);

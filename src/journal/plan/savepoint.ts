@@ -15,6 +15,14 @@ export class Savepoint {
     Object.assign(target, changes);
   }
 
+  /** `Map.set` that a failure reverses. Undefined removes the key. */
+  set<Key, Value>(map: Map<Key, Value>, key: Key, value: Value | undefined): void {
+    const put = (next: Value | undefined): unknown => next === undefined ? map.delete(key) : map.set(key, next);
+    const old = map.get(key);
+    this.onFailure(() => put(old));
+    put(value);
+  }
+
   /** Runs `work`, and reverses its mutations if it throws. Calls do not nest. */
   async run<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#undos = [];

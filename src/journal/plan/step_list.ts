@@ -1,32 +1,45 @@
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { type Content, contentOf, type Step, type WriteStep } from "../steps/steps.ts";
+import type { Machine } from "../../base/machine.ts";
+import { withAncestors } from "../../policy/paths.ts";
+import { changedPaths, type Content, contentOf, keptContents, type Step, type WriteStep } from "../steps/steps.ts";
 import { type OverlayNode, sizeOf } from "./overlay.ts";
 import type { Savepoint } from "./savepoint.ts";
 
-/** A plan's steps, and the bytes that they name by hash. */
+/** A file's newest write, which a later one can be folded into. */
+interface OpenWrite {
+  step: WriteStep;
+  /** The value of `StepList.added` once it was in the list. */
+  added: number;
+  /** The appends and truncations since, which a later write makes needless. */
+  followers: Step[];
+}
+
+/** A plan's steps, and the bytes that they name by hash. Bytes are kept only while a step names them. */
 export class StepList {
   readonly steps: Step[] = [];
-  readonly #contents = new Map<string, Uint8Array>();
-  /** Writes that a later write of the same file can still be folded into. */
-  #openWrites = new Map<string, WriteStep | undefined>();
+  /** How many steps have been added. Unlike the length of `steps`, it does not fall when writes are folded. */
+  added = 0;
+  readonly #contents = new Map<string, { bytes: Uint8Array; uses: number }>();
+  readonly #openWrites = new Map<string, OpenWrite>();
+  /** By lower-case path: `added` at the last step that moved, copied, removed or otherwise relied on what is there. */
+  readonly #lastUsed = new Map<string, number>();
   readonly #rewritten = new Set<string>();
   readonly #carried: string[] = [];
   #heldBytes = 0;
 
-  constructor(private readonly savepoint: Savepoint) {}
+  constructor(private readonly savepoint: Savepoint, private readonly machine: Machine) {}
 
   /** `carried` is what the step moves or removes. */
   add(step: Step, carried?: OverlayNode): void {
-    const [openWrites, carriedCount] = [this.#openWrites, this.#carried.length];
-    this.savepoint.onFailure(() => {
-      this.steps.pop();
-      this.#carried.length = carriedCount;
-      this.#openWrites = openWrites;
-    });
-    this.steps.push(step);
-    if (carried) this.#carried.push(`${sizeOf(carried)}@${carried.modified?.getTime()}`);
-    if (step.op !== "mkdir") this.#openWrites = new Map();
+    this.#push(this.steps, step);
+    this.savepoint.assign<StepList>(this, { added: this.added + 1 });
+    if (carried) this.#push(this.#carried, `${sizeOf(carried)}@${carried.modified?.getTime()}`);
+    const open = this.#openWrites.get(step.path);
+    if (open && "tail" in step) return this.#push(open.followers, step);
+    for (const path of [...changedPaths(step), ...step.op === "copy" ? [step.from] : []]) {
+      this.savepoint.set(this.#lastUsed, path.toLowerCase(), this.added);
+    }
   }
 
   /** Adds a write, or folds it into the file's open one. A write that ends with the old bytes leaves no step. */
@@ -36,53 +49,82 @@ export class StepList {
     after: Uint8Array,
     options: Pick<WriteStep, "mode" | "encoding" | "role">,
   ): void {
-    const open = this.#openWrites.get(path);
+    const open = this.#openWriteOf(path);
     const step: WriteStep = open
-      ? { ...open, after: this.hold(after), role: open.role ?? options.role }
+      ? { ...open.step, after: this.hold(after), role: open.step.role ?? options.role }
       : { op: "write", path, before: before && this.hold(before), after: this.hold(after), ...options };
-    const at = open ? this.steps.lastIndexOf(open) : this.steps.length;
-    const kept = step.before?.hash === step.after.hash ? [] : [step];
-    const replaced = this.steps.splice(at, 1, ...kept);
-    const wasRewritten = this.#rewritten.has(path);
-    this.savepoint.onFailure(() => {
-      this.steps.splice(at, kept.length, ...replaced);
-      this.#openWrites.set(path, open);
-      if (!wasRewritten) this.#rewritten.delete(path);
-    });
-    this.#openWrites.set(path, kept.at(0));
-    if (kept.length > 0) this.#rewritten.add(path);
-    if (this.#rewritten.size > LIMITS.rewrittenFiles.value) {
-      throw tooLarge(`rewrite over ${LIMITS.rewrittenFiles.text}`);
+    const isNeeded = step.before?.hash !== step.after.hash;
+    if (open) {
+      for (const follower of open.followers.toReversed()) this.#replace(follower, []);
+      this.#replace(open.step, isNeeded ? [step] : []);
+      for (const content of [open.step.after, ...open.followers.flatMap(keptContents)]) this.#release(content);
+    } else if (isNeeded) {
+      this.#push(this.steps, step);
+      this.savepoint.assign<StepList>(this, { added: this.added + 1 });
     }
+    this.savepoint.set(this.#openWrites, path, isNeeded ? { step, added: this.added, followers: [] } : undefined);
+    if (isNeeded) this.#countRewritten(path);
+    else for (const content of keptContents(step)) this.#release(content);
   }
 
-  /** Keeps bytes until the commit, and gives the name that a step knows them by. */
+  /** Keeps bytes for one step, and gives the name that the step knows them by. */
   hold(bytes: Uint8Array): Content {
     const content = contentOf(bytes);
-    if (this.#contents.has(content.hash)) return content;
-    if (this.#heldBytes + bytes.length > LIMITS.changeContents.value) {
-      throw tooLarge(`hold over ${LIMITS.changeContents.text} of old and new content`);
-    }
-    this.savepoint.onFailure(() => {
-      this.#contents.delete(content.hash);
-      this.#heldBytes -= bytes.length;
-    });
-    this.#contents.set(content.hash, bytes);
-    this.#heldBytes += bytes.length;
+    const held = this.#contents.get(content.hash);
+    if (!held) this.#addHeldBytes(bytes.length);
+    this.savepoint.set(this.#contents, content.hash, { bytes: held?.bytes ?? bytes, uses: (held?.uses ?? 0) + 1 });
     return content;
   }
 
   bytesOf(content: Content): Uint8Array {
-    return this.#contents.get(content.hash)!;
-  }
-
-  holds(hash: string): boolean {
-    return this.#contents.has(hash);
+    return this.#contents.get(content.hash)!.bytes;
   }
 
   /** Equal for two plans that do the same to the same files. */
   fingerprint(): string {
     return JSON.stringify([this.steps, this.#carried]);
+  }
+
+  /** Undefined if a later step relies on the file, or on a folder above it, as that write left it. */
+  #openWriteOf(path: string): OpenWrite | undefined {
+    const open = this.#openWrites.get(path);
+    if (!open) return undefined;
+    const isUsedSince = (place: string): boolean => (this.#lastUsed.get(place) ?? 0) > open.added;
+    return withAncestors(path.toLowerCase(), this.machine).some(isUsedSince) ? undefined : open;
+  }
+
+  #release({ hash }: Content): void {
+    const { bytes, uses } = this.#contents.get(hash)!;
+    this.savepoint.set(this.#contents, hash, uses > 1 ? { bytes, uses: uses - 1 } : undefined);
+    if (uses === 1) this.#addHeldBytes(-bytes.length);
+  }
+
+  #addHeldBytes(count: number): void {
+    if (this.#heldBytes + count > LIMITS.changeContents.value) {
+      throw tooLarge(`hold over ${LIMITS.changeContents.text} of old and new content`);
+    }
+    this.savepoint.onFailure(() => this.#heldBytes -= count);
+    this.#heldBytes += count;
+  }
+
+  #countRewritten(path: string): void {
+    if (this.#rewritten.has(path)) return;
+    this.savepoint.onFailure(() => this.#rewritten.delete(path));
+    this.#rewritten.add(path);
+    if (this.#rewritten.size > LIMITS.rewrittenFiles.value) {
+      throw tooLarge(`rewrite over ${LIMITS.rewrittenFiles.text}`);
+    }
+  }
+
+  #replace(old: Step, replacements: Step[]): void {
+    const at = this.steps.lastIndexOf(old);
+    this.savepoint.onFailure(() => this.steps.splice(at, replacements.length, old));
+    this.steps.splice(at, 1, ...replacements);
+  }
+
+  #push<Item>(list: Item[], item: Item): void {
+    this.savepoint.onFailure(() => list.pop());
+    list.push(item);
   }
 }
 

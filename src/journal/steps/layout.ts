@@ -1,7 +1,7 @@
 // Where a change's temporary files go, and how its steps group into stages. Recovery works this out again from the
 // steps and the token, so this file is part of the store's format.
 import type { Machine } from "../../base/machine.ts";
-import { pathsOf, withAncestors } from "../../policy/paths.ts";
+import { pathsOf } from "../../policy/paths.ts";
 import { TEMP_PREFIX } from "../../policy/rules.ts";
 import { stepKind } from "./kinds/table.ts";
 import { changedPaths, type Step } from "./steps.ts";
@@ -19,20 +19,35 @@ export interface PlacedStep {
   parked?: string;
 }
 
+/** Stands for one path, so that the folders above a deep path are found without spelling each again. */
+interface PathNode {
+  folder?: PathNode;
+}
+
 export function layOut(steps: Step[], token: string, trashFolder: string, machine: Machine): PlacedStep[] {
   const { dirname, join } = pathsOf(machine);
+  const nodes = new Map<string, PathNode>();
   // Letter case is ignored on every volume, since a false match only adds a stage.
-  const key = (path: string): string => path.toLowerCase();
+  const nodeOf = (path: string): PathNode => {
+    const key = path.toLowerCase();
+    if (!nodes.has(key)) nodes.set(key, { folder: dirname(key) === key ? undefined : nodeOf(dirname(key)) });
+    return nodes.get(key)!;
+  };
+  const ancestry = (path: string): PathNode[] => {
+    const found: PathNode[] = [];
+    for (let node: PathNode | undefined = nodeOf(path); node; node = node.folder) found.push(node);
+    return found;
+  };
   const touched = (step: Step): string[] => [
     ...changedPaths(step),
     ...step.op === "copy" ? [step.from] : "id" in step ? [join(trashFolder, step.id)] : [],
   ];
 
   let stage = 0;
-  const inStage = new Set<string>();
-  const aboveStage = new Set<string>();
+  const inStage = new Set<PathNode>();
+  const aboveStage = new Set<PathNode>();
   const placed = steps.map((step, index): PlacedStep => {
-    const ancestries = touched(step).map((path) => withAncestors(key(path), machine));
+    const ancestries = touched(step).map(ancestry);
     if (ancestries.some((paths) => aboveStage.has(paths[0]) || paths.some((path) => inStage.has(path)))) {
       stage++;
       inStage.clear();
@@ -50,14 +65,16 @@ export function layOut(steps: Step[], token: string, trashFolder: string, machin
     return { step, stage, source, target, temp: target && join(dirname(target), `${TEMP_PREFIX}${token}${index}n`) };
   });
 
-  const touchedLater = new Set<string>();
+  const touchedLater = new Set<PathNode>();
   for (let index = placed.length - 1; index >= 0; index--) {
     const { source, step } = placed[index];
     if (source) {
-      const highest = withAncestors(dirname(source), machine).findLast((folder) => touchedLater.has(key(folder)));
-      placed[index].parked = join(dirname(highest ?? source), `${TEMP_PREFIX}${token}${index}o`);
+      const levels = ancestry(dirname(source)).findLastIndex((folder) => touchedLater.has(folder)) + 1;
+      let folder = dirname(source);
+      for (let left = levels; left > 0; left--) folder = dirname(folder);
+      placed[index].parked = join(folder, `${TEMP_PREFIX}${token}${index}o`);
     }
-    for (const path of touched(step)) touchedLater.add(key(path));
+    for (const path of touched(step)) touchedLater.add(nodeOf(path));
   }
   return placed;
 }
