@@ -10,11 +10,16 @@ export function collectEdits(edits: Iterable<Edit>): Edit[] {
   for (const edit of edits) {
     list.push(edit);
     added += edit.text.length;
-    if (list.length <= LIMITS.replacements.value && added <= LIMITS.newText.value) continue;
-    const message = `That is over ${LIMITS.replacements.text}, or over ${LIMITS.newText.text} of new text.`;
-    throw new ToolError("TOO_LARGE", message, "Replace less in one call.");
+    requireFewEdits(list.length, added);
   }
   return list;
+}
+
+/** Throws TOO_LARGE if a list cannot hold `count` edits with this many characters of new text. */
+export function requireFewEdits(count: number, newCharacters: number): void {
+  if (count <= LIMITS.replacements.value && newCharacters <= LIMITS.newText.value) return;
+  const message = `That is over ${LIMITS.replacements.text}, or over ${LIMITS.newText.text} of new text.`;
+  throw new ToolError("TOO_LARGE", message, "Replace less in one call.");
 }
 
 export function applyEdits(text: string, edits: readonly Edit[]): string {

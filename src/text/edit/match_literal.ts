@@ -11,15 +11,24 @@ export function isInsideWord(text: string, offset: number): boolean {
   return INSIDE_WORD.test(text);
 }
 
+export interface LiteralOptions {
+  wholeWord?: boolean;
+  overlapping?: boolean;
+  /** Every offset of the needle, rising, if they are known. The text is then not searched. */
+  knownStarts?: readonly number[];
+}
+
 /** The offsets of `needle`, which is not empty. */
 export function* matchLiteral(
   text: string,
   needle: string,
-  { wholeWord = false, overlapping = false }: { wholeWord?: boolean; overlapping?: boolean } = {},
+  { wholeWord = false, overlapping = false, knownStarts }: LiteralOptions = {},
 ): Generator<number> {
-  for (let at = text.indexOf(needle); at >= 0;) {
+  const next = (from: number): number =>
+    knownStarts ? knownStarts.find((start) => start >= from) ?? -1 : text.indexOf(needle, from);
+  for (let at = next(0); at >= 0;) {
     const counts = !wholeWord || !(isInsideWord(text, at) || isInsideWord(text, at + needle.length));
     if (counts) yield at;
-    at = text.indexOf(needle, at + (counts && !overlapping ? needle.length : 1));
+    at = next(at + (counts && !overlapping ? needle.length : 1));
   }
 }

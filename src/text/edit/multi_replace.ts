@@ -1,43 +1,38 @@
 // Several replacements in one text, all or none.
 import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../clip.ts";
-import { lineNumbersAt } from "../positions.ts";
-import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
+import { collectEdits } from "./compose.ts";
+import { EditSet } from "./edit_set.ts";
+import { indexLiterals } from "./literal_index.ts";
 import type { MatchMethod } from "./match_lines.ts";
 import { findReplacement, type Replacement, type ReplaceRequest } from "./replace.ts";
-import type { Edit } from "./splicer.ts";
 
 const ALL_EDITS_MS = 20_000;
 /** How many failures get a message. Later ones are listed by their code alone. */
 const EXPLAINED_FAILURES = 5;
 const LOOSEST_FIRST: readonly MatchMethod[] = ["indentation", "trailing_whitespace", "exact"];
 
-function merged(text: string, earlier: readonly Edit[], added: Edit[]): Edit[] {
-  const edits = collectEdits([...earlier, ...added].sort((a, b) => a.start - b.start));
-  const clash = edits.find((edit, index) => index > 0 && edit.start < edits[index - 1].end);
-  if (!clash) return edits;
-  const message = `old_text overlaps an earlier edit, on line ${lineNumbersAt(text, [clash.start])[0]}.`;
-  throw new ToolError("VALIDATION", message, "Join the two into one edit.");
-}
-
-/** `earlier` and one more replacement, as edits of `text`. */
-function withOneMore(text: string, earlier: Edit[], request: ReplaceRequest): Replacement & { edits: Edit[] } {
-  const inOriginal = (): Replacement & { edits: Edit[] } => {
-    const found = findReplacement(text, request);
-    return { ...found, edits: merged(text, earlier, collectEdits(found.edits)) };
+/** Adds one more replacement to `edits`. `knownStarts` are its offsets in the original. */
+function addOne(edits: EditSet, request: ReplaceRequest, knownStarts?: readonly number[]): Replacement {
+  const inOriginal = (): Replacement => {
+    const found = findReplacement(edits.text, { ...request, knownStarts });
+    edits.add(collectEdits(found.edits));
+    return found;
   };
-  if (earlier.length === 0 || text.includes(request.oldText)) return inOriginal();
-  const current = applyEdits(text, earlier);
+  if (edits.isEmpty || (knownStarts ? knownStarts.length > 0 : edits.text.includes(request.oldText))) {
+    return inOriginal();
+  }
   // An exact match in what earlier edits made is better than a loose one in the original.
-  if (!current.includes(request.oldText)) {
+  if (!edits.result().includes(request.oldText)) {
     try {
       return inOriginal();
     } catch (error) {
       if (!(error instanceof ToolError && error.code === "NO_MATCH")) throw error;
     }
   }
-  const found = findReplacement(current, request);
-  return { ...found, edits: composeEdits(earlier, current, collectEdits(found.edits)) };
+  const found = findReplacement(edits.result(), request);
+  edits.addToResult(collectEdits(found.edits));
+  return found;
 }
 
 function refusal(failures: Map<number, ToolError>, total: number): ToolError {
@@ -66,14 +61,16 @@ export function findReplacements(text: string, requests: readonly ReplaceRequest
   const deadline = performance.now() + ALL_EDITS_MS;
   const failures = new Map<number, ToolError>();
   const methods = new Set<MatchMethod | undefined>();
-  let [edits, count] = [[] as Edit[], 0];
+  const starts = indexLiterals(text, requests.map((request) => request.oldText));
+  const edits = new EditSet(text);
+  let count = 0;
   for (const [index, request] of requests.entries()) {
     if (performance.now() > deadline) {
       throw new ToolError("TIMEOUT", `Matching was stopped at edits[${index}].`, "Send fewer edits in one call.");
     }
     try {
-      const found = withOneMore(text, edits, request);
-      [edits, count] = [found.edits, count + found.count];
+      const found = addOne(edits, request, request.ignoreCase ? undefined : starts.get(request.oldText));
+      count += found.count;
       methods.add(found.method);
     } catch (error) {
       if (!(error instanceof ToolError) || error.code === "TIMEOUT") throw error;
@@ -81,5 +78,5 @@ export function findReplacements(text: string, requests: readonly ReplaceRequest
     }
   }
   if (failures.size > 0) throw refusal(failures, requests.length);
-  return { edits, count, method: LOOSEST_FIRST.find((method) => methods.has(method)) };
+  return { edits: edits.inOrder(), count, method: LOOSEST_FIRST.find((method) => methods.has(method)) };
 }

@@ -23,6 +23,8 @@ export interface ReplaceRequest extends Picking {
   /** Blanks and indents must match exactly. */
   strict?: boolean;
   allowRewrite?: boolean;
+  /** Every offset of `oldText` in the text, if they are known. Not for use with `ignoreCase`. */
+  knownStarts?: readonly number[];
 }
 
 export interface Replacement {
