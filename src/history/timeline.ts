@@ -8,7 +8,7 @@ import type { Sources } from "./present.ts";
 
 const PATHS_SHOWN = 3;
 /** How many changes past a page are looked at. Beyond that the store's own count is used, so a page stays cheap. */
-const COUNTED_AT_MOST = 200;
+export const COUNTED_AT_MOST = 200;
 
 export interface ChangeSummary {
   id: string;
@@ -67,8 +67,7 @@ export interface Timeline {
 export async function timeline(filter: TimelineFilter, sources: Sources): Promise<Timeline> {
   const { history, policy, job } = sources;
   const { file, offset = 0, limit, sinceTime = -Infinity, after = 0 } = filter;
-  const { changes, checkpoints } = history.store;
-  const places = file ? [file.real] : policy.roots.map((root) => root.real);
+  const { checkpoints } = history.store;
   const matches = await matcherOf(filter, sources);
   const isSearch = Boolean(filter.pathText || filter.tool || filter.client || filter.sinceTime || after);
   let pendingCheckpoints = checkpoints.of(policy.roots[0].real).filter((mark) =>
@@ -88,7 +87,7 @@ export async function timeline(filter: TimelineFilter, sources: Sources): Promis
     isNewestHidden: false,
   };
   let found = 0;
-  for (const header of changes.newestFirst(places)) {
+  for (const header of history.candidates(file)) {
     if (header.time < sinceTime || header.id <= after) break;
     await job.yieldIfDue();
     if (!matches.header(header)) continue;
@@ -102,7 +101,7 @@ export async function timeline(filter: TimelineFilter, sources: Sources): Promis
     if (found++ < offset) continue;
     if (page.changes.length < limit) page.changes.push({ ...summarize(change, sources), checkpoints: newer });
     else if (++page.older > COUNTED_AT_MOST && !isSearch) {
-      return { ...page, older: Math.max(page.older, changes.count(places) - offset - limit), isEstimate: true };
+      return { ...page, older: Math.max(page.older, history.estimateCount(file) - offset - limit), isEstimate: true };
     }
   }
   return { ...page, firstCheckpoints: page.older === 0 ? takeCheckpoints(0) : [] };

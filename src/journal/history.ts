@@ -68,11 +68,27 @@ export class History {
 
   /** With `file`, only the changes to it, to something in it, or to a folder that holds it. */
   *newestFirst(file?: AllowedPath): Generator<Change> {
-    const places = file ? [file.real] : this.policy.roots.map((root) => root.real);
-    for (const header of this.store.changes.newestFirst(places)) {
+    for (const header of this.candidates(file)) {
       const change = this.ifVisible(header);
       if (change && (!file || this.touches(change, file))) yield change;
     }
+  }
+
+  /** Newest first: the changes that `newestFirst` has, and some that it leaves out. Their steps are not read. */
+  candidates(file?: AllowedPath): IteratorObject<ChangeHeader> {
+    const { changes } = this.store;
+    return file ? changes.newestFirstAt(file.real) : changes.newestFirst(this.policy.roots.map((root) => root.real));
+  }
+
+  /** About how many changes `newestFirst` has, by the store's own count. */
+  estimateCount(file?: AllowedPath): number {
+    const { changes } = this.store;
+    return file ? changes.countAt(file.real) : changes.count(this.policy.roots.map((root) => root.real));
+  }
+
+  /** About how many changes `undoable` has. It counts undos, and what they took back, as well. */
+  estimateUndoable(file?: AllowedPath): number {
+    return !file && this.#hasOwnChanges() ? this.store.changes.countOfRun(this.serverId) : this.estimateCount(file);
   }
 
   ifVisible(header: ChangeHeader): Change | undefined {
@@ -99,8 +115,10 @@ export class History {
   /** What undo would take, in order. A server that has made changes takes only its own, unless given a file. */
   *undoable(file?: AllowedPath): Generator<Reversible> {
     const ownOnly = !file && this.#hasOwnChanges();
+    const oldest = ownOnly ? this.store.changes.firstOfRun(this.serverId)! : 0;
     for (const entry of this.withLatest(file)) {
       const { change, latest } = entry;
+      if (change.id < oldest) return;
       if (change.kind === "ordinary" && latest.kind !== "undo" && (!ownOnly || change.server === this.serverId)) {
         yield entry;
       }

@@ -24,7 +24,8 @@ function thaw(t, format) {
   const folder = `${PROJECT}tests/fixtures/store_format_${format}`;
   fs.cpSync(`${folder}/root`, t.root, { recursive: true });
   fs.cpSync(`${folder}/trash`, `${t.store}/trash`, { recursive: true });
-  alterStore(t, fs.readFileSync(`${folder}/journal.sql`, "utf8").replaceAll("<ROOT>", t.root));
+  const sql = fs.readFileSync(`${folder}/journal.sql`, "utf8");
+  alterStore(t, sql.replaceAll("<ROOT>", t.root).replaceAll("<FOLDED_ROOT>", t.root.toUpperCase()));
 }
 
 const formatInHeader = (t) => fs.readFileSync(`${t.store}/journal.db`).readInt32BE(60);
@@ -35,8 +36,12 @@ for (const format of [1, 2]) {
     await t.start({ flags: FOR_EVER });
     assert.equal((await t.ok("backup")).data.changes.length, 7);
     assert.equal((await t.ok("backup", { action: "list_trash" })).data.trash[0].path, "gone.txt");
+    const changesTo = async (file_path) =>
+      (await t.ok("backup", { file_path })).data.changes.map((change) => change.backup_id);
+    assert.deepEqual([await changesTo("new/inner/b.txt"), await changesTo("made")], [["b3"], ["b7", "b6"]]);
     assert.equal(formatInHeader(t), format);
     await t.ok("backup", { action: "redo" });
+    assert.deepEqual([await changesTo("old/b.txt"), await changesTo("made/c.txt")], [["b3"], ["b8", "b7", "b6"]]);
     assert.equal(formatInHeader(t), 2);
     t.holds("made/c.txt", "c\n");
     await t.ok("backup", { action: "rollback", name: "start" });

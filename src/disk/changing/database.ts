@@ -32,6 +32,11 @@ export class Database {
     return new DataView(header.buffer, header.byteOffset).getInt32(USER_VERSION_OFFSET);
   }
 
+  /** Lets this connection's queries call `convert` by `name`. */
+  defineFunction(name: string, convert: (text: string) => string): void {
+    this.sqlite.function(name, { deterministic: true }, (text) => convert(String(text)));
+  }
+
   script(sql: string): void {
     this.#attempt(() => this.sqlite.exec(sql));
   }

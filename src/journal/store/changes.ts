@@ -3,6 +3,7 @@ import type { Database } from "../../disk/changing/database.ts";
 import { isInside } from "../../policy/paths.ts";
 import { overlap, scopeOf } from "../scope.ts";
 import { changedPaths, type Content, distinctContents, type Step } from "../steps/steps.ts";
+import { ChangePaths } from "./change_paths.ts";
 import type { Contents } from "./contents.ts";
 
 const ROWS_AT_ONCE = 100;
@@ -62,11 +63,15 @@ const FINISHED = "change NOT IN (SELECT change FROM unfinished)";
  * that it touched, so that one project pages through its own changes only.
  */
 export class Changes {
+  readonly #paths: ChangePaths;
+
   constructor(
     private readonly database: Database,
     private readonly contents: Contents,
     private readonly machine: Machine,
-  ) {}
+  ) {
+    this.#paths = new ChangePaths(database, machine);
+  }
 
   /** Stores a change with its contents, durably. If it has steps it is an intent, and counts only after `finish`. */
   async record(change: NewChange, bytesOf: (content: Content) => Uint8Array, token: string): Promise<number> {
@@ -86,6 +91,7 @@ export class Changes {
         id,
         ...details.map((value) => value ?? null),
       );
+      this.#paths.insert(id, paths);
       for (const earlier of change.takesBack) database.run("INSERT INTO reversals VALUES (?, ?)", earlier, id);
       this.contents.insert(id, kept, bytesOf);
       if (steps.length > 0) database.run("INSERT INTO unfinished VALUES (?, ?, 'applying')", id, token);
@@ -146,6 +152,21 @@ export class Changes {
   newestFirst(folders: readonly string[], before = Number.MAX_SAFE_INTEGER): IteratorObject<ChangeHeader> {
     return this.#pages(this.#placesAround(folders), `change < ? AND ${COMMITTED}`, before, "DESC")
       .filter(({ scope }) => folders.some((folder) => overlap(folder, scope, this.machine)));
+  }
+
+  /** The changes that may concern `path`, something in it, or a folder that holds it. */
+  newestFirstAt(path: string): IteratorObject<ChangeHeader> {
+    return this.#paths.newestFirst(path).map((id) => this.header(id)).filter((header) => header !== undefined);
+  }
+
+  /** About how many changes `newestFirstAt` has. */
+  countAt(path: string): number {
+    return this.#paths.count(path);
+  }
+
+  /** The number of changes that are kept from one run of a server. */
+  countOfRun(server: string): number {
+    return this.database.value<number>("SELECT count(*) FROM changes WHERE server = ?", server)!;
   }
 
   /** The finished changes that lie wholly in `folders`, or anywhere. Unfinished ones must never be pruned. */

@@ -1,6 +1,7 @@
 // The store's tables and their migration. docs/internals/store.md describes them; a change here needs a new version.
 import { ToolError } from "../../base/errors.ts";
 import type { Database } from "../../disk/changing/database.ts";
+import { foldCase } from "../../policy/paths.ts";
 
 export const FORMAT_VERSION = 2;
 
@@ -52,6 +53,12 @@ const FORMAT_2_TABLES: Record<string, { columns: string; rows: string }> = {
     rows: `SELECT id AS change, 0 AS place, NULL AS client, NULL AS expires, NULL AS lines_added, NULL AS lines_removed
       FROM changes`,
   },
+  change_paths: {
+    columns: "path TEXT NOT NULL, change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE",
+    rows: `SELECT fold_case(value ->> 'path') AS path, changes.id AS change FROM changes, json_each(steps)
+      UNION SELECT fold_case(value ->> 'to'), changes.id FROM changes, json_each(steps) WHERE value ->> 'to' NOT NULL
+      UNION SELECT fold_case(scope), id FROM changes WHERE steps = '[]'`,
+  },
   reversals: {
     columns: "change INTEGER NOT NULL, taken_back_by INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE",
     rows: "SELECT 0 AS change, 0 AS taken_back_by WHERE false",
@@ -77,6 +84,8 @@ CREATE INDEX changes_by_server ON changes (server);
 CREATE INDEX changes_by_target ON changes (target) WHERE target IS NOT NULL;
 CREATE INDEX details_by_place ON change_details (place);
 CREATE INDEX details_by_expiry ON change_details (expires);
+CREATE INDEX paths_by_path ON change_paths (path, change);
+CREATE INDEX paths_by_change ON change_paths (change);
 CREATE INDEX reversals_by_change ON reversals (change);
 CREATE INDEX reversals_by_taker ON reversals (taken_back_by);
 CREATE TRIGGER count_added AFTER INSERT ON change_details
@@ -96,6 +105,7 @@ export function refuseNewerFormat(version: number, store: string): void {
 /** Brings a new (version 0) or older database to the current format. Call it under the store's exclusive lock. */
 export async function migrate(database: Database, version: number): Promise<void> {
   if (version === 0) database.script("PRAGMA auto_vacuum = INCREMENTAL");
+  database.defineFunction("fold_case", foldCase);
   const added = Object.entries(FORMAT_2_TABLES).map(([name, { columns, rows }]) =>
     `CREATE TABLE ${name} (${columns}); INSERT INTO ${name} ${rows};`
   );
@@ -107,6 +117,7 @@ export async function migrate(database: Database, version: number): Promise<void
 
 /** Lets one connection read a format 1 database as if it were migrated, without writing to it. */
 export function addFormat1Views(database: Database): void {
+  database.defineFunction("fold_case", foldCase);
   for (const [name, { rows }] of Object.entries(FORMAT_2_TABLES)) {
     database.script(`CREATE TEMP VIEW ${name} AS ${rows}`);
   }

@@ -2,7 +2,7 @@
 import type { Settings } from "../../base/settings.ts";
 import type { ChangeSummary } from "../../history/mod.ts";
 import { HistoryService } from "../../history/service.ts";
-import { summarize } from "../../history/timeline.ts";
+import { COUNTED_AT_MOST, summarize } from "../../history/timeline.ts";
 import { fitPage, pageNotice } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { BackupArgs, BackupResult } from "./mod.ts";
@@ -29,9 +29,11 @@ export async function undoChain(args: BackupArgs, context: ToolContext): Promise
   const service = await HistoryService.open(context);
   const { history } = service.sources;
   const file = await service.fileAt(args.file_path);
-  const steps = history.undoable(file).toArray();
+  const counted = offset + limit + COUNTED_AT_MOST;
+  const steps = history.undoable(file).take(counted + 1).toArray();
+  const total = steps.length > counted ? Math.max(steps.length, history.estimateUndoable(file)) : steps.length;
   const shown = steps.slice(offset, offset + limit).map(({ change }) => summarize(change, service.sources));
-  return { ...pageOf(shown, offset, steps.length, context.settings), redo_count: history.redoable(file).length };
+  return { ...pageOf(shown, offset, total, context.settings), redo_count: history.redoable(file).length };
 }
 
 function pageOf(changes: ChangeSummary[], offset: number, total: number, settings: Settings): BackupResult {
