@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { diffTexts } from "../text/diff/diff.ts";
+import { diffTexts, joinLines } from "../text/diff/diff.ts";
 import type { FileDiff, Version } from "./diff.ts";
 
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -88,7 +88,9 @@ function filePatch(before: Version | undefined, after: Version | undefined): Fil
   const labels = [`--- ${before ? label(`a/${from}`) : "/dev/null"}`, `+++ ${after ? label(`b/${to}`) : "/dev/null"}`];
   const body = !changes
     ? [`index ${blobId(before)}..${blobId(after)}`, "GIT binary patch", ...literal(newBytes), ...literal(oldBytes)]
-    : [...isSame ? [] : labels, ...changes.lines()];
+    : isSame
+    ? []
+    : [...labels, joinLines(changes.lines())];
   const lines = [`diff --git ${quoted(`a/${from}`)} ${quoted(`b/${to}`)}`, ...header, ...body];
   return {
     path: to,

@@ -1,11 +1,11 @@
 // Compares large files a window at a time, so that neither is ever decoded or split whole.
 import { Buffer } from "node:buffer";
-import { commonLength, diffLines, diffTexts, splitLines, type TextDiff } from "./diff.ts";
+import { ALIGNING_MS, alignLines, splitLines } from "./align.ts";
+import { commonLength, diffTexts, type TextDiff } from "./diff.ts";
 
 const LF = 10;
 const WINDOW_BYTES = 256 * 1024;
 const SHOWN_WINDOWS = 100;
-const ALIGNING_MS = 5000;
 
 function lineFeeds(bytes: Uint8Array): number {
   let count = 0;
@@ -68,14 +68,22 @@ export function diffLarge(
   const deadline = performance.now() + ALIGNING_MS;
   const hunks: (() => Iterable<string>)[] = [];
   let [added, removed, oldAbove, newAbove] = [0, 0, 0, 0];
+  let isCoarse = false;
   while (rests.some((rest) => rest.length > 0)) {
     const skipped = skippable(rests[0], rests[1], context);
     const equalLines = lineFeeds(rests[0].subarray(0, skipped));
     rests = rests.map((rest) => rest.subarray(skipped));
     const windows = rests.map((rest) => rest.subarray(0, pastLines(rest, context + 1, WINDOW_BYTES)));
+    if (performance.now() > deadline) {
+      const [oldRest, newRest] = rests;
+      removed += countByteLines(oldRest);
+      added += countByteLines(newRest);
+      isCoarse = true;
+      break;
+    }
     const [old, now] = windows.map((window) => splitLines(decode(window)));
-    const whole = { oldStart: 0, oldEnd: old.length, newStart: 0, newEnd: now.length };
-    const changes = performance.now() < deadline ? diffLines(old, now) : [whole];
+    const { changes, isCoarse: isWindowCoarse } = alignLines(old, now);
+    isCoarse ||= isWindowCoarse;
     const last = changes.at(-1);
     // A change that reaches a window's edge may be caused by the cut, so the next window starts with it.
     const reachesEdge = last && last.oldStart > context && windows.some((window, side) =>
@@ -95,5 +103,5 @@ export function diffLarge(
     [oldAbove, newAbove] = [oldAt + taken[0], newAt + taken[1]];
     rests = [rests[0].subarray(oldPart.length), rests[1].subarray(newPart.length)];
   }
-  return { added, removed, lines: () => hunks.values().flatMap((hunk) => hunk()) };
+  return { added, removed, isCoarse, lines: () => hunks.values().flatMap((hunk) => hunk()) };
 }

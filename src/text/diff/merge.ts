@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { hasBinaryNul } from "../encoding/sniff.ts";
-import { diffLines, type LineChange, splitLines } from "./diff.ts";
+import { alignTexts, type LineChange, LineCursor } from "./align.ts";
 
 /**
  * Carries the change from `base` to `wanted` over to `current`, which also grew out of `base`. It works on the bytes
@@ -8,28 +8,35 @@ import { diffLines, type LineChange, splitLines } from "./diff.ts";
  */
 export function mergeLines(base: Uint8Array, wanted: Uint8Array, current: Uint8Array): Uint8Array | undefined {
   if ([base, wanted, current].some(isBinary)) return undefined;
-  const [baseLines, ...sides] = [base, wanted, current].map((bytes) =>
-    splitLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1"))
+  const [baseText, ...sides] = [base, wanted, current].map((bytes) =>
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1")
   );
   const changes = sides
-    .flatMap((lines) => diffLines(baseLines, lines).map((change) => ({ ...change, lines })))
-    .map((change) => ({ ...change, text: change.lines.slice(change.newStart, change.newEnd).join("") }))
+    .flatMap((side) => {
+      const cursor = new LineCursor(side);
+      const withText = (change: LineChange): LineChange & { text: string } => ({
+        ...change,
+        text: cursor.slice(change.newStart, change.newEnd),
+      });
+      return alignTexts(baseText, side).changes.map(withText);
+    })
     .sort((a, b) => a.oldStart - b.oldStart)
     // What both sides did alike is done once.
     .filter(({ oldStart, oldEnd, text }, index, all) => {
       const earlier = all[index - 1];
       return earlier?.oldStart !== oldStart || earlier.oldEnd !== oldEnd || earlier.text !== text;
     });
+  const baseLines = new LineCursor(baseText);
   let merged = "";
   let at = 0;
   for (const [index, change] of changes.entries()) {
     if (index > 0 && collide(changes[index - 1], change)) return undefined;
-    merged += baseLines.slice(at, change.oldStart).join("") + change.text;
+    merged += baseLines.slice(at, change.oldStart) + change.text;
     at = change.oldEnd;
-    const joinsNextLine = change.newEnd > change.newStart && !change.lines[change.newEnd - 1].endsWith("\n");
+    const joinsNextLine = change.text !== "" && !change.text.endsWith("\n");
     if (joinsNextLine && index + 1 < changes.length) return undefined;
   }
-  return Buffer.from(merged + baseLines.slice(at).join(""), "latin1");
+  return Buffer.from(merged + baseText.slice(baseLines.offsetOf(at)), "latin1");
 }
 
 /** Changes that start at one place collide too, since nothing says which comes first. */

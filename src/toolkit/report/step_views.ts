@@ -81,6 +81,7 @@ async function addContent(
     if (record.action === "overwritten") diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${newLines} lines)`]);
     else if (outside?.has(step)) diff.add([`@@ ${record.path} (${record.action})`]);
     else if (named) diff.add([`@@ ${record.path}`]);
+    if (changes.isCoarse) diff.add(["@@ (a coarse diff: some unchanged lines may count as changed)"]);
     diff.add(changes.lines());
     return oldLines;
   }

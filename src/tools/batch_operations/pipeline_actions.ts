@@ -11,7 +11,7 @@ import { spliceText } from "../../operations/edit_text.ts";
 import { editsIn, filesThatMayHold, naming, replacingAll, type Sought } from "../../operations/matching_files.ts";
 import { planCopy, planMove } from "../../operations/transfer.ts";
 import { pathsOf } from "../../policy/paths.ts";
-import { countLines, diffTexts } from "../../text/diff/diff.ts";
+import { countLines, diffTexts, joinLines } from "../../text/diff/diff.ts";
 import { type EditRequest, findEdits } from "../../text/edit/edit_request.ts";
 import { spanOfLines } from "../../text/edit/line_edits.ts";
 import { readArguments } from "../../toolkit/arguments.ts";
@@ -196,6 +196,6 @@ export const ACTIONS: Record<PipelineStep["action"], Action> = {
       throw new ToolError("VALIDATION", "diff needs two files.", "Give it params.file_a and params.file_b.");
     }
     const { added, removed, lines } = diffTexts(both[0][1], both[1][1]);
-    return { files, count: added + removed, content: [...lines()].join("\n") };
+    return { files, count: added + removed, content: joinLines(lines()) };
   }, { needsFiles: false }),
 };

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { LIMITS } from "../../base/limits.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import type { ByteSource } from "../../files/line_reader.ts";
-import { diffTexts, type TextDiff } from "../../text/diff/diff.ts";
+import { type CountedDiff, diffTexts } from "../../text/diff/diff.ts";
 import { endingOf, withEnding } from "../../text/line_endings.ts";
 import type { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -16,7 +16,7 @@ const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF", "\r": "CR", mixed: "mixed" };
 export interface Comparison {
   identical: boolean;
   /** Absent where lines cannot be compared. */
-  diff?: TextDiff;
+  diff?: CountedDiff;
   /** What a diff does not show. */
   remarks: string[];
 }

@@ -9,6 +9,7 @@ import type { DiffRequest, DiffResult } from "./mod.ts";
 import { beforeNewestChange, onDisk, type Side } from "./versions.ts";
 
 const CLIPPED_NOTE = "Lines too long for a result are cut at …, so this diff cannot be applied.";
+const COARSE_NOTE = "The files differ too much for the shortest diff, so some unchanged lines may show as changed.";
 const CLIPPED_WIDTH = 2000;
 /** The most bytes that one character takes in JSON. */
 const WIDEST_CHARACTER = 6;
@@ -41,22 +42,28 @@ export async function diffResult(args: DiffRequest, context: ToolContext): Promi
   const { settings } = context;
   const [a, b] = await sidesOf(args, context);
   const { identical, diff, remarks } = await compareSides(context, a, b);
-  const hunks = [...diff?.lines() ?? []];
-  const lines = hunks.length > 0 ? [`--- ${headerOf("a/", a)}`, `+++ ${headerOf("b/", b)}`, ...hunks] : [];
+  const header = diff?.lineCount ? [`--- ${headerOf("a/", a)}`, `+++ ${headerOf("b/", b)}`] : [];
+  const lines = [header, diff?.lines() ?? []].values().flatMap((part) => part);
+  if (diff?.isCoarse) remarks.push(COARSE_NOTE);
 
   const frame = [remarks, CLIPPED_NOTE, a.backupId];
   const room = resultBudget(settings, frame);
   const width = Math.min(CLIPPED_WIDTH, Math.floor(room / WIDEST_CHARACTER));
   const isTooLong = (line: string): boolean => line.length > width && jsonSize(line) > room;
+  const wasTooLong: boolean[] = [];
+  const clip = (line: string): string => {
+    wasTooLong.push(isTooLong(line));
+    return wasTooLong.at(-1) ? `${clipChars(line, width)}…` : line;
+  };
   const page = fitPage({
-    items: lines.values().drop(args.offset).map((line) => isTooLong(line) ? `${clipChars(line, width)}…` : line),
-    total: lines.length,
+    items: lines.drop(args.offset).map(clip),
+    total: header.length + (diff?.lineCount ?? 0),
     offset: args.offset,
     maxItems: Infinity,
     line: String,
     frame,
   }, settings);
-  const clipped = lines.slice(args.offset, args.offset + page.lines.length).some(isTooLong);
+  const clipped = wasTooLong.slice(0, page.lines.length).includes(true);
   if (clipped) remarks.push(CLIPPED_NOTE);
   return {
     status: "ok",

@@ -2,7 +2,7 @@ import { ToolError } from "../../base/errors.ts";
 import { openDocument } from "../../files/open_document.ts";
 import { planMove } from "../../operations/transfer.ts";
 import { writeText } from "../../operations/write_text.ts";
-import { diffTexts } from "../../text/diff/diff.ts";
+import { diffTexts, joinLines } from "../../text/diff/diff.ts";
 import { TextDocument } from "../../text/edit/document.ts";
 import { findEdits } from "../../text/edit/edit_request.ts";
 import type { ChangeReport } from "../../toolkit/report/change_report.ts";
@@ -73,7 +73,7 @@ export async function edit(
 
 function fencedDiff(path: string, before: string, after: string): string {
   const header = [`Index: ${path}`, "=".repeat(67), `--- ${path}\toriginal`, `+++ ${path}\tmodified`];
-  const diff = [...header, ...diffTexts(before, after, 4).lines()].join("\n");
+  const diff = joinLines([header, diffTexts(before, after, 4).lines()].values().flatMap((lines) => lines));
   const longestRun = diff.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
   return `${fence}diff\n${diff}\n${fence}\n\n`;
