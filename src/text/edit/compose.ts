@@ -50,7 +50,13 @@ export function composeEdits(first: readonly Edit[], middle: string, second: rea
         reach = Math.max(reach, edit.end);
       }
     }
-    composed.push({ start, end: reach - growth, text: text + middle.slice(copied, reach) });
+    const edit = { start, end: reach - growth, text: text + middle.slice(copied, reach) };
+    // An edit that comes through unchanged is kept, since a copy of each would double the memory.
+    composed.push(isSame(edit, second[late - 1]) ? second[late - 1] : edit);
   }
   return collectEdits(composed);
+}
+
+function isSame(edit: Edit, other: Edit | undefined): boolean {
+  return edit.start === other?.start && edit.end === other.end && edit.text === other.text;
 }
