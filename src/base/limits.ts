@@ -37,7 +37,7 @@ const CALLS = {
   result: limit(40 * KB, "bytes", "Each form of a result (`--max-response-size`)", "It is cut, and says how to go on"),
   searchPage: limit(200, "matches", "A page of a search (`--max-search-results`)", "The rest is on the next page"),
   listPage: limit(500, "entries", "A page of a listing (`--max-list-items`)", "The rest is on the next page"),
-  links: limit(40, "links", "Symbolic links followed in one path", "The path is refused"),
+  links: limit(40, "links", "Symbolic links followed in one path", "IO"),
   approvalFiles: limit(200, "files", "The files that an approval shows", "The rest is left out"),
   approvalDiff: limit(20_000, "bytes", "The diff that an approval shows", "The rest is left out"),
   auditPaths: limit(100, "paths", "A line of the audit log", "The rest is left out"),
