@@ -51,7 +51,7 @@ const READING = {
   // Models take an image of at most 5 MB in base64.
   media: limit(3_750_000, "bytes", "Images and audio in a result", "They are not sent, and a note says so"),
   walkTime: limit(25_000, "ms", "A search, an analysis or a walk", "The status is `partial`, with what was found"),
-  matchTime: limit(4000, "ms", "Matching a regex, a glob or the text of an edit", "TIMEOUT"),
+  computeTime: limit(10_000, "ms", "Matching, parsing and diffing in one call, beyond 2 s for each MB", "TIMEOUT"),
   globLength: limit(4096, "characters", "A glob", "VALIDATION"),
   globAlternatives: limit(10_000, "alternatives", "What a glob's braces expand to", "VALIDATION"),
   ignoreFile: limit(MB, "bytes", "An ignore file", "Later rules are not read"),
@@ -59,7 +59,6 @@ const READING = {
   shownLine: limit(300, "characters", "A line in a search result", "It is clipped around its first match"),
   // A tree takes many times the size of its text, and WebAssembly never gives memory back.
   parsedSource: limit(4 * MB, "bytes", "A source file that is parsed", "TOO_LARGE. `analyze_code` skips and names it"),
-  parseTime: limit(5000, "ms", "Parsing one source file", "TIMEOUT. `analyze_code` skips and names it"),
   checkedFile: limit(8 * MB, "bytes", "Any other file whose syntax is checked", "It is not checked"),
   historyDiff: limit(512 * MB, "bytes", "Old and new contents in a diff of history", "TOO_LARGE"),
 };
@@ -83,8 +82,7 @@ const CHANGING = {
   mirroredFiles: limit(10_000, "files", "What `wsl` copies in one call", "TOO_LARGE"),
   minifiedSource: limit(8 * MB, "bytes", "A source file for `minify_js`", "TOO_LARGE"),
   conventionsFile: limit(256 * KB, "bytes", "An `.editorconfig` or `.gitattributes`", "It is not read"),
-  dataCheckTime: limit(2000, "ms", "The structure check of a data file", "The change is made without the check"),
-  sourceCheckTime: limit(1000, "ms", "The structure check of a source file", "The change is made without the check"),
+  checkTime: limit(2000, "ms", "Parsing for the structure checks of a change", "The change is made without them"),
   allChecksTime: limit(750, "ms", "The structure checks of a change to many files", "The rest is not checked"),
   lockWait: limit(55_000, "ms", "Waiting for another server's change", "LOCKED"),
 };

@@ -1,15 +1,21 @@
-import type { Node, Parser, Tree } from "web-tree-sitter";
+import type { Node, Parser } from "web-tree-sitter";
 import { ToolError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { clipChars } from "../text/clip.ts";
 import { countableByLf } from "../text/line_endings.ts";
 import type { BrokerService, Grammar } from "../threads/broker_messages.ts";
+import { compute } from "../threads/compute.ts";
+import type { TaskName } from "../threads/compute_messages.ts";
+import type { Job } from "../threads/job.ts";
+import type { Task } from "../threads/task.ts";
 import { indentationFaults } from "./checks/indentation.ts";
 import { languageOf } from "./languages.ts";
 
 export type { Node };
 export type GrammarSource = Pick<BrokerService, "parserCode">;
 
+/** Examining a tree cannot be stopped inline, so a longer text goes straight to a Worker. */
+const LONGEST_INLINE = 128 * 1024;
 const MOST_ERRORS = 100;
 const BY_LINES = "Search its text, and read it by lines.";
 const CPP_ONLY = /^[ \t]*(namespace\b[\w: \t]*(\{|\r?$)|template[ \t]*<|class[ \t]+\w|(public|private|protected):)/m;
@@ -17,40 +23,67 @@ const CPP_ONLY = /^[ \t]*(namespace\b[\w: \t]*(\{|\r?$)|template[ \t]*<|class[ \
 const parsers = new Map<Grammar, Promise<Parser>>();
 let runtime: Promise<void> | undefined;
 
+export interface ParseContext {
+  broker: GrammarSource;
+  job: Job;
+}
+
+export interface Code {
+  /** The file's name, which tells the language. */
+  name: string;
+  text: string;
+}
+
+export type TreeTask<Input extends Code, Output> = Task<Input, Output | undefined, Parser, GrammarSource>;
+
 /**
- * Parses a text, and frees the tree when `use` returns, so no node may outlive it. Undefined if no grammar fits the
- * name. Throws TOO_LARGE, TIMEOUT or TOOL_UNAVAILABLE. Rows and columns count from 0, columns in UTF-16 units.
+ * A task that parses a text and gives the tree to `examine`. The tree is freed afterwards, so no node may outlive it.
+ * Rows and columns count from 0, columns in UTF-16 units.
  */
-export async function withTree<T>(
-  broker: GrammarSource,
-  name: string,
-  text: string,
-  use: (root: Node, language: Grammar) => T,
-  timeLimitMs = LIMITS.parseTime.value,
-): Promise<T | undefined> {
+export function treeTask<Output, Input extends Code = Code>(
+  name: TaskName,
+  examine: (root: Node, language: Grammar, input: Input) => Output,
+): TreeTask<Input, Output> {
+  return {
+    name,
+    hint: BY_LINES,
+    keepsState: true,
+    size: ({ text }) => text.length,
+    place: ({ text }) => text.length > LONGEST_INLINE ? "worker" : undefined,
+    load: (input, broker) => parserFor(grammarOf(input)!, broker),
+    run(input, { loaded: parser, shouldStop }) {
+      // A parser that was stopped would otherwise go on from where it was.
+      parser.reset();
+      const tree = parser.parse(countableByLf(input.text), null, { progressCallback: shouldStop });
+      try {
+        return tree ? examine(tree.rootNode, grammarOf(input)!, input) : undefined;
+      } finally {
+        tree?.delete();
+      }
+    },
+  };
+}
+
+/** Runs a `treeTask`. Undefined if no grammar fits the name. Throws TOO_LARGE, TIMEOUT or TOOL_UNAVAILABLE. */
+export async function examineTree<Input extends Code, Output>(
+  { broker, job }: ParseContext,
+  task: TreeTask<Input, Output>,
+  input: Input,
+): Promise<Output | undefined> {
+  if (!grammarOf(input)) return undefined;
+  checkParsedSize(input.name, input.text.length);
+  return await compute(job, task, input, { parserCode: (name) => broker.parserCode(name) });
+}
+
+function grammarOf({ name, text }: Code): Grammar | undefined {
   const named = languageOf(name);
-  if (named === undefined || named === "sql") return undefined;
-  checkParsedSize(name, text.length);
-  const language = /\.h$/i.test(name) && CPP_ONLY.test(text) ? "cpp" : named;
-  const tree = parse(await parserFor(language, broker), countableByLf(text), timeLimitMs);
-  if (!tree) throw new ToolError("TIMEOUT", `Parsing ${name} was stopped after ${timeLimitMs / 1000} s.`, BY_LINES);
-  try {
-    return use(tree.rootNode, language);
-  } finally {
-    tree.delete();
-  }
+  if (named === "sql") return undefined;
+  return /\.h$/i.test(name) && CPP_ONLY.test(text) ? "cpp" : named;
 }
 
 export function checkParsedSize(name: string, size: number): void {
   if (size <= LIMITS.parsedSource.value) return;
   throw new ToolError("TOO_LARGE", `${name} is over ${LIMITS.parsedSource.text}, too large to parse.`, BY_LINES);
-}
-
-function parse(parser: Parser, text: string, timeLimitMs: number): Tree | null {
-  const deadline = performance.now() + timeLimitMs;
-  // A parser that was stopped would otherwise go on from where it was.
-  parser.reset();
-  return parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
 }
 
 function parserFor(grammar: Grammar, broker: GrammarSource): Promise<Parser> {

@@ -39,7 +39,7 @@ function lookUp(
     for (const { glob, settings } of sections.toReversed()) {
       if (!keys.some((key) => key in settings && !(key in found))) continue;
       const globs = compileGlobs([glob]);
-      if (globs.select([{ relative, isFolder: false }]).length > 0) found = { ...settings, ...found };
+      if (globs.matches({ relative, isFolder: false })) found = { ...settings, ...found };
     }
     if (root) break;
   }

@@ -4,7 +4,7 @@ import type { ConventionsContext } from "../files/conventions.ts";
 import { openDocument } from "../files/open_document.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import type { Edit, TextDocument } from "../text/edit/document.ts";
-import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
+import { type EditRequest, findEdits, type FoundEdits } from "../text/edit/edit_request.ts";
 
 /** Opens a file, finds the edits that `request` asks for, and plans them. `document` is the file before them. */
 export async function editText(
@@ -13,9 +13,9 @@ export async function editText(
   file: AllowedPath,
   request: EditRequest,
   encoding?: string,
-): Promise<ReturnType<typeof findEdits> & { document: TextDocument }> {
+): Promise<FoundEdits & { document: TextDocument }> {
   const document = await openDocument(context, plan, file, encoding);
-  const found = findEdits(document, request);
+  const found = await findEdits(document, request, plan.job);
   spliceText(plan, file, document, found.edits, encoding);
   return { ...found, document };
 }

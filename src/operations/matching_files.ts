@@ -16,6 +16,7 @@ import type { TextDocument } from "../text/edit/document.ts";
 import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
 import type { Replacement } from "../text/edit/replace.ts";
 import type { GlobEntry } from "../text/glob/glob.ts";
+import type { Job } from "../threads/job.ts";
 import type { OperationContext } from "./context.ts";
 import { spliceText } from "./edit_text.ts";
 
@@ -48,6 +49,18 @@ export function naming<T>(file: AllowedPath, work: () => T): T {
   }
 }
 
+/** `findEdits`, with the file's name in its error. */
+export function findEditsNaming(
+  file: AllowedPath,
+  document: TextDocument,
+  request: EditRequest,
+  job: Job,
+): Promise<Replacement> {
+  return findEdits(document, request, job).catch((error) => {
+    throw error instanceof ToolError ? error.about(file.shown) : error;
+  });
+}
+
 /** Undefined for a binary file, and where nothing matches. Any other error names the file. */
 export async function editsIn(
   file: AllowedPath,
@@ -59,7 +72,7 @@ export async function editsIn(
   const document = await openIfText(context, plan, file);
   if (!document) return undefined;
   try {
-    const found = naming(file, () => findEdits(document, request));
+    const found = await findEditsNaming(file, document, request, plan.job);
     return { ...found, document, apply: () => naming(file, () => spliceText(plan, file, document, found.edits)) };
   } catch (error) {
     if (error instanceof ToolError && error.code === "NO_MATCH") return undefined;
@@ -75,11 +88,11 @@ export async function filesThatMayHold(
   context: OperationContext,
 ): Promise<{ files: AllowedPath[]; notes: string[] }> {
   if (!plan.kind(top)) throw plan.policy.notFound(top);
-  const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase });
+  const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase }, plan.job);
   const selection = Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
   const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
   requireWholeWalk(selection.walker, top);
-  const all = new Map([...onDisk, ...plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
+  const all = new Map([...onDisk, ...await plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
   return { files, notes: skippedNotes(selection.walker) };
 }
@@ -98,7 +111,7 @@ export function requireWholeWalk(
 }
 
 /** The files that earlier steps wrote or brought there, which no walk of the disk can judge. */
-function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: Plan): AllowedPath[] {
+async function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: Plan): Promise<AllowedPath[]> {
   const { policy } = plan;
   const filesAt = (path: AllowedPath): AllowedPath[] => {
     if (!policy.permits(path, "read")) return [];
@@ -113,8 +126,8 @@ function plannedUnder(top: AllowedPath, { fileTypes, exclude }: Filters, plan: P
       ? filesAt(top)
       : [];
   }).map((file) => seenFrom(top, file));
-  const typed = compileFileTypes(fileTypes, top)?.select(files) ?? files;
-  const excluded = new Set(compileExclude(exclude, top)?.select(typed));
+  const typed = await compileFileTypes(fileTypes, top)?.select(files, plan.job) ?? files;
+  const excluded = new Set(await compileExclude(exclude, top)?.select(typed, plan.job));
   return typed.filter((entry) => !excluded.has(entry)).map(({ file }) => file);
 }
 

@@ -45,7 +45,7 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   const held: Map<WalkEntry, string>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
   walk: for await (const batch of selection.entries()) {
     held?.push(new Map());
-    for (const entry of select(batch)) {
+    for (const entry of await select(batch, job)) {
       if (query.type && entry.isFolder !== (query.type === "dir")) continue;
       if (job.overdue && !await walker.hasTimeLeft(entry)) break walk;
       const path = walker.admit(entry);
@@ -57,12 +57,14 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   }
   for (const paths of held ?? []) {
     await job.yieldIfDue();
-    for (const entry of select([...paths.keys()])) count(paths.get(entry)!, entry);
+    for (const entry of await select([...paths.keys()], job)) count(paths.get(entry)!, entry);
   }
   return names;
 }
 
-function selectorFor(query: NameQuery): (entries: readonly WalkEntry[]) => WalkEntry[] {
+function selectorFor(
+  query: NameQuery,
+): (entries: readonly WalkEntry[], job: Job) => WalkEntry[] | Promise<WalkEntry[]> {
   const readings = readingsFrom(query.top, query.pattern);
   if (isGlob(query)) return compileGlobs(readings, { ignoreCase: query.ignoreCase }).select;
   const fold = /^[ -~]*$/.test(query.pattern)

@@ -1,11 +1,12 @@
 import { messageOf, ToolError } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
 import { clipChars } from "./clip.ts";
-import { withTimeLimit } from "./time_limit.ts";
 
 export const SIMPLER_REGEX = "Use a simpler pattern, without nested repeats such as (a+)+.";
 
-/** A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`. */
+/**
+ * A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`.
+ * It runs the regex once, so call it inside a task.
+ */
 export function compileCallerRegex(pattern: string, flags: string, hint: string): RegExp {
   const inline = /^\(\?[ims]+\)/.exec(pattern)?.[0] ?? "";
   const allFlags = [...new Set(flags + inline.replace(/[^is]/g, ""))].join("");
@@ -15,10 +16,9 @@ export function compileCallerRegex(pattern: string, flags: string, hint: string)
     try {
       const regex = new RegExp(pattern.slice(inline.length), allFlags + unicode);
       // The engine finds a regex too large only when it first runs it.
-      withTimeLimit(LIMITS.matchTime.value, () => regex.test(""));
+      regex.test("");
       return regex;
     } catch (error) {
-      if (error instanceof ToolError) throw error;
       reason = messageOf(error).split(": ").at(-1)!;
     }
   }

@@ -13,7 +13,7 @@ export interface Match extends Range {
   captures: RegExpExecArray;
 }
 
-/** Pure, and not limited in time: run it inside `withTimeLimit`. */
+/** Pure, and not limited in time: run it inside a task. */
 export interface Matcher {
   /** The matches that start at `from` or later, in order. They do not overlap. */
   matches(text: string, from?: number): Generator<Match>;
@@ -29,19 +29,25 @@ export interface MatchOptions {
 const WORD = String.raw`[\p{L}\p{N}\p{M}_]`;
 let wordRanges: string | undefined;
 
-/** A regex or a literal text. `^` and `$` match at the ends of each line if `anchors` is "line". */
-export class RegexMatcher implements Matcher {
-  /** The pattern as given, without the test for whole words. */
-  readonly regex: RegExp;
-  readonly #compiled: RegExp;
-  readonly #wholeWord: boolean;
+/**
+ * Compiles a regex or a literal text, inside a task. `^` and `$` match at the ends of each line if `anchors` is "line".
+ * Throws VALIDATION, with `hint`, for a bad regex.
+ */
+export function compilePattern(
+  pattern: string,
+  options: MatchOptions & { anchors?: "line" | "text" },
+  hint: string,
+): RegExp {
+  const flags = `g${options.ignoreCase ? "i" : ""}${options.anchors === "line" ? "m" : ""}`;
+  return compileCallerRegex(options.literal ? escapeRegex(pattern) : pattern, flags, hint);
+}
 
-  /** Throws VALIDATION, with `hint`, for a bad regex. */
-  constructor(pattern: string, options: MatchOptions & { anchors?: "line" | "text" }, hint: string) {
-    const flags = `g${options.ignoreCase ? "i" : ""}${options.anchors === "line" ? "m" : ""}`;
-    this.regex = compileCallerRegex(options.literal ? escapeRegex(pattern) : pattern, flags, hint);
-    this.#wholeWord = options.wholeWord ?? false;
-    this.#compiled = this.#wholeWord ? betweenWordEdges(this.regex) : this.regex;
+export class RegexMatcher implements Matcher {
+  readonly #compiled: RegExp;
+
+  /** @param regex From `compilePattern`, without the test for whole words. */
+  constructor(readonly regex: RegExp, readonly wholeWord = false) {
+    this.#compiled = wholeWord ? betweenWordEdges(regex) : regex;
   }
 
   *matches(text: string, from = 0): Generator<Match> {
@@ -52,7 +58,7 @@ export class RegexMatcher implements Matcher {
       if (!captures) return;
       const [start, end] = [captures.index, regex.lastIndex];
       // Outside Unicode mode, the edges in the regex do not see letters above U+FFFF.
-      const splitsWord = this.#wholeWord && !regex.unicode && (isInsideWord(text, start) || isInsideWord(text, end));
+      const splitsWord = this.wholeWord && !regex.unicode && (isInsideWord(text, start) || isInsideWord(text, end));
       if (!splitsWord) yield { start, end, captures };
       const step = regex.unicode && text.codePointAt(start)! > 0xffff ? 2 : 1;
       from = splitsWord || end === start ? start + step : end;

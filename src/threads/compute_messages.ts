@@ -1,7 +1,24 @@
 // What the core, a compute Worker and the main thread say to each other. Every value here survives structured cloning.
 
 /** The keys of the table in core/compute_tasks.ts. */
-export type TaskName = "rename_by_regex";
+export type TaskName =
+  | "check_data"
+  | "compile_search"
+  | "credentials"
+  | "dangerous_calls"
+  | "definitions"
+  | "first_error"
+  | "lint"
+  | "match_edits"
+  | "match_globs"
+  | "match_lines"
+  | "place_patch"
+  | "repeated_json_keys"
+  | "reprint_script"
+  | "sql_definitions"
+  | "sql_uses"
+  | "uses"
+  | "rename_by_regex";
 
 export interface TaskRequest {
   name: TaskName;

@@ -1,9 +1,9 @@
-/** How long one call may compute, over all of its tasks and files. */
-export const BUDGET_MS = 10_000;
+import { LIMITS } from "../base/limits.ts";
+
 /** Work that keeps up with this speed costs nothing, so a large tree is not taken for a runaway. */
-export const FREE_CHARACTERS_PER_MS = 500;
+const FREE_CHARACTERS_PER_MS = 500;
 /** The most free time that one task gets, however large its input. */
-export const MOST_FREE_MS = 20_000;
+const MOST_FREE_MS = 20_000;
 /** Covers starting a task, so that many tiny files cost nothing either. */
 const FREE_MS_PER_TASK = 1;
 
@@ -11,21 +11,22 @@ const FREE_MS_PER_TASK = 1;
 export class TimeBudget {
   #msLeft: number;
 
-  constructor(readonly totalMs: number = BUDGET_MS) {
+  /** @param freeMs The time that a task gets for nothing, by the size of its input. */
+  constructor(readonly totalMs: number = LIMITS.computeTime.value, private readonly freeMs = usualFreeMs) {
     this.#msLeft = totalMs;
   }
 
   /** How long a task may run on an input of `size` characters or bytes. */
   limitFor(size: number): number {
-    return this.#msLeft + freeMs(size);
+    return this.#msLeft + this.freeMs(size);
   }
 
   /** Charges for a task that ran for `ms`. A quick one pays some time back, up to the total. */
   charge(ms: number, size: number): void {
-    this.#msLeft = Math.max(0, Math.min(this.totalMs, this.#msLeft + freeMs(size) - ms));
+    this.#msLeft = Math.max(0, Math.min(this.totalMs, this.#msLeft + this.freeMs(size) - ms));
   }
 }
 
-function freeMs(size: number): number {
+function usualFreeMs(size: number): number {
   return FREE_MS_PER_TASK + Math.min(MOST_FREE_MS, size / FREE_CHARACTERS_PER_MS);
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { newSyntaxError } from "../../src/code/checks/new_error.ts";
+import { Job } from "../../src/threads/job.ts";
 import { scenario } from "../support/scenario.ts";
 import { SAMPLES } from "./definitions_samples.ts";
 
@@ -52,5 +53,5 @@ scenario("correct code that a grammar refuses brings no warning, and hides none"
 
 Deno.test("a parser that cannot be had costs only the warning", async () => {
   const broker = { parserCode: () => Promise.reject(new Error("not there")) };
-  assert.equal(await newSyntaxError(broker, "a.rb", "1", "("), undefined);
+  assert.equal(await newSyntaxError({ broker, job: new Job() }, "a.rb", "1", "("), undefined);
 });

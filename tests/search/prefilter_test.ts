@@ -6,6 +6,7 @@ import { BLOCK_BYTES } from "../../src/files/line_reader.ts";
 import { compileQuery } from "../../src/search/content/query.ts";
 import { RipgrepFilter } from "../../src/search/content/ripgrep_filter.ts";
 import { WalkEntry } from "../../src/search/walk/entry.ts";
+import { Job } from "../../src/threads/job.ts";
 import { openCore } from "../journal/crash/support/core.ts";
 import { scenario } from "../support/scenario.ts";
 import { searchScenario } from "./both_ways.ts";
@@ -52,14 +53,14 @@ Deno.test("the literals of a pattern are the most telling ones that every match 
     "(?!word)\\w": undefined,
   };
   for (const [pattern, literals] of Object.entries(cases)) {
-    assert.deepEqual((await compileQuery(pattern)).literals, literals, pattern);
+    assert.deepEqual((await compileQuery(pattern, {}, new Job())).literals, literals, pattern);
   }
 });
 
 Deno.test("no line that matches is ruled out", async () => {
   const lines = await fc.sample(line, { seed: SEED, numRuns: 200 });
   const property = fc.asyncProperty(regex, fc.boolean(), async (source, ignoreCase) => {
-    const { mayBeIn } = await compileQuery(source, { ignoreCase });
+    const { mayBeIn } = await compileQuery(source, { ignoreCase }, new Job());
     const plain = plainRegex(source, ignoreCase);
     assert.deepEqual(lines.filter((text) => plain.test(text) && !mayBeIn(text)), []);
   });
@@ -128,7 +129,7 @@ Deno.test("ripgrep is asked once for each folder, and its failure loses no file"
   const candidateFiles = ({ folders }) => Promise.resolve(asked.push(folders) === 1 ? ["/a/7"] : undefined);
   const walk = ["/a", "/a", "/b", "/b"].map(filesIn);
   const kept = await Array.fromAsync(
-    new RipgrepFilter(walk, await compileQuery("word"), { candidateFiles }, () => Promise.resolve(true)),
+    new RipgrepFilter(walk, await compileQuery("word", {}, new Job()), { candidateFiles }, () => Promise.resolve(true)),
   );
   assert.deepEqual(asked, [["/a"], ["/b"]]);
   assert.deepEqual(kept.flat(), [filesIn("/a")[7], filesIn("/a")[7], ...filesIn("/b"), ...filesIn("/b")]);

@@ -5,6 +5,7 @@ import { applyEdits, composeEdits } from "../../src/text/edit/compose.ts";
 import { TextDocument } from "../../src/text/edit/document.ts";
 import { findEdits } from "../../src/text/edit/edit_request.ts";
 import { bomOf, codecFor } from "../../src/text/encoding/encodings.ts";
+import { Job } from "../../src/threads/job.ts";
 
 const RUNS = { seed: 3, numRuns: 300 };
 const BROKEN_BYTES = { "utf-8": "ff", "utf-16be": "dc00", "windows-1252": "81", "shift_jis": "fa5c" };
@@ -37,7 +38,11 @@ Deno.test("no kind of edit changes a byte outside its line, in any encoding and 
       Buffer.concat([bom, ...[above, lines.map((line) => line + ending), below, last].flat(3).map(bytesOf)]);
     const document = await TextDocument.from(around(["<old>"]), { label, bomLength: bom.length, guessed: false });
     for (const [request, lines] of requests(above.length + 1)) {
-      assert.deepEqual(Buffer.from(document.splice(findEdits(document, request).edits)), around(lines), request.kind);
+      assert.deepEqual(
+        Buffer.from(document.splice((await findEdits(document, request, new Job())).edits)),
+        around(lines),
+        request.kind,
+      );
     }
   });
   await fc.assert(property, RUNS);

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { canonicalEncoding, codecFor, detectEncoding } from "../../src/text/encoding/encodings.ts";
-import { withTimeLimit } from "../../src/text/time_limit.ts";
 import { latin1 } from "../support/tree.ts";
 
 const labelOf = async (bytes, hints = {}, options) => (await detectEncoding(bytes, hints, options))?.label;
@@ -54,9 +53,4 @@ Deno.test("a character that cannot be written is named", async () => {
   assert.throws(() => encode("\ufffd"), { code: "ENCODING" });
   const utf8 = await codecFor("utf-8");
   assert.throws(() => utf8.encode("😀\ud83d"), { code: "ENCODING", message: /U\+D83D/ });
-});
-
-Deno.test("a time limit stops a busy regex, and later work still runs", () => {
-  assert.throws(() => withTimeLimit(50, () => /(a+)+\1$/.test(`${"a".repeat(60)}!`)), { code: "TIMEOUT" });
-  assert.equal(withTimeLimit(5000, () => 6 * 7), 42);
 });

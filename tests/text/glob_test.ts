@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { compileGlobs } from "../../src/text/glob/glob.ts";
+import { Job } from "../../src/threads/job.ts";
 
-function matching(glob, paths, options) {
+async function matching(glob, paths, options) {
   const candidates = paths.map((path) => ({ relative: path.replace(/\/$/, ""), isFolder: path.endsWith("/"), path }));
-  return compileGlobs([glob], options).select(candidates).map(({ path }) => path);
+  return (await compileGlobs([glob], options).select(candidates, new Job())).map(({ path }) => path);
 }
 
 for (
@@ -32,21 +33,28 @@ for (
     ["", [], ["a"]],
   ]
 ) {
-  Deno.test(`the glob "${glob}" means what people mean by it`, () => {
-    assert.deepEqual(matching(glob, [...yes, ...no]), yes);
+  Deno.test(`the glob "${glob}" means what people mean by it`, async () => {
+    assert.deepEqual(await matching(glob, [...yes, ...no]), yes);
   });
 }
 
-Deno.test("a glob can ignore letter case", () => {
-  assert.deepEqual(matching("*.ts", ["A.TS"], { ignoreCase: true }), ["A.TS"]);
+Deno.test("a glob can ignore letter case", async () => {
+  assert.deepEqual(await matching("*.ts", ["A.TS"], { ignoreCase: true }), ["A.TS"]);
 });
 
-Deno.test("a glob that would make a regex run away is answered", () => {
-  assert.deepEqual(matching(`${"*a".repeat(20)}b`, ["a".repeat(200), `${"a".repeat(20)}b`]), [`${"a".repeat(20)}b`]);
+Deno.test("a glob that would make a regex run away is answered", async () => {
+  assert.deepEqual(await matching(`${"*a".repeat(20)}b`, ["a".repeat(200), `${"a".repeat(20)}b`]), [
+    `${"a".repeat(20)}b`,
+  ]);
 });
 
-Deno.test("braces that stand for too many names are refused", () => {
+Deno.test("braces that stand for too many names are refused", async () => {
   for (const glob of ["{a,b}".repeat(40), "{1..99999999999}"]) {
-    assert.throws(() => matching(glob, []), { code: "VALIDATION" });
+    await assert.rejects(matching(glob, []), { code: "VALIDATION" });
   }
+});
+
+Deno.test("a long list of entries is selected as a short one is", async () => {
+  const paths = Array.from({ length: 9000 }, (_, index) => `app/${index === 7 ? "[id]" : "i"}/${index}.ts`);
+  assert.deepEqual(await matching("app/[id]/*.ts", paths), ["app/[id]/7.ts"]);
 });

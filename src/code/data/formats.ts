@@ -1,5 +1,6 @@
 // Checkers for data files. Each loads its parser when it is first wanted.
 import { lineNumbersAt } from "../../text/positions.ts";
+import { defineTask } from "../../threads/task.ts";
 
 export interface SyntaxProblem {
   /** From 1. */
@@ -7,7 +8,7 @@ export interface SyntaxProblem {
   reason: string;
 }
 
-/** Pure, so that it can run under a time limit. It may stop at the first problem. */
+/** Pure, so that it can run inside a task. It may stop at the first problem. */
 export type Checker = (text: string) => SyntaxProblem[];
 
 /** In the bundle, a CommonJS package has only its default export. */
@@ -34,21 +35,26 @@ export async function jsonChecker({ comments }: { comments: boolean }): Promise<
 }
 
 /** The keys that an object of a well-formed text already had, in order. JSON allows them, and the last one wins. */
-export async function repeatedJsonKeys(text: string): Promise<{ key: string; offset: number }[]> {
-  const { visit } = exportsOf(await import("jsonc-parser"));
-  const open: Set<string>[] = [];
-  const repeats: { key: string; offset: number }[] = [];
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key, offset): void {
-      // People repeat "//" to write comments.
-      if (open.at(-1)!.has(key) && key !== "//") repeats.push({ key, offset });
-      open.at(-1)!.add(key);
-    },
-  }, { allowTrailingComma: true });
-  return repeats;
-}
+export const repeatedJsonKeys = defineTask({
+  name: "repeated_json_keys",
+  hint: "Check a smaller file.",
+  size: (text: string) => text.length,
+  load: async () => exportsOf(await import("jsonc-parser")).visit,
+  run(text, { loaded: visit }): { key: string; offset: number }[] {
+    const open: Set<string>[] = [];
+    const repeats: { key: string; offset: number }[] = [];
+    visit(text, {
+      onObjectBegin: () => void open.push(new Set()),
+      onObjectEnd: () => void open.pop(),
+      onObjectProperty(key, offset): void {
+        // People repeat "//" to write comments.
+        if (open.at(-1)!.has(key) && key !== "//") repeats.push({ key, offset });
+        open.at(-1)!.add(key);
+      },
+    }, { allowTrailingComma: true });
+    return repeats;
+  },
+});
 
 export async function xmlChecker(): Promise<Checker> {
   const { SaxesParser } = exportsOf(await import("saxes"));

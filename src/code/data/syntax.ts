@@ -1,8 +1,11 @@
 // Whether a text is well formed for the kind of file that its name suggests.
+import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../../text/clip.ts";
 import { countableByLf } from "../../text/line_endings.ts";
-import { withTimeLimit } from "../../text/time_limit.ts";
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
+import { defineTask } from "../../threads/task.ts";
 import { type Checker, jsonChecker, type SyntaxProblem, tomlChecker, xmlChecker, yamlChecker } from "./formats.ts";
 
 export type { SyntaxProblem };
@@ -41,17 +44,25 @@ export function hasKnownSyntax(name: string): boolean {
   return formatOf(name) !== undefined;
 }
 
+export const checkData = defineTask({
+  name: "check_data",
+  hint: "Check a smaller file.",
+  size: ({ text }: { name: string; text: string }) => text.length,
+  load: ({ name }) => formatOf(name)!.load(),
+  run: ({ text }, { loaded: check }): SyntaxProblem[] =>
+    check(countableByLf(text)).map(({ line, reason }) => ({ line, reason: clipChars(reason, 160).replace(/\.$/, "") })),
+});
+
 /**
  * Empty if the text is well formed. Undefined if that is unknown: no format has such a name, or the text is too long,
  * too deep or too slow to parse. `name` may be a path.
  */
-export async function syntaxProblems(name: string, text: string): Promise<SyntaxProblem[] | undefined> {
-  const check = text.length <= LIMITS.checkedFile.value ? await formatOf(name)?.load() : undefined;
-  if (!check) return undefined;
+export async function syntaxProblems(name: string, text: string, job: Job): Promise<SyntaxProblem[] | undefined> {
+  if (text.length > LIMITS.checkedFile.value || !hasKnownSyntax(name)) return undefined;
   try {
-    const problems = withTimeLimit(LIMITS.dataCheckTime.value, () => check(countableByLf(text)));
-    return problems.map(({ line, reason }) => ({ line, reason: clipChars(reason, 160).replace(/\.$/, "") }));
-  } catch {
+    return await compute(job, checkData, { name, text });
+  } catch (error) {
+    if (error instanceof ToolError && error.code === "CANCELLED") throw error;
     return undefined;
   }
 }
@@ -61,10 +72,11 @@ export async function newSyntaxProblem(
   name: string,
   before: string,
   after: string,
+  job: Job,
 ): Promise<SyntaxProblem | undefined> {
-  const problem = (await syntaxProblems(name, after))?.[0];
+  const problem = (await syntaxProblems(name, after, job))?.[0];
   if (!problem) return undefined;
-  if ((await syntaxProblems(name, before))?.length === 0) return problem;
+  if ((await syntaxProblems(name, before, job))?.length === 0) return problem;
   // Many programs allow comments in a .json, so one that had them is held to that standard.
-  return /\.json$/i.test(name) ? await newSyntaxProblem(`${name}c`, before, after) : undefined;
+  return /\.json$/i.test(name) ? await newSyntaxProblem(`${name}c`, before, after, job) : undefined;
 }

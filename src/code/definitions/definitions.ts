@@ -1,8 +1,10 @@
 import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../../text/clip.ts";
 import { nearest } from "../../text/nearest.ts";
+import { compute } from "../../threads/compute.ts";
+import { defineTask } from "../../threads/task.ts";
 import { languageOf } from "../languages.ts";
-import { checkParsedSize, type GrammarSource, withTree } from "../parse.ts";
+import { checkParsedSize, type Code, examineTree, type ParseContext, treeTask } from "../parse.ts";
 import type { Definition } from "./definition.ts";
 import { sqlDefinitions } from "./sql_definitions.ts";
 import { definitionsIn } from "./tree_definitions.ts";
@@ -11,15 +13,24 @@ export type { Definition };
 
 const NAMED_CHOICES = 10;
 
-/** In order; `partial` if some of the text did not parse. Undefined if it is not code. Throws as `withTree` does. */
+export const findDefinitions = treeTask("definitions", definitionsIn);
+
+export const findSqlDefinitions = defineTask({
+  name: "sql_definitions",
+  hint: "Search its text, and read it by lines.",
+  size: ({ text }: Code) => text.length,
+  run: ({ text }) => sqlDefinitions(text),
+});
+
+/** In order; `partial` if some of the text did not parse. Undefined if it is not code. Throws as `examineTree` does. */
 export async function definitionsOf(
-  broker: GrammarSource,
+  context: ParseContext,
   name: string,
   text: string,
 ): Promise<{ definitions: Definition[]; partial: boolean } | undefined> {
-  if (languageOf(name) !== "sql") return await withTree(broker, name, text, definitionsIn);
+  if (languageOf(name) !== "sql") return await examineTree(context, findDefinitions, { name, text });
   checkParsedSize(name, text.length);
-  return { definitions: sqlDefinitions(text), partial: false };
+  return { definitions: await compute(context.job, findSqlDefinitions, { name, text }), partial: false };
 }
 
 /** The one definition with this qualified name, or else with a name that ends so. `Class::method` is understood too. */

@@ -5,16 +5,13 @@ import { DEFINERS } from "./grammars/by_grammar.ts";
 import { type Defined, defined, type Definer, field } from "./grammars/definer.ts";
 
 const HAS_METHODS = new Set(["class", "struct", "union", "trait", "impl"]);
-const SEARCH_MS = 3000;
 
-/** The definitions of a tree, in order. Partial if it has syntax errors, or the time ran out. */
+/** The definitions of a tree, in order. Partial if it has syntax errors. */
 export function definitionsIn(root: Node, grammar: Grammar): { definitions: Definition[]; partial: boolean } {
   const definer = DEFINERS[grammar];
-  const deadline = performance.now() + SEARCH_MS;
   const definitions: Definition[] = [];
   const around: { definition: Definition; end: number }[] = [];
   for (const node of root.descendantsOfType(Object.keys(definer.nodes))) {
-    if (performance.now() > deadline) return { definitions, partial: true };
     const found = definedBy(node, definer);
     if (found.length === 0) continue;
     while (around.length > 0 && around.at(-1)!.end <= node.startIndex) around.pop();

@@ -1,9 +1,10 @@
 // Where a name is written as code.
 import type { Node } from "web-tree-sitter";
-import type { BrokerService } from "../../threads/broker_messages.ts";
+import { compute } from "../../threads/compute.ts";
+import { defineTask } from "../../threads/task.ts";
 import { placeOf, placesAt } from "../checks/finding.ts";
 import { languageOf } from "../languages.ts";
-import { withTree } from "../parse.ts";
+import { type Code, examineTree, type ParseContext, treeTask } from "../parse.ts";
 
 export interface Use {
   name: string;
@@ -24,22 +25,26 @@ const QUOTED_OR_WORD = String.raw`'(?:[^'\\\n]|\\.)*'|[\p{L}\p{N}_$]+`;
 const SQL_TOKEN = new RegExp(String.raw`--.*|/\*[^]*?(?:\*/|$)|${QUOTED_OR_WORD}`, "gu");
 const MACRO_TOKEN = new RegExp(String.raw`//.*|/\*[^]*?(?:\*/|$)|"(?:[^"\\\n]|\\.)*"|${QUOTED_OR_WORD}`, "gu");
 
+export const findUses = treeTask("uses", (root, _language, { offsets, isSought }: Code & Sought): Use[] => {
+  const tokens = new Map<number, Node>();
+  for (const offset of offsets) {
+    const token = root.descendantForIndex(offset, offset + 1);
+    if (token) tokens.set(token.id, token);
+  }
+  return [...tokens.values()].flatMap((token) => usesIn(token, isSought));
+});
+
+export const findSqlUses = defineTask({
+  name: "sql_uses",
+  hint: "Search its text.",
+  size: ({ text }: Code & Sought) => text.length,
+  run: ({ text, isSought }) => wordsIn(text, SQL_TOKEN, isSought),
+});
+
 /** Every place outside comments and strings, in order. Undefined if the file could not be parsed. */
-export async function usesOf(
-  broker: BrokerService,
-  name: string,
-  text: string,
-  { offsets, isSought }: Sought,
-): Promise<Use[] | undefined> {
-  if (languageOf(name) === "sql") return wordsIn(text, SQL_TOKEN, isSought);
-  return await withTree(broker, name, text, (root) => {
-    const tokens = new Map<number, Node>();
-    for (const offset of offsets) {
-      const token = root.descendantForIndex(offset, offset + 1);
-      if (token) tokens.set(token.id, token);
-    }
-    return [...tokens.values()].flatMap((token) => usesIn(token, isSought));
-  });
+export function usesOf(context: ParseContext, name: string, text: string, sought: Sought): Promise<Use[] | undefined> {
+  const input = { name, text, ...sought };
+  return languageOf(name) === "sql" ? compute(context.job, findSqlUses, input) : examineTree(context, findUses, input);
 }
 
 function usesIn(token: Node, isSought: RegExp): Use[] {

@@ -39,14 +39,14 @@ async function linesOf(
   operation: Operation,
   source: AllowedPath,
   text: string,
-  { broker }: OperationContext,
+  context: OperationContext,
 ): Promise<{ startLine: number; endLine: number }> {
   const { symbol, start_line } = operation;
   if (symbol === undefined) {
     return { startLine: needed(operation, "start_line"), endLine: needed(operation, "end_line") };
   }
   if (start_line) throw new ToolError("VALIDATION", "Both symbol and start_line are given.", "Send one of them.");
-  const found = await definitionsOf(broker, source.shown, text);
+  const found = await definitionsOf(context, source.shown, text);
   // Around a syntax error, a definition's last line may be wrong.
   if (found && !found.partial) return findSymbol(found.definitions, symbol);
   throw new ToolError(

@@ -1,57 +1,63 @@
 import { ToolError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
-import type { Range } from "../../text/matcher.ts";
-import { withTimeLimit } from "../../text/time_limit.ts";
+import { type Range, RegexMatcher } from "../../text/matcher.ts";
+import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
+import { defineTask, totalLength } from "../../threads/task.ts";
 import type { Query } from "./query.ts";
 
-/** A regex that stays slower than this for `LIMITS.matchTime` has run away, even if no single line takes that long. */
-const SLOWEST_CHARACTERS_PER_MS = 1000;
-/** Covers starting the time limit, so that a tree of tiny files is not taken for a runaway. */
-const MS_PER_RUN = 1;
+/** The characters in one task. An ordinary regex gets through that many within the inline slice. */
+const BATCH_CHARACTERS = 256 * 1024;
+const SIMPLIFY = "Use a simpler pattern, without nested repeats such as (a+)+ or a leading .*, or pass literal: true.";
 
-/** Runs a query on lines under a time limit, and lets other calls in between lines. */
+interface Batch {
+  regex: RegExp;
+  wholeWord: boolean;
+  lines: string[];
+  from: number;
+}
+
+/** The first match in each line that has one, by its index in the batch. */
+export const matchLines = defineTask({
+  name: "match_lines",
+  hint: SIMPLIFY,
+  size: ({ lines }: Batch) => totalLength(lines) + lines.length,
+  run({ regex, wholeWord, lines, from }, { shouldStop }): [number, Range][] {
+    const matcher = new RegexMatcher(regex, wholeWord);
+    const hits: [number, Range][] = [];
+    try {
+      for (let index = 0; index < lines.length; index++) {
+        // Reading the clock costs more than matching a short line.
+        if (index % 16 === 15 && shouldStop()) break;
+        const [match] = matcher.matches(lines[index], from);
+        if (match) hits.push([index, { start: match.start, end: match.end }]);
+      }
+    } catch (error) {
+      // A RangeError is the engine running out of room to backtrack in.
+      if (!(error instanceof RangeError)) throw error;
+      throw new ToolError("TIMEOUT", "The regex needs too much backtracking, and was stopped.", SIMPLIFY);
+    }
+    return hits;
+  },
+});
+
+/** Runs a query on lines, within a call's time budget. */
 export class LineMatcher {
-  #msLeft = LIMITS.matchTime.value;
-
   constructor(readonly query: Query, private readonly job: Job) {}
 
   /** The first match in each line that has one, by line index. Matching starts at `from`. Throws TIMEOUT. */
   async hitsIn(lines: readonly string[], from = 0): Promise<Map<number, Range>> {
-    const { matcher, mayBeIn } = this.query;
+    const { matcher: { regex, wholeWord }, mayBeIn } = this.query;
     const hits = new Map<number, Range>();
     for (let index = 0; index < lines.length;) {
-      await this.job.yieldIfDue();
-      this.#limited(() => {
-        let characters = 0;
-        while (index < lines.length) {
-          const line = lines[index++];
-          characters += line.length + 1;
-          if (!mayBeIn(line)) continue;
-          const [match] = matcher.matches(line, from);
-          if (match) hits.set(index - 1, { start: match.start, end: match.end });
-          if (this.job.overdue) break;
-        }
-        return characters;
-      });
+      const indexes: number[] = [];
+      for (let characters = 0; index < lines.length && characters < BATCH_CHARACTERS; index++) {
+        characters += lines[index].length + 1;
+        if (mayBeIn(lines[index])) indexes.push(index);
+      }
+      if (indexes.length === 0) continue;
+      const batch = { regex, wholeWord, lines: indexes.map((at) => lines[at]), from };
+      for (const [at, range] of await compute(this.job, matchLines, batch)) hits.set(indexes[at], range);
     }
     return hits;
-  }
-
-  /** Runs `work` under the time limit. It returns how many characters it read, and the limit grows by that much. */
-  #limited(work: () => number): void {
-    const started = performance.now();
-    try {
-      const earned = MS_PER_RUN + withTimeLimit(this.#msLeft, work) / SLOWEST_CHARACTERS_PER_MS;
-      this.#msLeft = Math.min(LIMITS.matchTime.value, this.#msLeft + earned - (performance.now() - started));
-    } catch (error) {
-      // A RangeError is the engine running out of room to backtrack in.
-      if (!(error instanceof ToolError || error instanceof RangeError)) throw error;
-      throw new ToolError(
-        "TIMEOUT",
-        "The regex needs too much backtracking, and was stopped.",
-        "Use a simpler pattern, without nested repeats such as (a+)+ or a leading .*, or pass literal: true.",
-      );
-    }
   }
 }

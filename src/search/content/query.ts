@@ -1,5 +1,8 @@
-import { escapeRegex } from "../../text/caller_regex.ts";
-import { type MatchOptions, RegexMatcher } from "../../text/matcher.ts";
+import { escapeRegex, SIMPLER_REGEX } from "../../text/caller_regex.ts";
+import { compilePattern, type MatchOptions, RegexMatcher } from "../../text/matcher.ts";
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
+import { defineTask } from "../../threads/task.ts";
 import { requiredLiterals } from "./required_literals.ts";
 
 /** What a content search looks for, with what lets it skip text that cannot match. */
@@ -16,12 +19,22 @@ const COMMON = "zjqkywxbvghmfpuldconsraite_0\t ";
 /** V8 looks for a text this short by its first character, at the speed of memchr. */
 const LONGEST_PROBE = 6;
 
+export const compileSearch = defineTask({
+  name: "compile_search",
+  hint: SIMPLER_REGEX,
+  size: ({ pattern }: { pattern: string; options: MatchOptions }) => pattern.length,
+  place: ({ options }) => options.literal ? "inline" : undefined,
+  run({ pattern, options }): RegExp {
+    const hint = options.literal
+      ? "Search for a shorter part of it."
+      : "Use JavaScript syntax, or pass literal: true for plain text.";
+    return compilePattern(pattern, options, hint);
+  },
+});
+
 /** Throws VALIDATION for a bad regex. */
-export async function compileQuery(pattern: string, options: MatchOptions = {}): Promise<Query> {
-  const hint = options.literal
-    ? "Search for a shorter part of it."
-    : "Use JavaScript syntax, or pass literal: true for plain text.";
-  const matcher = new RegexMatcher(pattern, options, hint);
+export async function compileQuery(pattern: string, options: MatchOptions, job: Job): Promise<Query> {
+  const matcher = new RegexMatcher(await compute(job, compileSearch, { pattern, options }), options.wholeWord);
   const literals = await requiredLiterals(matcher.regex);
   return { matcher, literals, mayBeIn: includesAny(literals, matcher.regex) };
 }

@@ -77,7 +77,9 @@ export class Selection {
     const keyOf = ({ relative, isFolder }: WalkEntry): string => this.keyOf(top.key + relative, isFolder);
     const leavesOut = apart.size > 0 ? (entry: WalkEntry): boolean => apart.has(keyOf(entry)) : undefined;
     for await (let batch of this.walker.batches(top.path, leavesOut)) {
-      if (this.fileTypes) batch = this.fileTypes.select(batch).filter(({ isFolder }) => !isFolder);
+      if (this.fileTypes) {
+        batch = (await this.fileTypes.select(batch, this.walker.job)).filter(({ isFolder }) => !isFolder);
+      }
       while (isInside(pending.at(-1))) {
         const after = batch.findIndex((entry) => keyOf(entry) > pending.at(-1)!.key);
         if (after < 0) break;

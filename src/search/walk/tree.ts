@@ -35,7 +35,7 @@ export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker
     }
     return pairs.sort(([a], [b]) => a.name < b.name ? -1 : 1);
   };
-  let level = await admitted(walker.top(top));
+  let level = await admitted(await walker.top(top));
   const nodes = level.map(([, node]) => node);
   // Level by level, so that it is the deepest that are missing if time runs out.
   for (let depth = 1, opened = 0; depth < maxDepth && level.length > 0; depth++) {
@@ -43,7 +43,7 @@ export async function nodesOf(top: AllowedPath, maxDepth: number, walker: Walker
     for (const [entry, node] of level.filter(([{ isFolder }]) => isFolder)) {
       await job.yieldIfDue();
       job.report({ progress: ++opened, message: `Listing ${node.path.shown}` });
-      const inner = walker.enter(entry, node.path);
+      const inner = await walker.enter(entry, node.path);
       if (typeof inner === "string") node.unlisted = inner;
       else {
         below.push(await admitted(inner));

@@ -14,7 +14,7 @@ import { IgnoreRules } from "./ignore_rules.ts";
 const IGNORE_FILES = [".gitignore", ".ignore", ".cursorignore", ".fsultraignore"];
 /** Weaker than any ignore file, so `!node_modules` in one brings that folder back. */
 const DEFAULT_IGNORES = new TextEncoder().encode("node_modules/\n__pycache__/\n.venv/\n");
-/** A batch starts small, for a page that fills at once, and grows, to spread the cost of a time limit. */
+/** A batch starts small, for a page that fills at once, and grows, to spread the cost of a task. */
 const BATCH = { first: 64, largest: 4096 };
 
 export interface WalkOptions {
@@ -44,7 +44,7 @@ export class Walker {
   };
   readonly deadline: number;
 
-  constructor(private readonly policy: Policy, private readonly job: Job, private readonly options: WalkOptions) {
+  constructor(private readonly policy: Policy, readonly job: Job, private readonly options: WalkOptions) {
     this.deadline = options.deadline ?? performance.now() + LIMITS.walkTime.value;
   }
 
@@ -72,7 +72,7 @@ export class Walker {
    * a caller can try a cheaper test first. `leavesOut` drops an entry and all that is in it.
    */
   async *batches(top: AllowedPath, leavesOut?: (entry: WalkEntry) => boolean): AsyncGenerator<WalkEntry[]> {
-    const first = this.#attempt(top, () => this.top(top));
+    const first = await this.#attempt(top, () => this.top(top));
     const open = typeof first === "string" ? [] : [first.values()];
     let batch: WalkEntry[] = [];
     for (let size = BATCH.first; open.length > 0;) {
@@ -84,7 +84,7 @@ export class Walker {
         const path = this.admit(entry);
         if (!path) continue;
         if (entry.kind === "link") this.skipped.links.push(path.shown);
-        const inner = entry.isFolder ? this.enter(entry, path) : [];
+        const inner = entry.isFolder ? await this.enter(entry, path) : [];
         if (inner === "out of time") break;
         if (typeof inner === "object") open.push(inner.values());
       }
@@ -99,7 +99,7 @@ export class Walker {
   }
 
   /** The entries of the folder that a caller named. Its parents' rules hold in it, unless they ignore it altogether. */
-  top(path: AllowedPath): WalkEntry[] {
+  top(path: AllowedPath): Promise<WalkEntry[]> {
     return this.#list(this.#topFolder(path));
   }
 
@@ -128,7 +128,7 @@ export class Walker {
   }
 
   /** The entries of an admitted folder, or why there are none to give. */
-  enter({ folder: { names, rules }, name, relative }: WalkEntry, path: AllowedPath): WalkEntry[] | Unlisted {
+  enter({ folder: { names, rules }, name, relative }: WalkEntry, path: AllowedPath): Promise<WalkEntry[] | Unlisted> {
     const inner = { path, prefix: `${relative}/`, names: [...names, rules.spell(name)], rules };
     return this.#attempt(path, () => this.#list(inner));
   }
@@ -145,11 +145,11 @@ export class Walker {
     return isIgnored ? undefined : path;
   }
 
-  #attempt(folder: AllowedPath, read: () => WalkEntry[]): WalkEntry[] | Unlisted {
+  async #attempt(folder: AllowedPath, read: () => Promise<WalkEntry[]>): Promise<WalkEntry[] | Unlisted> {
     if (!this.policy.permits(folder, "read")) return this.#skip(folder, "protected");
     if (this.isOutOfTime) return this.#skip(folder, "out of time");
     try {
-      return read();
+      return await read();
     } catch (error) {
       if (error instanceof ToolError) throw error;
       return this.#skip(folder, "unreadable");
@@ -161,7 +161,7 @@ export class Walker {
     return why;
   }
 
-  #list(folder: Folder): WalkEntry[] {
+  async #list(folder: Folder): Promise<WalkEntry[]> {
     const found = list(folder.path);
     // The name of every ignore file starts with a dot.
     const dotNames = found.filter(({ name }) => name[0] === ".").map(({ name }) => name);
@@ -169,7 +169,7 @@ export class Walker {
       folder.rules = this.#rulesIn(folder.path, folder.names.length, folder.rules, (name) => dotNames.includes(name));
     }
     const entries = inPathOrder(folder, found);
-    const excluded = this.options.exclude && new Set(this.options.exclude.select(entries));
+    const excluded = this.options.exclude && new Set(await this.options.exclude.select(entries, this.job));
     return excluded ? entries.filter((entry) => !excluded.has(entry)) : entries;
   }
 

@@ -1,7 +1,11 @@
 // Every kind of edit behind one function.
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
+import { defineTask, totalLength } from "../../threads/task.ts";
 import type { TextDocument } from "./document.ts";
 import { findInsertion, findRangeEdit, type InsertRequest, type RangeRequest } from "./line_edits.ts";
 import { findReplacements } from "./multi_replace.ts";
+import { packEdits, unpackEdits } from "./packed_edits.ts";
 import { findRegexReplacement, type RegexRequest } from "./regex_replace.ts";
 import { findReplacement, type Replacement, type ReplaceRequest } from "./replace.ts";
 
@@ -13,26 +17,67 @@ export type EditRequest =
   | { kind: "range" } & RangeRequest
   | { kind: "insert" } & InsertRequest;
 
-/** The edits to give to `document.splice`. `unmatched` is as in `findRegexReplacement`. */
-export function findEdits(document: TextDocument, request: EditRequest): Replacement & { unmatched?: number[] } {
-  const { text } = document;
-  const inView = <Texts extends ReplaceRequest>(texts: Texts): Texts => ({
+/** `unmatched` is as in `findRegexReplacement`. */
+export type FoundEdits = Replacement & { unmatched?: number[] };
+
+/** Literal matching is surely quick in a text up to this long, and up to this product of it and what is sought. */
+const QUICK = { length: 64 * 1024, product: 4_000_000 };
+
+export const matchEdits = defineTask({
+  name: "match_edits",
+  hint: "Look for a more distinctive text, send fewer edits, or use a regex without nested repeats such as (a+)+.",
+  size: ({ text }: { text: string; request: EditRequest }) => text.length,
+  place: ({ text, request }) => isSurelyQuick(text, request) ? "inline" : undefined,
+  run({ text, request }) {
+    const found = findInView(text, request);
+    return { ...found, edits: packEdits(found.edits) };
+  },
+});
+
+/** The edits to give to `document.splice`. */
+export async function findEdits(document: TextDocument, request: EditRequest, job: Job): Promise<FoundEdits> {
+  const found = await compute(job, matchEdits, { text: document.text, request: inView(document, request) });
+  return { ...found, edits: unpackEdits(found.edits) };
+}
+
+function isSurelyQuick(text: string, request: EditRequest): boolean {
+  if (request.kind === "regex" || request.kind === "multi") return false;
+  const sought = request.kind === "range" ? "" : request.oldText;
+  return totalLength([text, request.newText]) <= QUICK.length && text.length * sought.length <= QUICK.product;
+}
+
+function inView(document: TextDocument, request: EditRequest): EditRequest {
+  const viewed = <Texts extends ReplaceRequest>(texts: Texts): Texts => ({
     ...texts,
     oldText: document.toView(texts.oldText),
     newText: document.toView(texts.newText),
   });
   switch (request.kind) {
     case "replace":
-      return findReplacement(text, inView(request));
-    case "multi":
-      return findReplacements(text, request.edits.map(inView));
     case "insert":
-      return findInsertion(text, inView(request));
+      return viewed(request);
+    case "multi":
+      return { ...request, edits: request.edits.map(viewed) };
     case "range":
-      return findRangeEdit(text, { ...request, newText: document.toView(request.newText) });
+      return { ...request, newText: document.toView(request.newText) };
     case "regex": {
       const rules = request.rules.map((rule) => ({ ...rule, replacement: document.toView(rule.replacement) }));
-      return findRegexReplacement(text, { ...request, rules });
+      return { ...request, rules };
     }
+  }
+}
+
+function findInView(text: string, request: EditRequest): FoundEdits {
+  switch (request.kind) {
+    case "replace":
+      return findReplacement(text, request);
+    case "multi":
+      return findReplacements(text, request.edits);
+    case "insert":
+      return findInsertion(text, request);
+    case "range":
+      return findRangeEdit(text, request);
+    case "regex":
+      return findRegexReplacement(text, request);
   }
 }

@@ -37,7 +37,7 @@ function matchAt(text: string, start: number, sent: readonly string[], bare: str
 
 /**
  * Every place at or after the offset `from` where `lines` (one or more) stand as whole lines, by the strictest method
- * that finds any. Places may overlap. Repetitive text can make this slow, so call it under a time limit.
+ * that finds any. Places may overlap. Repetitive text can make this slow, so call it inside a task.
  */
 export function matchLines(text: string, lines: readonly string[], from = 0): LineMatch[] {
   const bare = lines.map(withoutBlanks);

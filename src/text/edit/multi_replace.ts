@@ -7,7 +7,6 @@ import { indexLiterals } from "./literal_index.ts";
 import type { MatchMethod } from "./match_lines.ts";
 import { findReplacement, type Replacement, type ReplaceRequest } from "./replace.ts";
 
-const ALL_EDITS_MS = 20_000;
 /** How many failures get a message. Later ones are listed by their code alone. */
 const EXPLAINED_FAILURES = 5;
 const LOOSEST_FIRST: readonly MatchMethod[] = ["indentation", "trailing_whitespace", "exact"];
@@ -58,22 +57,18 @@ function refusal(failures: Map<number, ToolError>, total: number): ToolError {
  */
 export function findReplacements(text: string, requests: readonly ReplaceRequest[]): Replacement {
   if (requests.length === 0) throw new ToolError("VALIDATION", "edits is empty.", "Give at least one edit.");
-  const deadline = performance.now() + ALL_EDITS_MS;
   const failures = new Map<number, ToolError>();
   const methods = new Set<MatchMethod | undefined>();
   const starts = indexLiterals(text, requests.map((request) => request.oldText));
   const edits = new EditSet(text);
   let count = 0;
   for (const [index, request] of requests.entries()) {
-    if (performance.now() > deadline) {
-      throw new ToolError("TIMEOUT", `Matching was stopped at edits[${index}].`, "Send fewer edits in one call.");
-    }
     try {
       const found = addOne(edits, request, request.ignoreCase ? undefined : starts.get(request.oldText));
       count += found.count;
       methods.add(found.method);
     } catch (error) {
-      if (!(error instanceof ToolError) || error.code === "TIMEOUT") throw error;
+      if (!(error instanceof ToolError)) throw error;
       failures.set(index, error);
     }
   }

@@ -1,9 +1,7 @@
 // Turns matchers and their replacements into edits of a view.
 import { ToolError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
 import { clipChars } from "../clip.ts";
-import { type Matcher, RegexMatcher } from "../matcher.ts";
-import { withTimeLimit } from "../time_limit.ts";
+import { compilePattern, type Matcher, RegexMatcher } from "../matcher.ts";
 import { choose, type Picking, requireSought } from "./choose.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
 import type { Replacement } from "./replace.ts";
@@ -31,7 +29,7 @@ export interface RegexRequest extends Picking {
 function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }: RegexRequest): Matcher {
   requireSought(pattern, called);
   const hint = 'Use JavaScript syntax, or mode: "search_replace" for literal text.';
-  return new RegexMatcher(pattern, { ignoreCase, wholeWord, anchors: "line" }, hint);
+  return new RegexMatcher(compilePattern(pattern, { ignoreCase, anchors: "line" }, hint), wholeWord);
 }
 
 function quoted(pattern: string): string {
@@ -81,10 +79,10 @@ function replaceInTurn(text: string, request: RegexRequest): { edits: Edit[]; co
 
 /**
  * `unmatched` has the indexes of the rules that found nothing; if none found anything it is NO_MATCH. Also throws
- * VALIDATION, AMBIGUOUS, REWRITE_BLOCKED, TOO_LARGE or TIMEOUT.
+ * VALIDATION, AMBIGUOUS, REWRITE_BLOCKED or TOO_LARGE.
  */
 export function findRegexReplacement(text: string, request: RegexRequest): Replacement & { unmatched: number[] } {
-  const found = withTimeLimit(LIMITS.matchTime.value, () => replaceInTurn(text, request));
+  const found = replaceInTurn(text, request);
   if (found.count === 0) {
     const { rules } = request;
     throw new ToolError(

@@ -1,7 +1,6 @@
 // Finds the edits that replace one literal text with another, in a document's view.
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { withTimeLimit } from "../time_limit.ts";
 import { type Choice, choose, type Picking, requireSought } from "./choose.ts";
 import type { Reindent } from "./indentation.ts";
 import { adaptLines, matchLines, type MatchMethod } from "./match_lines.ts";
@@ -10,8 +9,6 @@ import { noMatchError } from "./replace_errors.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
 
-/** Up to this product of the two lengths, matching is always quick and runs without a time limit. */
-const SURELY_QUICK = 4_000_000;
 const BE_SPECIFIC = "Look for a longer, more distinctive text.";
 
 /** Both texts are literal, and in the view's form. */
@@ -97,15 +94,12 @@ function findMatches(text: string, request: ReplaceRequest): Matches {
 export function pickMatches(text: string, request: ReplaceRequest): Matches & Choice {
   const { oldText, called = "old_text" } = request;
   requireSought(oldText, called);
-  const find = (): Matches => findMatches(text, request);
-  const matches = text.length * oldText.length <= SURELY_QUICK
-    ? find()
-    : withTimeLimit(LIMITS.matchTime.value, find, BE_SPECIFIC);
+  const matches = findMatches(text, request);
   if (matches.starts.length === 0) throw noMatchError(text, { ...request, called });
   return { ...matches, ...choose(text, matches.starts, request) };
 }
 
-/** Throws VALIDATION, NO_MATCH, AMBIGUOUS, REWRITE_BLOCKED, TOO_LARGE or TIMEOUT. */
+/** Throws VALIDATION, NO_MATCH, AMBIGUOUS, REWRITE_BLOCKED or TOO_LARGE. */
 export function findReplacement(text: string, request: ReplaceRequest): Replacement {
   const { first, count, method, editAt } = pickMatches(text, request);
   if (!request.allowRewrite) assertNotRewrite(text, editAt(first));

@@ -1,23 +1,11 @@
 import { ToolError } from "../../base/errors.ts";
 import { lineNumbersAt } from "../positions.ts";
-import { withTimeLimit } from "../time_limit.ts";
 import { foldCase } from "./match_literal.ts";
-import { type NearMiss, nearMiss } from "./near_miss.ts";
+import { nearMiss } from "./near_miss.ts";
 
 const LISTED_LINES = 20;
-const NEAR_MISS_MS = 1500;
 /** Shorter text turns up in a file by chance. */
 const DISTINCTIVE_LENGTH = 12;
-
-/** `nearMiss` with a time limit. Undefined when the time is up, so that the error is still reported. */
-export function quickNearMiss(text: string, needle: string): NearMiss | undefined {
-  try {
-    return withTimeLimit(NEAR_MISS_MS, () => nearMiss(text, needle));
-  } catch (error) {
-    if (error instanceof ToolError) return undefined;
-    throw error;
-  }
-}
 
 interface Miss {
   oldText: string;
@@ -46,7 +34,7 @@ export function noMatchError(text: string, miss: Miss): ToolError {
     const message = `${called} occurs only inside longer words, first on line ${line}.`;
     return new ToolError("NO_MATCH", message, "Give the whole word, or leave whole_word out.");
   }
-  const near = quickNearMiss(text, oldText);
+  const near = nearMiss(text, oldText);
   return new ToolError(
     "NO_MATCH",
     `${called} is not in the file.${near ? ` ${near.difference}` : ""}`,

@@ -1,8 +1,6 @@
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
 import { linesFrom } from "../positions.ts";
-import { withTimeLimit } from "../time_limit.ts";
 import type { Edit } from "./splicer.ts";
 
 const SMALLEST_REWRITE_BYTES = 500;
@@ -33,15 +31,7 @@ export function assertNotRewrite(text: string, edit: Edit): void {
   const size = Buffer.byteLength(edit.text);
   if (size < SMALLEST_REWRITE_BYTES || size <= 2 * Buffer.byteLength(text.slice(edit.start, edit.end))) return;
   const rest = [text.slice(0, edit.start), text.slice(edit.end)];
-  if (
-    !withTimeLimit(
-      LIMITS.matchTime.value,
-      () => repeatsMostOf(edit.text, rest),
-      "Pass allow_rewrite to skip the comparison.",
-    )
-  ) {
-    return;
-  }
+  if (!repeatsMostOf(edit.text, rest)) return;
   throw new ToolError(
     "REWRITE_BLOCKED",
     "new_text repeats most of the rest of the file, which would then hold it twice.",

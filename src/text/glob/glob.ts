@@ -1,14 +1,16 @@
 // Globs as people write them in arguments and in .editorconfig.
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { withTimeLimit } from "../time_limit.ts";
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
+import { defineTask, totalLength } from "../../threads/task.ts";
 import { expandBraces } from "./braces.ts";
 import { compileName, compilePath } from "./wildmatch.ts";
 
 export const GLOB_CHARACTER = /[*?[{]/;
 
-/** Up to this many tests cost less than starting a time limit. */
-const UNTIMED_TESTS = 4096;
+/** Up to this product of the entries, the choices and the longest glob's length, matching is surely quick. */
+const SURELY_QUICK = 100_000;
 
 export interface GlobEntry {
   /** From the folder that the globs are relative to, with forward slashes. */
@@ -23,10 +25,30 @@ export interface Globs {
    * The entries that any glob matches. A glob's segment that is the very name of a segment among them, like `[slug]`,
    * is literal from then on. Throws TIMEOUT if there are too many globs for so many entries.
    */
-  select<Item extends GlobEntry>(entries: readonly Item[]): Item[];
+  select<Item extends GlobEntry>(entries: readonly Item[], job: Job): Promise<Item[]>;
+  /** `select` for one entry, at once. */
+  matches(entry: GlobEntry): boolean;
 }
 
 type Test = (entry: GlobEntry) => boolean;
+
+interface Selecting {
+  globs: string[];
+  literals: ReadonlySet<string>;
+  ignoreCase: boolean;
+  entries: GlobEntry[];
+}
+
+/** Whether any glob matches, for each entry. */
+export const matchGlobs = defineTask({
+  name: "match_globs",
+  hint: "Use fewer or simpler globs.",
+  size: ({ entries }: Selecting) => totalLength(entries.map(({ relative }) => relative)),
+  run({ globs, literals, ignoreCase, entries }, { shouldStop }): boolean[] {
+    const tests = globs.flatMap((glob) => testsFor(glob, literals, ignoreCase));
+    return entries.map((entry) => !shouldStop() && tests.some((test) => test(entry)));
+  },
+});
 
 /**
  * Takes `*`, `**`, `?`, `[!a]` and `{a,b}`. A glob with no slash matches at any depth, a leading `/` or `./` anchors it,
@@ -42,14 +64,24 @@ export function compileGlobs(globs: readonly string[], { ignoreCase = false } = 
   const literals = new Set<string>();
   const compile = (): Test[] => slashed.flatMap((glob) => testsFor(glob, literals, ignoreCase));
   let tests = compile();
+  const longest = slashed.reduce((most, { length }) => Math.max(most, length), 0);
+  const isMatched = (entry: GlobEntry): boolean => tests.some((test) => test(entry));
+  function noteLiterals(entries: readonly GlobEntry[]): void {
+    const found = mayBeLiteral.filter((segment) => !literals.has(segment) && isNameAmong(segment, entries));
+    for (const segment of found) literals.add(segment);
+    if (found.length > 0) tests = compile();
+  }
   return {
-    select(entries) {
-      const found = mayBeLiteral.filter((segment) => !literals.has(segment) && isNameAmong(segment, entries));
-      for (const segment of found) literals.add(segment);
-      if (found.length > 0) tests = compile();
-      const work = (): typeof entries[number][] => entries.filter((entry) => tests.some((test) => test(entry)));
-      if (entries.length * tests.length <= UNTIMED_TESTS) return work();
-      return withTimeLimit(LIMITS.matchTime.value, work, "Use fewer or simpler globs.");
+    async select(entries, job) {
+      noteLiterals(entries);
+      if (entries.length * tests.length * longest <= SURELY_QUICK) return entries.filter(isMatched);
+      const plain = entries.map(({ relative, name, isFolder }) => ({ relative, name, isFolder }));
+      const matched = await compute(job, matchGlobs, { globs: slashed, literals, ignoreCase, entries: plain });
+      return entries.filter((_, index) => matched[index]);
+    },
+    matches(entry) {
+      noteLiterals([entry]);
+      return isMatched(entry);
     },
   };
 }

@@ -1,37 +1,49 @@
 // Applies one file's hunks to its bytes.
+import { compute } from "../../threads/compute.ts";
+import type { Job } from "../../threads/job.ts";
+import { defineTask } from "../../threads/task.ts";
 import type { TextDocument } from "../edit/document.ts";
 import type { MatchMethod } from "../edit/match_lines.ts";
 import { Splicer } from "../edit/splicer.ts";
-import { withTimeLimit } from "../time_limit.ts";
 import { type Placed, placeHunks } from "./edits.ts";
-import { type Misfit, misfitError } from "./misfit.ts";
+import { misfitError } from "./misfit.ts";
 import { type Hunk, newLines, oldLines, patchFailed } from "./model.ts";
 
 const BOM = "\ufeff";
-const PLACING_MS = 4500;
 
 export interface Patched {
   bytes: Uint8Array;
   loosened: MatchMethod[];
 }
 
-function place(text: string, hunks: readonly Hunk[]): Placed | Misfit {
-  const hint = "Give each hunk its line number or more telling context, or send fewer hunks at once.";
-  return withTimeLimit(PLACING_MS, () => placeHunks(text, hunks), hint);
-}
+/** If the hunks do not fit, it throws PATCH_FAILED about `file`. Without a `file` it gives undefined. */
+export const placePatch = defineTask({
+  name: "place_patch",
+  hint: "Give each hunk its line number or more telling context, or send fewer hunks at once.",
+  size: ({ text }: { text: string; hunks: readonly Hunk[]; file?: string }) => text.length,
+  run({ text, hunks, file }): Placed | undefined {
+    const placed = placeHunks(text, hunks);
+    if ("edits" in placed) return placed;
+    if (file !== undefined) throw misfitError(placed, file);
+  },
+});
 
 /**
  * Applies a patch byte for byte if it spells out CRs or a BOM and matches the file exactly. This is the only way that a
  * patch can change them. Undefined for any other patch.
  */
-function applyVerbatim({ bytes, codec, encoding }: TextDocument, hunks: readonly Hunk[]): Uint8Array | undefined {
+async function applyVerbatim(
+  { bytes, codec, encoding }: TextDocument,
+  hunks: readonly Hunk[],
+  job: Job,
+): Promise<Uint8Array | undefined> {
   const spells = (pattern: RegExp): boolean => hunks.some(({ lines }) => lines.some(({ text }) => pattern.test(text)));
   const spellsBom = encoding.label === "utf-8" && spells(/^\ufeff/);
   if (!spellsBom && !spells(/\r/)) return undefined;
   const bomLength = spellsBom ? 0 : encoding.bomLength;
   const text = codec.decode(bytes.subarray(bomLength));
-  const placed = place(text, hunks);
-  if (!("edits" in placed) || placed.loosened.length > 0) return undefined;
+  const placed = await compute(job, placePatch, { text, hunks });
+  if (!placed || placed.loosened.length > 0) return undefined;
   const source = { bytes, codec, encoding: { ...encoding, bomLength }, text, ending: undefined };
   return new Splicer(source, text).splice(placed.edits);
 }
@@ -51,12 +63,16 @@ function changesNothing(hunk: Hunk): boolean {
 }
 
 /** Throws PATCH_FAILED, naming `file`, unless every hunk has one place. */
-export function applyHunks(document: TextDocument, hunks: readonly Hunk[], file: string): Patched {
-  const verbatim = applyVerbatim(document, hunks);
+export async function applyHunks(
+  document: TextDocument,
+  hunks: readonly Hunk[],
+  file: string,
+  job: Job,
+): Promise<Patched> {
+  const verbatim = await applyVerbatim(document, hunks, job);
   if (verbatim) return { bytes: verbatim, loosened: [] };
   const viewed = hunks.map(inViewForm);
-  const placed = place(document.text, viewed);
-  if (!("edits" in placed)) throw misfitError(placed, file);
+  const placed = (await compute(job, placePatch, { text: document.text, hunks: viewed, file }))!;
   const lost = viewed.findIndex((hunk, at) => changesNothing(hunk) && !changesNothing(hunks[at])) + 1;
   if (lost === 0) return { bytes: document.splice(placed.edits), loosened: placed.loosened };
   throw patchFailed(

@@ -1,6 +1,6 @@
 // Says why a hunk could not be applied.
 import type { ToolError } from "../../base/errors.ts";
-import { quickNearMiss } from "../edit/replace_errors.ts";
+import { nearMiss } from "../edit/near_miss.ts";
 import type { LineIndex } from "./line_index.ts";
 import { anchorLines } from "./locate.ts";
 import { type Hunk, newLines, oldLines, patchFailed } from "./model.ts";
@@ -23,7 +23,7 @@ export function misfitError({ index, hunk, number, rivals, overlaps }: Misfit, f
   const failed = (what: string, hint: string, details = {}): ToolError =>
     patchFailed(`Hunk ${number} of ${file} ${what}`, hint, { file, hunk: number, ...details });
   const nearestTo = (text: string): { difference: string; nearest?: object } => {
-    const near = quickNearMiss(index.text, text);
+    const near = nearMiss(index.text, text);
     return { difference: near ? ` ${near.difference}` : "", nearest: near && { line: near.line, text: near.text } };
   };
   if (overlaps) return failed(`changes the same lines as hunk ${overlaps}.`, "Join the two into one hunk.");

@@ -8,6 +8,7 @@ import { FileDecoder } from "../../files/decoder.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { StepOf } from "../../journal/steps/steps.ts";
 import { Job } from "../../threads/job.ts";
+import { TimeBudget } from "../../threads/time_budget.ts";
 import type { ToolContext } from "../tool.ts";
 import { decodeBoth } from "./compare.ts";
 
@@ -46,7 +47,9 @@ export async function structureWarning(
   files: Iterable<Versions>,
   { policy, settings, broker }: Pick<ToolContext, "policy" | "settings" | "broker">,
 ): Promise<string | undefined> {
-  const [job, deadline] = [new Job(), performance.now() + LIMITS.allChecksTime.value];
+  // The change may be made already, so this has a budget of its own, which a large file does not stretch.
+  const job = new Job(undefined, undefined, new TimeBudget(LIMITS.checkTime.value, () => 0));
+  const deadline = performance.now() + LIMITS.allChecksTime.value;
   const found: string[] = [];
   await bestEffort("check the syntax of changed files", async () => {
     for (const { file, before, after, encoding } of files) {
@@ -55,8 +58,8 @@ export async function structureWarning(
       const texts = await decodeBoth(before, after, new FileDecoder(file, { policy, settings }, encoding));
       const problem = texts &&
         await (hasKnownSyntax(shown)
-          ? newSyntaxProblem(shown, ...texts)
-          : (await import("../../code/checks/new_error.ts")).newSyntaxError(broker, shown, ...texts));
+          ? newSyntaxProblem(shown, ...texts, job)
+          : (await import("../../code/checks/new_error.ts")).newSyntaxError({ broker, job }, shown, ...texts));
       if (problem) found.push(`${shown} no longer parses: line ${problem.line}, ${problem.reason}.`);
       if (performance.now() > deadline) break;
     }

@@ -22,14 +22,14 @@ function around(definitions: readonly Definition[], line: number): Definition[] 
   return definitions.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
 }
 
-export function symbols({ query = "", ignore_case }: AnalyzeArgs, { broker }: ToolContext): Analysis {
+export function symbols({ query = "", ignore_case }: AnalyzeArgs, context: ToolContext): Analysis {
   const fold = (text: string): string => ignore_case ? text.toLowerCase() : text;
   return {
     subject: "definitions",
     reads: isCode,
     describe: ({ kind, symbol }) => `${kind} ${symbol}`,
     async examine({ name, text }): Promise<FileFindings> {
-      const found = await unlessTooCostly(definitionsOf(broker, name, text));
+      const found = await unlessTooCostly(definitionsOf(context, name, text));
       const lines = linesOf(text);
       const findings = (found?.definitions ?? []).filter(({ qualified }) => fold(qualified).includes(fold(query)))
         .map(({ line, col, qualified, kind }): Located => {
@@ -41,10 +41,10 @@ export function symbols({ query = "", ignore_case }: AnalyzeArgs, { broker }: To
   };
 }
 
-export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: ToolContext): Promise<Analysis> {
+export async function ast({ query, ignore_case }: AnalyzeArgs, context: ToolContext): Promise<Analysis> {
   if (!query) throw new ToolError("VALIDATION", "ast needs a query.", "Pass a regex as query, or use symbols.");
-  const pattern = await compileQuery(query, { ignoreCase: ignore_case });
-  const matcher = new LineMatcher(pattern, job);
+  const pattern = await compileQuery(query, { ignoreCase: ignore_case }, context.job);
+  const matcher = new LineMatcher(pattern, context.job);
   return {
     subject: "matches",
     query: pattern,
@@ -55,7 +55,7 @@ export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: 
       if (lines.at(-1) === "") lines.pop();
       const hits = await matcher.hitsIn(lines);
       if (hits.size === 0) return { findings: [] };
-      const found = await unlessTooCostly(definitionsOf(broker, name, text));
+      const found = await unlessTooCostly(definitionsOf(context, name, text));
       const findings = [...hits].map(([index, { start }]): Located => {
         const owners = around(found?.definitions ?? [], index + 1);
         const headings = new Set(owners.map(({ line }) => line).filter((line) => line <= index));
@@ -74,7 +74,7 @@ export async function ast({ query, ignore_case }: AnalyzeArgs, { broker, job }: 
   };
 }
 
-export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker }: ToolContext): Promise<Analysis> {
+export async function impact({ query = "", ignore_case }: AnalyzeArgs, context: ToolContext): Promise<Analysis> {
   // A tree cannot tell whose method a call means, so of `Shop.total` only the last part is sought.
   const sought = query.trim().replace(/\(\)$/, "").split(/\.|::|->|\\|#/).at(-1)!;
   const bare = sought.replace(/^@+/, "");
@@ -83,7 +83,7 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker 
     throw new ToolError("VALIDATION", message, "Pass one name as query, such as total. For a regex, use ast.");
   }
   const isSought = new RegExp(`^[$@#]*${escapeRegex(bare)}$`, ignore_case ? "iu" : "u");
-  const pattern = await compileQuery(bare, { literal: true, ignoreCase: ignore_case });
+  const pattern = await compileQuery(bare, { literal: true, ignoreCase: ignore_case }, context.job);
   return {
     subject: "definitions or uses",
     query: pattern,
@@ -92,8 +92,8 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, { broker 
     async examine({ name, text }): Promise<FileFindings> {
       const offsets = Array.from(pattern.matcher.matches(text), ({ start }) => start);
       if (offsets.length === 0) return { findings: [] };
-      const uses = await unlessTooCostly(usesOf(broker, name, text, { offsets, isSought }));
-      const found = await unlessTooCostly(definitionsOf(broker, name, text));
+      const uses = await unlessTooCostly(usesOf(context, name, text, { offsets, isSought }));
+      const found = await unlessTooCostly(definitionsOf(context, name, text));
       const lines = linesOf(text);
       const defined = (found?.definitions ?? []).filter((definition) => isSought.test(definition.name));
       const findings = (uses ?? []).map(({ line, col, name: symbol }): Located => {

@@ -1,15 +1,13 @@
 // The actions that look for faults: lint and sec.
-import { credentialsIn } from "../../code/checks/credentials.ts";
-import { dangerousCalls } from "../../code/checks/dangerous_calls.ts";
 import { dataFaults } from "../../code/checks/data_faults.ts";
-import { duplicateKeys } from "../../code/checks/duplicate_keys.ts";
 import type { Finding } from "../../code/checks/finding.ts";
 import { withoutGrammarGaps } from "../../code/checks/grammar_gaps.ts";
 import { conflictMarkers, mixedLineEnds } from "../../code/checks/line_faults.ts";
-import { syntaxFaults } from "../../code/checks/syntax_faults.ts";
+import { findCredentials, findDangerousCalls, lintTree } from "../../code/checks/tasks.ts";
 import { hasKnownSyntax } from "../../code/data/syntax.ts";
 import { hasGrammar, languageOf } from "../../code/languages.ts";
-import { unlessTooCostly, withTree } from "../../code/parse.ts";
+import { examineTree, unlessTooCostly } from "../../code/parse.ts";
+import { compute } from "../../threads/compute.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { Analysis, FileFindings, Source } from "./analysis.ts";
 
@@ -17,18 +15,15 @@ const UNPARSED: FileFindings = { findings: [], isPartial: true };
 const describe = ({ severity, kind, message }: Finding): string => `${severity} ${kind}: ${message}`;
 const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
 
-export function lint({ broker }: ToolContext): Analysis {
+export function lint(context: ToolContext): Analysis {
   async function structure({ name, text }: Source): Promise<FileFindings> {
     if (hasKnownSyntax(name)) {
-      const findings = await dataFaults(name, text);
+      const findings = await dataFaults(name, text, context.job);
       return findings ? { findings } : UNPARSED;
     }
     if (!hasGrammar(name)) return { findings: [] };
     const parsed = (code: string): Promise<FileFindings | undefined> =>
-      unlessTooCostly(withTree(broker, name, code, (root, language): FileFindings => {
-        const findings = syntaxFaults(root, language, code);
-        return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
-      }));
+      unlessTooCostly(examineTree(context, lintTree, { name, text: code }));
     const outcome = await parsed(text) ?? UNPARSED;
     if (!outcome.findings.some(isSyntaxError)) return outcome;
     // The replacements can make different keys look alike, so only the syntax is judged again.
@@ -54,19 +49,16 @@ export function lint({ broker }: ToolContext): Analysis {
 }
 
 /** No finding quotes the file, since a line with a dangerous call may hold a credential too. */
-export function sec({ broker }: ToolContext): Analysis {
+export function sec(context: ToolContext): Analysis {
   return {
     subject: "credentials or dangerous calls",
     reads: () => true,
     describe,
     async examine({ name, text }): Promise<FileFindings> {
-      const credentials = credentialsIn(name, text);
+      const credentials = await compute(context.job, findCredentials, { name, text });
       if (!hasGrammar(name)) return { findings: credentials };
-      const { findings, isPartial } =
-        await unlessTooCostly(withTree(broker, name, text, (root, language): FileFindings => ({
-          findings: dangerousCalls(root, language),
-          isPartial: root.hasError,
-        }))) ?? UNPARSED;
+      const { findings, isPartial } = await unlessTooCostly(examineTree(context, findDangerousCalls, { name, text })) ??
+        UNPARSED;
       return { findings: [...credentials, ...findings], isPartial };
     },
   };

@@ -60,7 +60,7 @@ export async function patchedContent(
   }
 
   const document = await open(context, plan, source);
-  const { bytes, loosened } = applyHunks(document, part.hunks, file);
+  const { bytes, loosened } = await applyHunks(document, part.hunks, file, plan.job);
   if (part.action === "delete") {
     if (bytes.length <= document.encoding.bomLength) return { loosened };
     throw patchFailed(

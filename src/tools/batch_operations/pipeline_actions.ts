@@ -8,11 +8,18 @@ import type { PipelineStep } from "../../operations/batch/input.ts";
 import { EDIT_INPUT, EDIT_LIST } from "../../operations/edit_input.ts";
 import { editRequest } from "../../operations/edit_modes.ts";
 import { spliceText } from "../../operations/edit_text.ts";
-import { editsIn, filesThatMayHold, naming, replacingAll, type Sought } from "../../operations/matching_files.ts";
+import {
+  editsIn,
+  filesThatMayHold,
+  findEditsNaming,
+  naming,
+  replacingAll,
+  type Sought,
+} from "../../operations/matching_files.ts";
 import { planCopy, planMove } from "../../operations/transfer.ts";
 import { pathsOf } from "../../policy/paths.ts";
 import { countLines, diffTexts, joinLines } from "../../text/diff/diff.ts";
-import { type EditRequest, findEdits } from "../../text/edit/edit_request.ts";
+import type { EditRequest } from "../../text/edit/edit_request.ts";
 import { spanOfLines } from "../../text/edit/line_edits.ts";
 import { readArguments } from "../../toolkit/arguments.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
@@ -162,7 +169,7 @@ export const ACTIONS: Record<PipelineStep["action"], Action> = {
     let count = 0;
     for (const file of await resolved(files, "write", plan)) {
       const document = await openDocument(context, plan, file);
-      const found = naming(file, () => findEdits(document, editRequest({ edits })));
+      const found = await findEditsNaming(file, document, editRequest({ edits }), plan.job);
       naming(file, () => spliceText(plan, file, document, found.edits));
       count += found.count;
     }

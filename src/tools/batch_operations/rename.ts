@@ -57,7 +57,7 @@ async function filesOf({ path, recursive, file_pattern }: Rename, plan: Plan): P
   const fileTypes = file_pattern ? [file_pattern] : undefined;
   if (!recursive && plan.kind(top) === "dir") {
     const files = plan.entries(top).filter(({ kind }) => kind === "file").map((entry) => seenFrom(top, entry.path));
-    return (compileFileTypes(fileTypes, top)?.select(files) ?? files).map(({ file }) => file);
+    return (await compileFileTypes(fileTypes, top)?.select(files, plan.job) ?? files).map(({ file }) => file);
   }
   const selection = Selection.of([top], { fileTypes }, plan.policy, plan.job);
   const files = (await Array.fromAsync(selection.files())).flat().flatMap((entry) =>

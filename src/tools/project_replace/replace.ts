@@ -98,7 +98,8 @@ async function filesFor(
     args.include_paths?.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
     top,
   );
-  return { files: included?.select(files.map((file) => seenFrom(top, file))).map(({ file }) => file) ?? files, notes };
+  const selected = await included?.select(files.map((file) => seenFrom(top, file)), plan.job);
+  return { files: selected?.map(({ file }) => file) ?? files, notes };
 }
 
 /** Widens each match to the words at its ends, so that a hit inside a longer name shows. */

@@ -3,10 +3,9 @@ import { ToolError } from "../../base/errors.ts";
 import { type Definition, definitionsOf, findSymbol } from "../../code/definitions/definitions.ts";
 import { headingsOf, isMarkdown } from "../../code/definitions/headings.ts";
 import { languageOf } from "../../code/languages.ts";
-import { checkParsedSize } from "../../code/parse.ts";
+import { checkParsedSize, type ParseContext } from "../../code/parse.ts";
 import type { OpenFile, Text } from "../../files/open_file.ts";
 import { clipChars, jsonSize } from "../../text/clip.ts";
-import type { BrokerService } from "../../threads/broker_messages.ts";
 import type { ReadRequest } from "./request.ts";
 
 const LONGEST_NAME = 120;
@@ -27,7 +26,7 @@ export interface Outline {
   note?: string;
 }
 
-export async function structureOf(file: OpenFile, { codec, lines }: Text, broker: BrokerService): Promise<Structure> {
+export async function structureOf(file: OpenFile, { codec, lines }: Text, context: ParseContext): Promise<Structure> {
   const name = file.path.shown;
   if (!isMarkdown(name) && !languageOf(name)) {
     throw new ToolError(
@@ -38,7 +37,7 @@ export async function structureOf(file: OpenFile, { codec, lines }: Text, broker
   }
   checkParsedSize(name, file.size);
   const text = codec.decode(await lines.bytes(lines.start, lines.size));
-  const found = await definitionsOf(broker, name, text);
+  const found = await definitionsOf(context, name, text);
   return { definitions: found?.definitions ?? headingsOf(text), note: found?.partial ? PARTIAL : undefined };
 }
 

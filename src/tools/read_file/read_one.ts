@@ -74,10 +74,10 @@ async function byStructure(
   text: Text,
   request: ReadRequest,
   budget: number,
-  { broker }: ToolContext,
+  context: ToolContext,
 ): Promise<Fields> {
   const { outlineOf, structureOf, withinSymbol } = await import("./outline.ts");
-  const structure = await structureOf(file, text, broker);
+  const structure = await structureOf(file, text, context);
   if (request.outline) {
     return { ...outlineOf(structure, request, budget), total_lines: await text.lines.total() };
   }

@@ -61,8 +61,7 @@ export async function edit(
     let document = original;
     // Each edit sees what the ones before it made, unlike in multi_edit.
     for (const texts of edits) {
-      await context.job.yieldIfDue();
-      const found = findEdits(document, { kind: "replace", called: "oldText", ...texts });
+      const found = await findEdits(document, { kind: "replace", called: "oldText", ...texts }, context.job);
       document = await TextDocument.from(document.splice(found.edits), document.encoding);
     }
     await writeText(context, plan, file, document.bytes, { how: "edit" });

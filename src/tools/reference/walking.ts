@@ -64,7 +64,7 @@ export async function search(args: Walk & { pattern: string }, context: ToolCont
   const { nodes, notice } = await walk(args.path, args.excludePatterns, context);
   const candidates = flattened(nodes).map((node) => ({ ...node, isFolder: node.kind === "dir" }));
   const found: string[] = [];
-  for (const node of wanted.select(candidates)) {
+  for (const node of await wanted.select(candidates, context.job)) {
     if (await targetOf(node, context)) found.push(printable(node.path.real));
   }
   return answer((found.join("\n") || "No matches found") + notice, context.settings);

@@ -36,7 +36,7 @@ export async function searchContents(
     literal: args.literal,
     ignoreCase: args.case_sensitive === false,
     wholeWord: args.whole_word,
-  });
+  }, context.job);
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
   const selection = Selection.of(tops, filters, policy, job);
   const scan = new ContentScan(selection, pattern, context);

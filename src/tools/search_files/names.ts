@@ -5,6 +5,7 @@ import { compileQuery } from "../../search/content/query.ts";
 import { findNames, isGlob } from "../../search/names.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
+import type { Job } from "../../threads/job.ts";
 import { fitPage } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
@@ -29,7 +30,7 @@ export async function searchNames(
   const { page: items, total, steps } = await findNames(selection, query, job);
   const isPartial = selection.walker.skipped.folders["out of time"].length > 0;
 
-  if (total === 0 && !isPartial && await mayMeanContents(args)) {
+  if (total === 0 && !isPartial && await mayMeanContents(args, job)) {
     const onward = job.part((report) => job.report({ ...report, progress: steps + report.progress }));
     return searchContents(args, tops, { ...context, job: onward }, {
       lead: [lead ?? [], FELL_BACK].flat().join(" "),
@@ -54,11 +55,11 @@ export async function searchNames(
   return { status, matches: page.records, ...facts, ...page.fields, textOnly: { rows: page.lines, notes } };
 }
 
-async function mayMeanContents({ pattern, literal, include_content, type }: SearchArgs): Promise<boolean> {
+async function mayMeanContents({ pattern, literal, include_content, type }: SearchArgs, job: Job): Promise<boolean> {
   if (include_content !== undefined || type !== undefined) return false;
   try {
     // A leading * makes a regex invalid, so the commonest globs stop here.
-    await compileQuery(pattern, { literal });
+    await compileQuery(pattern, { literal }, job);
     return true;
   } catch (error) {
     if (error instanceof ToolError && error.code === "VALIDATION") return false;

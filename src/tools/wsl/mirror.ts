@@ -89,7 +89,7 @@ export class Mirror {
 
   #isWanted(path: AllowedPath, relative: string): boolean {
     const name = this.#nameOf(path);
-    return this.options.filter?.select([{ relative: relative || name, isFolder: false }]).length !== 0;
+    return this.options.filter?.matches({ relative: relative || name, isFolder: false }) ?? true;
   }
 
   #canBeNamed(path: AllowedPath): boolean {

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { TASKS } from "../../src/core/compute_tasks.ts";
+import { computeWorkers } from "../../src/fence/compute_workers.ts";
+import { renameByRegex } from "../../src/text/rename_by_regex.ts";
+import { compute, useComputeWorkers } from "../../src/threads/compute.ts";
+import { MOST_WORKERS } from "../../src/threads/compute_pool.ts";
+import { Job } from "../../src/threads/job.ts";
+import { TimeBudget } from "../../src/threads/time_budget.ts";
+
+const inWorker = { ...renameByRegex, place: () => "worker" };
+const input = (name) => ({ names: [name], pattern: "(a+)+$", replacement: "x" });
+const ENDLESS = input(`${"a".repeat(60)}!`);
+const jobOf = (ms, signal) => new Job(signal, undefined, new TimeBudget(ms));
+
+/** `started` has a function for each Worker so far, which reports that Worker's death. */
+function withPool(name, body) {
+  Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, async () => {
+    const { host, stopAll } = computeWorkers();
+    const started = [];
+    const first = Promise.withResolvers();
+    const runCompute = (id, port) =>
+      new Promise((die) => {
+        host.runCompute(id, port).then(die);
+        started.push(die);
+        first.resolve();
+      });
+    useComputeWorkers({ ...host, runCompute });
+    await body(started, first.promise).finally(stopAll);
+  });
+}
+
+Deno.test("each task is listed under its own name", async () => {
+  for (const [name, load] of Object.entries(TASKS)) assert.equal((await load()).name, name);
+});
+
+withPool("a task that is surely quick starts no Worker", async (started) => {
+  assert.deepEqual(await compute(new Job(), { ...renameByRegex, place: () => "inline" }, input("ba")), ["bx"]);
+  assert.equal(started.length, 0);
+});
+
+withPool("a call's tasks share one budget, and its Worker serves the next call", async (started) => {
+  const job = jobOf(200);
+  await assert.rejects(compute(job, renameByRegex, ENDLESS), { code: "TIMEOUT" });
+  assert.ok(job.part().budget.limitFor(0) <= 2);
+  assert.deepEqual(await compute(new Job(), inWorker, input("ba")), ["bx"]);
+  assert.equal(started.length, 1);
+});
+
+withPool("a Worker's death fails its call, and the next call gets a new Worker", async (started, first) => {
+  const doomed = compute(jobOf(500), inWorker, ENDLESS);
+  await first;
+  started[0]("ended by the test");
+  await assert.rejects(doomed, { code: "INTERNAL" });
+  assert.deepEqual(await compute(new Job(), inWorker, input("ba")), ["bx"]);
+  assert.equal(started.length, 2);
+});
+
+withPool("a cancelled call does not wait for its regex", async (_, first) => {
+  const caller = new AbortController();
+  const runaway = compute(jobOf(500, caller.signal), inWorker, ENDLESS);
+  await first;
+  caller.abort();
+  const soon = new Promise((resolve) => setTimeout(resolve, 0));
+  await assert.rejects(Promise.race([runaway, soon]), { code: "CANCELLED" });
+});
+
+withPool("tasks beyond the pool's size wait their turn", async (started) => {
+  const names = Array.from({ length: MOST_WORKERS * 2 }, (_, index) => `${index}`);
+  const results = await Promise.all(names.map((name) => compute(new Job(), inWorker, input(`${name}a`))));
+  assert.deepEqual(results.flat(), names.map((name) => `${name}x`));
+  assert.equal(started.length, MOST_WORKERS);
+});
