@@ -19,4 +19,5 @@ export const TASKS: Record<TaskName, () => Promise<{ name: TaskName }>> = {
   sql_uses: async () => (await import("../code/definitions/uses.ts")).findSqlUses,
   uses: async () => (await import("../code/definitions/uses.ts")).findUses,
   rename_by_regex: async () => (await import("../text/rename_by_regex.ts")).renameByRegex,
+  whole_diff: async () => (await import("../text/diff/whole_diff.ts")).wholeDiff,
 };

@@ -2,7 +2,9 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { diffTexts, joinLines } from "../text/diff/diff.ts";
+import { wholeDiff } from "../text/diff/whole_diff.ts";
+import { compute } from "../threads/compute.ts";
+import type { Job } from "../threads/job.ts";
 import type { FileDiff, Version } from "./diff.ts";
 
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -29,7 +31,7 @@ export interface Patch {
 }
 
 /** `diffs` must list every file. Folders and outside edits are no part of a patch. */
-export function patchOf(diffs: readonly FileDiff[]): Patch {
+export async function patchOf(diffs: readonly FileDiff[], job: Job): Promise<Patch> {
   const pathOf = ({ before, after }: FileDiff): string => (after ?? before)!.path;
   const own = diffs.filter(({ by }) => by !== "outside");
   const omitted = own.flatMap((diff) => {
@@ -37,8 +39,13 @@ export function patchOf(diffs: readonly FileDiff[]): Patch {
     return reason ? [{ path: pathOf(diff), reason }] : [];
   });
   const shown = own.filter((diff) => !whyOmitted(diff) && (diff.before ?? diff.after)!.kind !== "dir");
+  const files: FilePatch[] = [];
+  for (const [before, after] of pairsOf(shown)) {
+    const file = await filePatch(before, after, job);
+    if (file) files.push(file);
+  }
   return {
-    files: pairsOf(shown).flatMap(([before, after]) => filePatch(before, after) ?? []),
+    files,
     omitted,
     outside: [...new Set(diffs.filter(({ by }) => by !== "agent").map(pathOf))],
   };
@@ -70,7 +77,11 @@ function pairsOf(diffs: FileDiff[]): Pair[] {
   });
 }
 
-function filePatch(before: Version | undefined, after: Version | undefined): FilePatch | undefined {
+async function filePatch(
+  before: Version | undefined,
+  after: Version | undefined,
+  job: Job,
+): Promise<FilePatch | undefined> {
   const [from, to] = [before ?? after!, after ?? before!].map(({ path }) => path.replace(/^\.\//, ""));
   const [oldBytes, newBytes] = [before?.bytes ?? NO_BYTES, after?.bytes ?? NO_BYTES];
   const header = [
@@ -84,13 +95,15 @@ function filePatch(before: Version | undefined, after: Version | undefined): Fil
   const isSame = Buffer.compare(oldBytes, newBytes) === 0;
   if (isSame && header.length === 0) return undefined;
   const isBinary = !isSame && (oldBytes.includes(0) || newBytes.includes(0));
-  const changes = isBinary ? undefined : diffTexts(latin1(oldBytes), latin1(newBytes));
+  const changes = isBinary
+    ? undefined
+    : await compute(job, wholeDiff, { before: latin1(oldBytes), after: latin1(newBytes) });
   const labels = [`--- ${before ? label(`a/${from}`) : "/dev/null"}`, `+++ ${after ? label(`b/${to}`) : "/dev/null"}`];
   const body = !changes
     ? [`index ${blobId(before)}..${blobId(after)}`, "GIT binary patch", ...literal(newBytes), ...literal(oldBytes)]
     : isSame
     ? []
-    : [...labels, joinLines(changes.lines())];
+    : [...labels, changes.hunks];
   const lines = [`diff --git ${quoted(`a/${from}`)} ${quoted(`b/${to}`)}`, ...header, ...body];
   return {
     path: to,

@@ -112,7 +112,7 @@ export class HistoryService {
 
   async patch(request: DiffRequest): Promise<Omit<Diff, "files"> & Patch> {
     const diff = await this.diff({ ...request, everyFile: true });
-    return { ...diff, ...patchOf(diff.files) };
+    return { ...diff, ...await patchOf(diff.files, this.sources.job) };
   }
 
   async trash(

@@ -18,6 +18,7 @@ export type TaskName =
   | "sql_definitions"
   | "sql_uses"
   | "uses"
+  | "whole_diff"
   | "rename_by_regex";
 
 export interface TaskRequest {

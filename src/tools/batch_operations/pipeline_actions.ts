@@ -18,9 +18,11 @@ import {
 } from "../../operations/matching_files.ts";
 import { planCopy, planMove } from "../../operations/transfer.ts";
 import { pathsOf } from "../../policy/paths.ts";
-import { countLines, diffTexts, joinLines } from "../../text/diff/diff.ts";
+import { countLines } from "../../text/diff/diff.ts";
+import { wholeDiff } from "../../text/diff/whole_diff.ts";
 import type { EditRequest } from "../../text/edit/edit_request.ts";
 import { spanOfLines } from "../../text/edit/line_edits.ts";
+import { compute } from "../../threads/compute.ts";
 import { readArguments } from "../../toolkit/arguments.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
@@ -202,7 +204,8 @@ export const ACTIONS: Record<PipelineStep["action"], Action> = {
     if (both.length !== 2) {
       throw new ToolError("VALIDATION", "diff needs two files.", "Give it params.file_a and params.file_b.");
     }
-    const { added, removed, lines } = diffTexts(both[0][1], both[1][1]);
-    return { files, count: added + removed, content: joinLines(lines()) };
+    const [[, before], [, after]] = both;
+    const { added, removed, hunks } = await compute(input.plan.job, wholeDiff, { before, after });
+    return { files, count: added + removed, content: hunks };
   }, { needsFiles: false }),
 };

@@ -2,9 +2,10 @@ import { ToolError } from "../../base/errors.ts";
 import { openDocument } from "../../files/open_document.ts";
 import { planMove } from "../../operations/transfer.ts";
 import { writeText } from "../../operations/write_text.ts";
-import { diffTexts, joinLines } from "../../text/diff/diff.ts";
+import { wholeDiff } from "../../text/diff/whole_diff.ts";
 import { TextDocument } from "../../text/edit/document.ts";
 import { findEdits } from "../../text/edit/edit_request.ts";
+import { compute } from "../../threads/compute.ts";
 import type { ChangeReport } from "../../toolkit/report/change_report.ts";
 import type { ChangeOptions, Planner, ToolContext } from "../../toolkit/tool.ts";
 import { answer } from "./answer.ts";
@@ -65,14 +66,15 @@ export async function edit(
       document = await TextDocument.from(document.splice(found.edits), document.encoding);
     }
     await writeText(context, plan, file, document.bytes, { how: "edit" });
-    diff = fencedDiff(file.real, original.text, document.text);
+    const { hunks } = await compute(plan.job, wholeDiff, { before: original.text, after: document.text, context: 4 });
+    diff = fencedDiff(file.real, hunks);
   }, { dryRun });
   return answer(diff, context.settings, result);
 }
 
-function fencedDiff(path: string, before: string, after: string): string {
+function fencedDiff(path: string, hunks: string): string {
   const header = [`Index: ${path}`, "=".repeat(67), `--- ${path}\toriginal`, `+++ ${path}\tmodified`];
-  const diff = joinLines([header, diffTexts(before, after, 4).lines()].values().flatMap((lines) => lines));
+  const diff = (hunks ? [...header, hunks] : header).join("\n");
   const longestRun = diff.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
   return `${fence}diff\n${diff}\n${fence}\n\n`;

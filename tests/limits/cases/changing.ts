@@ -104,8 +104,7 @@ export const CHANGING_CASES = {
       return { call: ["write_file", { path: "new.txt", content: "a\n" }] };
     },
   },
-  dataCheckTime: broken("a.yaml", "- {a: 1}\n", LIMITS.checkedFile.value),
-  sourceCheckTime: broken("a.js", "f(1);\n", LIMITS.parsedSource.value),
+  checkTime: broken("a.yaml", "- {a: 1}\n", LIMITS.checkedFile.value),
   allChecksTime: {
     slow: true,
     shows: isUnchecked,

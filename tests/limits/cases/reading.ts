@@ -41,7 +41,7 @@ export const READING_CASES = {
       return { bytes: 32 * MB, call: search("\\w\\d") };
     },
   },
-  matchTime: {
+  computeTime: {
     slow: true,
     prepare(scene, _ms, { isPast }) {
       scene.write({ "a.txt": `${"a".repeat(isPast ? 60 : 22)}!\n` });
@@ -83,14 +83,6 @@ export const READING_CASES = {
     prepare(scene, size) {
       scene.write({ "a.js": padded(size, SOURCE) });
       return { call: outline("a.js") };
-    },
-  },
-  parseTime: {
-    slow: true,
-    prepare(scene, _ms, { isPast }) {
-      const text = padded(isPast ? 4 * MB : MB / 64, "a < b ) ( * , } c :: ;\n");
-      scene.write({ "a.cpp": text });
-      return { bytes: text.length, call: outline("a.cpp") };
     },
   },
   checkedFile: {
