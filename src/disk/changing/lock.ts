@@ -11,8 +11,17 @@ export function tryLock(path: AllowedPath, mode: LockMode): Disposable | undefin
   let isHeld = false;
   try {
     isHeld = file.tryLockSync(mode === "exclusive");
-    return isHeld ? file : undefined;
+    return isHeld ? { [Symbol.dispose]: () => release(file) } : undefined;
   } finally {
     if (!isHeld) file.close();
+  }
+}
+
+/** Closing alone is not enough: a program that another thread is just starting holds a copy of the descriptor. */
+function release(file: Deno.FsFile): void {
+  try {
+    file.unlockSync();
+  } finally {
+    file.close();
   }
 }
