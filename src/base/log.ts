@@ -1,6 +1,7 @@
 // Logs go to stderr, because stdout carries the protocol. Each thread has its own level and its own backlog.
 // Writes are asynchronous, so a client that does not read stderr holds up no thread.
 import { messageOf } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts";
 import { writeAll } from "./write_all.ts";
 
@@ -9,8 +10,6 @@ type LogLevel = Settings["logLevel"];
 /** From the quietest to the most talkative. */
 export const LOG_LEVELS: readonly LogLevel[] = ["error", "warn", "info", "debug"];
 
-/** In characters. Lines that come while this much is waiting are dropped. */
-const LARGEST_BACKLOG = 64 * 1024;
 const FLUSH_MS = 500;
 
 let threshold = DEFAULT_SETTINGS.logLevel;
@@ -45,7 +44,7 @@ function stacksOf(error: unknown): string {
 /** Writes one line, whatever `message` holds. */
 export function log(level: LogLevel, message: string): void {
   if (LOG_LEVELS.indexOf(level) > LOG_LEVELS.indexOf(threshold)) return;
-  if (backlog.length < LARGEST_BACKLOG) backlog += lineOf(level, message);
+  if (backlog.length < LIMITS.unreadLog.value) backlog += lineOf(level, message);
   else dropped++;
   writing ??= writeBacklog();
 }

@@ -15,7 +15,9 @@ export function keptRoots(before: Root[], after: Root[], machine: Machine): Root
   const missingFrom = (roots: Root[]) => (root: Root): boolean => !roots.some((other) => isSame(root, other));
   const changed = [...before.filter(missingFrom(after)), ...after.filter(missingFrom(before))];
   const overlap = (a: Root, b: Root): boolean => isInside(a.real, b.real, machine) || isInside(b.real, a.real, machine);
-  return after.map((root) => changed.some((other) => overlap(root, other)) ? { ...root, problem: "is changing" } : root);
+  return after.map((root) =>
+    changed.some((other) => overlap(root, other)) ? { ...root, problem: "is changing" } : root
+  );
 }
 
 /** Whether the call names at least one path, and each lies in a usable root. It only routes: the core still checks. */

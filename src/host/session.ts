@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { Queue } from "../base/queue.ts";
 import type { Settings } from "../base/settings.ts";
@@ -7,9 +8,6 @@ import { reportWhileWaiting } from "../threads/waiting.ts";
 import { increasing } from "./progress.ts";
 import { Roots } from "./roots.ts";
 import { Slots } from "./slots.ts";
-
-/** For each tool that only reads, and for all the other tools together. */
-export const CALLS_AT_ONCE = 16;
 
 /** The client's end of one call. */
 export interface Caller {
@@ -28,7 +26,7 @@ export class Session {
   outputDrained: () => Promise<void> = () => Promise.resolve();
   readonly #fence: Fence;
   /** One line for all that may change something, to keep their order. */
-  readonly #changeSlots = new Slots(CALLS_AT_ONCE);
+  readonly #changeSlots = new Slots(LIMITS.callsAtOnce.value);
   /** A line for each tool, so that slow searches do not hold up reads. */
   readonly #readSlots = new Map<string, Slots>();
   /** The calls that have not been answered, waiting or not. */
@@ -76,12 +74,17 @@ export class Session {
 
   #slotsFor(tool: string): Slots {
     if (!this.#fence.onlyReads(tool)) return this.#changeSlots;
-    const slots = this.#readSlots.get(tool) ?? new Slots(CALLS_AT_ONCE);
+    const slots = this.#readSlots.get(tool) ?? new Slots(LIMITS.callsAtOnce.value);
     this.#readSlots.set(tool, slots);
     return slots;
   }
 
-  async #run(tool: string, args: Record<string, unknown>, caller: Caller, question?: HistoryQuestion): Promise<CallReply> {
+  async #run(
+    tool: string,
+    args: Record<string, unknown>,
+    caller: Caller,
+    question?: HistoryQuestion,
+  ): Promise<CallReply> {
     caller.signal.throwIfAborted();
     const id = ++this.#lastCallId;
     const start = performance.now();

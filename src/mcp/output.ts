@@ -1,8 +1,9 @@
+import { LIMITS } from "../base/limits.ts";
 import { Queue } from "../base/queue.ts";
 import { writeAll, type Writer } from "../base/write_all.ts";
 
-/** In characters. With more than this unwritten, the output is backed up. */
-const HIGH_WATER_MARK = 1024 ** 2;
+/** With more than this unwritten, the output is backed up. Characters stand in for bytes. */
+const HIGH_WATER_MARK = LIMITS.unreadOutput.value;
 
 /** Writes lines in order and asynchronously, and tells when the reader has fallen behind. */
 export class Output {

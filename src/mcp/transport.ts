@@ -12,8 +12,6 @@ import { Output } from "./output.ts";
 const READ_BYTES = 256 * 1024;
 /** How much is still read while the output is backed up, so that cancellations and answers get through. */
 const READ_AHEAD_BYTES = 1024 ** 2;
-/** Input pauses while the unanswered requests take more memory than this. */
-const LARGEST_BACKLOG_BYTES = 128 * 1024 ** 2;
 /** Roughly what a waiting call takes beyond its own text. */
 const REQUEST_OVERHEAD_BYTES = 8 * 1024;
 
@@ -83,7 +81,7 @@ export class LineTransport implements Transport {
       readAhead = this.#output.isBackedUp ? readAhead + count : 0;
       if (readAhead > READ_AHEAD_BYTES) await this.#output.drained();
       // Never while we wait for an answer, which may be behind more requests.
-      while (this.#backlogBytes > LARGEST_BACKLOG_BYTES && this.#outgoing.size === 0) {
+      while (this.#backlogBytes > LIMITS.waitingRequests.value && this.#outgoing.size === 0) {
         await new Promise<void>((resolve) => this.#onSend = resolve);
       }
     }
