@@ -92,7 +92,20 @@ const CHANGING = {
 };
 
 const SHELL = {
-  scriptTime: limit(10_000, "ms", "One run of a script", "TIMEOUT"),
+  scriptTime: limit(10_000, "ms", "A script, with any second run of it", "TIMEOUT"),
+  scriptCharacterInput: limit(
+    2 * MB,
+    "bytes",
+    "Input to `jq`, `tr`, `rev`, `fold`, `expand`, `unexpand`, `od`, `strings` or `html-to-markdown`",
+    "TOO_LARGE",
+  ),
+  scriptLineInput: limit(
+    8 * MB,
+    "bytes",
+    "Input to `sort`, `uniq`, `comm`, `cut`, `paste`, `nl`, `column`, `join`, `tac`, `diff` or `xargs`, or a file for `sed` or `awk`",
+    "TOO_LARGE",
+  ),
+  scriptMemory: limit(200 * MB, "bytes", "A script's memory, beyond ten times what it has read", "TOO_LARGE"),
   scriptSteps: limit(20_000, "file operations", "A script's change", "TOO_LARGE"),
 };
 

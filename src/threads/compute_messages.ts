@@ -3,23 +3,26 @@
 /** The keys of the table in core/compute_tasks.ts. */
 export type TaskName =
   | "check_data"
+  | "compare_texts"
   | "compile_search"
   | "credentials"
   | "dangerous_calls"
   | "definitions"
+  | "diff_versions"
   | "first_error"
   | "lint"
   | "match_edits"
   | "match_globs"
   | "match_lines"
   | "place_patch"
+  | "rename_by_regex"
   | "repeated_json_keys"
   | "reprint_script"
+  | "shell"
   | "sql_definitions"
   | "sql_uses"
   | "uses"
-  | "whole_diff"
-  | "rename_by_regex";
+  | "whole_diff";
 
 export interface TaskRequest {
   name: TaskName;

@@ -131,3 +131,31 @@ scenario("a script's change is made from files as they are at the commit", { fil
   await script;
   assert.equal(t.read("out.txt"), "plum\n");
 });
+
+scenario("a script that goes on after a command hit a limit keeps nothing", { files, flags }, async (t) => {
+  const { data } = await t.ok("bash", { command: "rm list.txt; awk 'BEGIN { for (;;); }' 2>/dev/null; true" });
+  assert.match(data.note, /awk stopped at one of the shell's limits/);
+  t.unchanged();
+});
+
+scenario("input that would take too much memory is refused, from a file or a pipe", {
+  files: { big: "1234567\n".repeat(1_100_000) },
+  flags,
+}, async (t) => {
+  for (const command of ["jq . big", "cat big | sort", "sed s/1/2/ < big"]) {
+    await t.refused("bash", { command: `echo > made; ${command} || true` }, "TOO_LARGE");
+  }
+  assert.equal((await passes(t, "tail -1 big | jq .")).stdout, "1234567\n");
+});
+
+scenario("a read is answered during a busy script, and cancelling it keeps nothing", { files, flags }, async (t) => {
+  const stop = new AbortController();
+  const command = "rm list.txt; awk 'BEGIN { for (;;) for (i = 0; i < 90000; i++) n++ }'";
+  const script = t.call("bash", { command }, { signal: stop.signal });
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  await t.ok("read_file", { path: "src/a.ts" });
+  stop.abort();
+  await assert.rejects(script);
+  assert.equal((await passes(t, "cat list.txt")).stdout, "pear\napple\n");
+  t.unchanged();
+});

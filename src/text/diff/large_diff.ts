@@ -28,6 +28,20 @@ function sharedLength(
   return commonLength(Math.min(a.length, b.length), same);
 }
 
+/** The length of the longer of the stretches that are left when the bytes shared at both ends are taken away. */
+export function differingLength(a: Uint8Array, b: Uint8Array): number {
+  const head = sharedLength(a, b, fromStart);
+  return Math.max(a.length, b.length) - head - sharedLength(a.subarray(head), b.subarray(head), fromEnd);
+}
+
+function fromStart(bytes: Uint8Array, from: number, to: number): Uint8Array {
+  return bytes.subarray(from, to);
+}
+
+function fromEnd(bytes: Uint8Array, from: number, to: number): Uint8Array {
+  return bytes.subarray(bytes.length - to, bytes.length - from);
+}
+
 /** The offset after the `count`th line ending from `from`. */
 function pastLines(bytes: Uint8Array, count: number, from = 0): number {
   for (let left = count; left > 0; left--) from = bytes.indexOf(LF, from) + 1 || bytes.length;
@@ -36,7 +50,7 @@ function pastLines(bytes: Uint8Array, count: number, from = 0): number {
 
 /** The length of the equal lines at the start, less `context` of them. */
 function skippable(a: Uint8Array, b: Uint8Array, context: number): number {
-  let end = sharedLength(a, b, (bytes, from, to) => bytes.subarray(from, to));
+  let end = sharedLength(a, b, fromStart);
   for (let left = context + 1; left > 0 && end >= 0; left--) end = a.subarray(0, end).lastIndexOf(LF);
   return end + 1;
 }
@@ -60,8 +74,6 @@ export function diffLarge(
   { decode, context }: { decode(bytes: Uint8Array): string; context: number },
 ): TextDiff {
   const head = skippable(before, after, context);
-  const fromEnd = (bytes: Uint8Array, from: number, to: number): Uint8Array =>
-    bytes.subarray(bytes.length - to, bytes.length - from);
   const sharedEnd = sharedLength(before.subarray(head), after.subarray(head), fromEnd);
   const tail = before.length - pastLines(before, 2 * context + 1, before.length - sharedEnd);
   let rests = [before, after].map((bytes) => bytes.subarray(0, bytes.length - tail));

@@ -1,4 +1,5 @@
 import { clipChars, jsonSize } from "../../text/clip.ts";
+import type { ExcerptSize } from "../../text/diff/excerpt.ts";
 
 export const DIFF_FORMATS = ["auto", "full", "summary", "stat", "none"] as const;
 export type DiffFormat = typeof DIFF_FORMATS[number];
@@ -24,6 +25,12 @@ export class BoundedDiff {
 
   get isCut(): boolean {
     return this.#cut;
+  }
+
+  /** The most that `add` can still take. */
+  get sizeLeft(): ExcerptSize {
+    const { lines, width } = this.#size;
+    return { room: this.#cut ? 0 : Math.min(this.room, lines * (width + 1)), width };
   }
 
   add(lines: Iterable<string>, most = Infinity): void {

@@ -47,7 +47,7 @@ export async function viewSteps(steps: readonly Step[], options: ViewOptions): P
     if (options.outside?.has(step)) record.action += " outside";
     views.files.push(record);
     if (step.op === "write" || step.op === "unlink" || step.op === "append" || step.op === "truncate") {
-      const add = (): Promise<number> => addContent(step, record, diff, { ...options, named: shown.length > 1 });
+      const add = (): Promise<number> => addContent(step, record, diff, { ...options, job, named: shown.length > 1 });
       const oldLines = await bestEffort(`make the diff of ${record.path}`, add);
       if (oldLines === undefined) {
         diff.add([`@@ ${record.path} (${record.action}; the diff could not be made)`]);
@@ -66,7 +66,7 @@ async function addContent(
   step: StepOf<"write" | "unlink" | "append" | "truncate">,
   record: FileRecord,
   diff: BoundedDiff,
-  { bytesOf, policy, settings, format, named, outside }: ViewOptions & { named: boolean },
+  { bytesOf, policy, settings, format, job, named, outside }: ViewOptions & { job: Job; named: boolean },
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
@@ -74,15 +74,15 @@ async function addContent(
   const encoding = step.op === "write" ? step.encoding : undefined;
   const decoder = new FileDecoder(policy.at(step.path)!, { policy, settings }, encoding);
   const compared = old && next && before && after &&
-    await compareVersions(before, after, decoder, SIZES[format].context);
+    await compareVersions(before, after, decoder, { job, context: SIZES[format].context, shown: diff.sizeLeft });
   if (compared) {
-    const { changes, oldLines, newLines } = compared;
-    Object.assign(record, { lines_added: changes.added, lines_removed: changes.removed });
+    const { added, removed, isCoarse, lines, oldLines, newLines } = compared;
+    Object.assign(record, { lines_added: added, lines_removed: removed });
     if (record.action === "overwritten") diff.add([`@@ ${record.path}:1 (overwritten, ${oldLines}→${newLines} lines)`]);
     else if (outside?.has(step)) diff.add([`@@ ${record.path} (${record.action})`]);
     else if (named) diff.add([`@@ ${record.path}`]);
-    if (changes.isCoarse) diff.add(["@@ (a coarse diff: some unchanged lines may count as changed)"]);
-    diff.add(changes.lines());
+    if (isCoarse) diff.add(["@@ (a coarse diff: some unchanged lines may count as changed)"]);
+    diff.add(lines);
     return oldLines;
   }
   const texts = !(old && next) && before && after && (await decodeBoth(before, after, decoder))?.map(countableByLf);

@@ -3,6 +3,9 @@ import { posix } from "node:path";
 import type { Machine } from "../../base/machine.ts";
 import { pathsOf } from "../../policy/paths.ts";
 
+/** The shell looks here for every command before it uses its own. */
+export const COMMAND_FOLDERS = ["/bin", "/usr/bin"];
+
 export class ShellPaths {
   readonly #onWindows: boolean;
 

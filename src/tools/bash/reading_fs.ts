@@ -4,12 +4,10 @@ import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { toToolError } from "../../disk/failure.ts";
 import { type PlanView } from "../../journal/plan/plan_view.ts";
-import { ShellPaths } from "./paths.ts";
+import { COMMAND_FOLDERS, ShellPaths } from "./paths.ts";
 import { Transcoder } from "./transcoder.ts";
 
 export const NULL_DEVICE = "/dev/null";
-/** The shell looks here for every command before it uses its own. */
-const COMMAND_LOOKUP = /^(\/usr)?\/bin(\/|$)/;
 
 export type EncodingOption = BufferEncoding | { encoding?: BufferEncoding | null };
 
@@ -44,15 +42,6 @@ export class ReadingFs {
   /** Aborting `stop` ends the script with that reason, and shuts this file system. */
   constructor(private readonly view: PlanView, protected readonly stop: AbortController) {
     this.paths = new ShellPaths(view.policy.machine);
-  }
-
-  resolvePath(base: string, path: string): string {
-    return this.paths.resolve(base, path);
-  }
-
-  /** Only in-memory file systems can answer this, and globs do not use it. */
-  getAllPaths(): string[] {
-    return [];
   }
 
   async readFile(path: string, option?: EncodingOption): Promise<string> {
@@ -155,7 +144,8 @@ export class ReadingFs {
 
   async #look<T>(path: string, follow: boolean, use: (found: AllowedPath) => T, explains = true): Promise<T> {
     await this.yieldIfDue();
-    if (COMMAND_LOOKUP.test(path) && !this.view.policy.rootOf(path)) throw new SystemError("ENOENT", path);
+    const isCommandLookup = COMMAND_FOLDERS.some((folder) => `${path}/`.startsWith(`${folder}/`));
+    if (isCommandLookup && !this.view.policy.rootOf(path)) throw new SystemError("ENOENT", path);
     try {
       const found = await this.view.resolve(this.paths.toHost(path), "list", { follow });
       if (!this.view.kind(found)) throw new SystemError("ENOENT", path);

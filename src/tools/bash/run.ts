@@ -21,7 +21,10 @@ export async function runShell(script: Script, context: ToolContext): Promise<Sh
   let changesFiles = false;
   const report = await context.change(async (plan) => {
     output = await runScript(script, plan, context);
-    if (output.exitCode !== 0 && plan.list.steps.length > 0) {
+    if (output.cutShort) {
+      output.remarks.unshift(`${output.cutShort} stopped at one of the shell's limits, so no change was kept.`);
+      plan.clear();
+    } else if (output.exitCode !== 0 && plan.list.steps.length > 0) {
       output.remarks.unshift(DROPPED);
       plan.clear();
     }

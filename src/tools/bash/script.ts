@@ -1,19 +1,19 @@
-import { Bash } from "just-bash/browser";
-import { messageOf, ToolError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
+import { ToolError } from "../../base/errors.ts";
 import type { ConventionsContext } from "../../files/conventions.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
+import { overlap } from "../../journal/scope.ts";
+import { compute } from "../../threads/compute.ts";
+import { Job } from "../../threads/job.ts";
+import { COMMAND_FOLDERS } from "./paths.ts";
 import { ShellFs } from "./shell_fs.ts";
+import { FILE_CALLS, type FileCalls, type ShellOutput, shellTask } from "./shell_task.ts";
 
 export interface Script {
   command: string;
   cwd: string;
 }
 
-export interface ScriptOutput {
-  stdout: string;
-  stderr: string;
-  exitCode: number;
+export interface ScriptOutput extends ShellOutput {
   remarks: string[];
 }
 
@@ -31,30 +31,25 @@ export async function runScript(
   const stop = new AbortController();
   const fs = new ShellFs(plan, stop, context);
   fs.transcoder.note(new TextEncoder().encode(command));
-  const deadline = Date.now() + LIMITS.scriptTime.value;
-  const checkTime = (): void => {
-    if (Date.now() < deadline) return;
-    stop.abort(
-      new ToolError("TIMEOUT", `The script was stopped after ${LIMITS.scriptTime.text}.`, "Do less in one call."),
-    );
-    stop.signal.throwIfAborted();
-  };
-  const shell = new Bash({
-    fs,
+  const { machine, roots } = plan.policy;
+  const input = {
+    command,
     cwd: fs.paths.fromHost(folder.real),
-    env: { HOME: fs.paths.fromHost(plan.policy.roots[0].real), TMPDIR: "." },
-    executionLimits: { maxExecutionTimeMs: LIMITS.scriptTime.value },
-    // That limit is not checked inside awk, sed or jq, but each of their steps calls this.
-    coverage: { hit: checkTime },
-    // It patches globals, which the other calls on this thread share.
-    defenseInDepth: false,
-  });
+    home: fs.paths.fromHost(roots[0].real),
+    machine,
+    reachesCommandFolders: roots.some(({ real }) => COMMAND_FOLDERS.some((bin) => overlap(real, bin, machine))),
+  };
+  const calls = Object.fromEntries(FILE_CALLS.map((name) => [name, fs[name].bind(fs)])) as unknown as FileCalls;
+  // A refused change stops the interpreter in the same way as a cancelled call.
   const signal = AbortSignal.any([stop.signal, ...plan.job.signal ? [plan.job.signal] : []]);
-  const { stdout, stderr, exitCode } = await shell.exec(command, { signal, rawScript: true })
-    .catch((error) => ({ stdout: "", stderr: `bash: ${messageOf(error)}\n`, exitCode: 1 }));
-  checkTime();
-  await fs.yieldIfDue();
-  // A command that `timeout` gave up on may still be running, and must not reach the plan.
-  stop.abort();
-  return { stdout, stderr, exitCode, remarks: [...fs.refusals, ...fs.omissions] };
+  try {
+    const output = await compute(new Job(signal, undefined, plan.job.budget), shellTask, input, calls);
+    await fs.yieldIfDue();
+    return { ...output, remarks: [...fs.refusals, ...fs.omissions] };
+  } catch (error) {
+    throw stop.signal.aborted ? stop.signal.reason : error;
+  } finally {
+    // A command that `timeout` gave up on may still be running, and must not reach the plan.
+    stop.abort();
+  }
 }

@@ -1,4 +1,4 @@
-import type { CreateExclusiveOptions, IFileSystem, MkdirOptions, RmOptions } from "just-bash/browser";
+import type { CreateExclusiveOptions, MkdirOptions, RmOptions } from "just-bash/browser";
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
@@ -10,9 +10,10 @@ import { isInside } from "../../policy/paths.ts";
 import type { Access } from "../../policy/policy.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
 import { encodingOf, type EncodingOption, NULL_DEVICE, ReadingFs, SystemError } from "./reading_fs.ts";
+import type { FileCalls } from "./shell_task.ts";
 
 /** The shell's file system. Every change is a step of the plan. */
-export class ShellFs extends ReadingFs implements IFileSystem {
+export class ShellFs extends ReadingFs implements FileCalls {
   /** What the script asked for and did not get, though it went on. */
   readonly omissions: Set<string> = new Set();
 

@@ -3,30 +3,23 @@ import { Buffer } from "node:buffer";
 import { LIMITS } from "../../base/limits.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import type { ByteSource } from "../../files/line_reader.ts";
-import { type CountedDiff, diffTexts } from "../../text/diff/diff.ts";
-import { endingOf, withEnding } from "../../text/line_endings.ts";
+import type { EncodedText } from "../../text/diff/versions.ts";
+import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
+import { compareTexts, type DiffPage, type PageRequest } from "./compare_texts.ts";
 import type { Side } from "./versions.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 const NOTHING: ByteSource = { size: 0, read: () => new Uint8Array() };
-const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF", "\r": "CR", mixed: "mixed" };
+const NO_DIFF: DiffPage = { added: 0, removed: 0, isCoarse: false, lineCount: 0, lines: [] };
 
 export interface Comparison {
   identical: boolean;
   /** Absent where lines cannot be compared. */
-  diff?: CountedDiff;
+  diff?: DiffPage;
   /** What a diff does not show. */
   remarks: string[];
-}
-
-interface Reading {
-  text: string;
-  /** The BOM, where git would show it as part of the first line. */
-  lead: string;
-  encoding: string;
-  ending?: string;
 }
 
 async function firstDifference(a: ByteSource, b: ByteSource, job: Job): Promise<number | undefined> {
@@ -39,28 +32,18 @@ async function firstDifference(a: ByteSource, b: ByteSource, job: Job): Promise<
   return a.size === b.size ? undefined : shared;
 }
 
-async function read(context: ToolContext, { path, version = NOTHING }: Side): Promise<Reading | undefined> {
-  const decoded = await new FileDecoder(path, context).decode(version.read(0, version.size));
-  if (!decoded) return undefined;
-  const { text, encoding: { label, bomLength } } = decoded;
-  const ending = endingOf(text);
-  return {
-    text,
-    lead: label === "utf-8" && bomLength > 0 ? "\ufeff" : "",
-    encoding: bomLength > 0 ? `${label} with BOM` : label,
-    ending: ending && ENDING_NAMES[ending],
-  };
+async function read(context: ToolContext, { path, version = NOTHING }: Side): Promise<EncodedText | undefined> {
+  await context.job.yieldIfDue();
+  const bytes = version.read(0, version.size);
+  const format = await new FileDecoder(path, context).format(bytes);
+  return format && { bytes, encoding: format.encoding };
 }
 
-function withLf({ text, ending }: Reading): string {
-  return ending === "CR" ? text.replaceAll("\r", "\n") : withEnding(text, "\n");
-}
-
-export async function compareSides(context: ToolContext, a: Side, b: Side): Promise<Comparison> {
+export async function compareSides(context: ToolContext, a: Side, b: Side, page: PageRequest): Promise<Comparison> {
   const [oldBytes, newBytes] = [a.version ?? NOTHING, b.version ?? NOTHING];
   const offset = await firstDifference(oldBytes, newBytes, context.job);
   const remarks = !a.version ? ["The file did not exist before."] : !b.version ? ["The file is gone now."] : [];
-  if (offset === undefined) return { identical: remarks.length === 0, diff: diffTexts("", ""), remarks };
+  if (offset === undefined) return { identical: remarks.length === 0, diff: NO_DIFF, remarks };
 
   const inBytes = `They have ${oldBytes.size} and ${newBytes.size} bytes, and first differ at offset ${offset}.`;
   if (Math.max(oldBytes.size, newBytes.size) > LIMITS.editedFile.value) {
@@ -72,19 +55,12 @@ export async function compareSides(context: ToolContext, a: Side, b: Side): Prom
   const [old, next] = [await read(context, a), await read(context, b)];
   if (!old || !next) return { identical: false, remarks: [...remarks, "Binary content differs.", inBytes] };
 
-  const contrasts = [];
-  if (old.encoding !== next.encoding && oldBytes.size > 0 && newBytes.size > 0) {
-    contrasts.push(`encoding (${old.encoding} → ${next.encoding})`);
-  }
-  const hasSameLines = withLf(old) === withLf(next);
-  if (hasSameLines ? old.text !== next.text : old.ending && next.ending && old.ending !== next.ending) {
-    contrasts.push(`line endings (${old.ending} → ${next.ending})`);
-  }
-  if (hasSameLines) {
+  const { diff, contrasts } = await compute(context.job, compareTexts, { versions: [old, next], page });
+  if (!diff) {
     const what = contrasts.join(" and ") || `bytes that do not show in it. ${inBytes.slice(0, -1)}`;
     remarks.push(`The text is the same. They differ only in ${what}.`);
-    return { identical: false, diff: diffTexts("", ""), remarks };
+    return { identical: false, diff: NO_DIFF, remarks };
   }
   if (contrasts.length > 0) remarks.push(`They also differ in ${contrasts.join(" and ")}.`);
-  return { identical: false, diff: diffTexts(old.lead + old.text, next.lead + next.text), remarks };
+  return { identical: false, diff, remarks };
 }

@@ -10,6 +10,7 @@ import { beforeNewestChange, onDisk, type Side } from "./versions.ts";
 
 const CLIPPED_NOTE = "Lines too long for a result are cut at …, so this diff cannot be applied.";
 const COARSE_NOTE = "The files differ too much for the shortest diff, so some unchanged lines may show as changed.";
+const HEADER_LINES = 2;
 const CLIPPED_WIDTH = 2000;
 /** The most bytes that one character takes in JSON. */
 const WIDEST_CHARACTER = 6;
@@ -41,29 +42,28 @@ function headerOf(prefix: string, { path, version }: Side): string {
 export async function diffResult(args: DiffRequest, context: ToolContext): Promise<DiffResult> {
   const { settings } = context;
   const [a, b] = await sidesOf(args, context);
-  const { identical, diff, remarks } = await compareSides(context, a, b);
+  const { identical, diff, remarks } = await compareSides(context, a, b, {
+    offset: Math.max(0, args.offset - HEADER_LINES),
+    room: settings.maxResponseSize,
+    width: Math.min(CLIPPED_WIDTH, Math.floor(settings.maxResponseSize / WIDEST_CHARACTER / 2)),
+  });
   const header = diff?.lineCount ? [`--- ${headerOf("a/", a)}`, `+++ ${headerOf("b/", b)}`] : [];
-  const lines = [header, diff?.lines() ?? []].values().flatMap((part) => part);
+  const lines = [...header.slice(args.offset), ...diff?.lines ?? []];
   if (diff?.isCoarse) remarks.push(COARSE_NOTE);
 
   const frame = [remarks, CLIPPED_NOTE, a.backupId];
   const room = resultBudget(settings, frame);
   const width = Math.min(CLIPPED_WIDTH, Math.floor(room / WIDEST_CHARACTER));
   const isTooLong = (line: string): boolean => line.length > width && jsonSize(line) > room;
-  const wasTooLong: boolean[] = [];
-  const clip = (line: string): string => {
-    wasTooLong.push(isTooLong(line));
-    return wasTooLong.at(-1) ? `${clipChars(line, width)}…` : line;
-  };
   const page = fitPage({
-    items: lines.drop(args.offset).map(clip),
+    items: lines.map((line) => isTooLong(line) ? `${clipChars(line, width)}…` : line),
     total: header.length + (diff?.lineCount ?? 0),
     offset: args.offset,
     maxItems: Infinity,
     line: String,
     frame,
   }, settings);
-  const clipped = wasTooLong.slice(0, page.lines.length).includes(true);
+  const clipped = lines.slice(0, page.lines.length).some(isTooLong);
   if (clipped) remarks.push(CLIPPED_NOTE);
   return {
     status: "ok",
