@@ -36,9 +36,9 @@ async function fill(stage: Stage, changes: number): Promise<Project> {
   return { root, store };
 }
 
-function list(client: Client): Trial {
+function list(client: Client, action: string): Trial {
   return trial(
-    () => client.call("backup", { action: "list", limit: PAGE }),
+    () => client.call("backup", { action, limit: PAGE }),
     ({ structuredContent }) => assert.equal((structuredContent?.changes as unknown[]).length, PAGE),
   );
 }
@@ -67,6 +67,17 @@ const compared = { limit: LIMIT, against: "with 200" };
 /** The edit comes last, since it adds to both histories. */
 export const HISTORY_ROWS: readonly Row[] = [
   { id: "history-log", work: "`fencefs log` with 20,000 changes", ...compared, measure: logCommand },
-  { id: "history-list", work: "`backup list` with 20,000 changes", ...compared, measure: inServers(list, 200) },
+  {
+    id: "history-list",
+    work: "`backup list` with 20,000 changes",
+    ...compared,
+    measure: inServers((client) => list(client, "list"), 200),
+  },
+  {
+    id: "history-chain",
+    work: "`backup undo_chain` with 20,000 changes",
+    ...compared,
+    measure: inServers((client) => list(client, "undo_chain"), 200),
+  },
   { id: "history-edit", work: "Edit 20 KB with 20,000 changes", ...compared, measure: inServers(edit, 100) },
 ];

@@ -9,6 +9,16 @@ const replaceInMany = (more) => ["project_replace", { path: "many", find: "old",
 const script = (command) => ({ start: { flags: ["--shell"] }, call: ["bash", { command }] });
 const isUnchecked = ({ text }) => !text.includes("no longer parses");
 
+/** A case that runs `command` on a.txt, which holds the text that `make` gives for the size. */
+function piped(command, make) {
+  return {
+    prepare(scene, bytes) {
+      scene.write({ "a.txt": make(bytes) });
+      return script(command);
+    },
+  };
+}
+
 /** A case that edits a.txt, which holds `piece` as many times as the size says. */
 function repeated(piece, call, more) {
   return {
@@ -119,6 +129,16 @@ export const CHANGING_CASES = {
     slow: true,
     margin: 1500,
     prepare: (_scene, ms) => script(`echo a > a.txt; sleep ${ms / 1000}`),
+  },
+  scriptCharacterInput: piped("jq length a.txt", (bytes) => JSON.stringify("x".repeat(bytes - 2))),
+  scriptLineInput: piped("sort a.txt | wc -l", (bytes) => "".padEnd(bytes, "a line of a log\n")),
+  scriptMemory: {
+    slow: true,
+    margin: 150 * MB,
+    prepare(_scene, bytes) {
+      const copies = times(Math.round(bytes / MB), (index) => `v${index}=\${x^^}`);
+      return script(["x=a", ...times(20, () => "x=$x$x"), ...copies].join("\n"));
+    },
   },
   scriptSteps: {
     slow: true,
