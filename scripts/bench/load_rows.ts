@@ -80,8 +80,8 @@ const busyRows = [
     expected: /0\.txt/,
   })),
   busyRow("diff", "a diff of 500,000 unlike lines", () => WORKLOADS.diff.make(500_000)),
-  busyRow("parse", "an outline of 50,000 functions", () => ({
-    files: { "a.js": source(50_000) },
+  busyRow("parse", "an outline of 20,000 functions", () => ({
+    files: { "a.js": source(20_000) },
     tool: "read_file",
     args: { path: "a.js", mode: "outline" },
     expected: /step9/,

@@ -4,6 +4,7 @@
 //   prepare(scene, size, extras)  Makes an input of that size, in the limit's unit. Returns `call`, as [tool, args], and
 //                                 may return `start`, the server's options, and `bytes`, the size of the input.
 //                                 `extras` has `isPast`, `cleanup` (an AsyncDisposableStack) and `github`.
+//   run(scene, size, extras)      In place of `prepare`, where one call cannot meet the limit. Returns `isHeld` and `pid`.
 //   shows(result, scene)          Whether the limit was met. Default: the error code that the table gives.
 //   margin                        How far from the limit both sizes lie, where an input cannot be sized exactly.
 //   slow                          Even the run past the limit is too slow for the ordinary suite.
@@ -15,18 +16,28 @@ import { LIMITS } from "../../src/base/limits.ts";
 import { scenario } from "../support/scenario.ts";
 import { CALL_CASES } from "./cases/calls.ts";
 import { CHANGING_CASES } from "./cases/changing.ts";
+import { FLOW_CASES } from "./cases/flow.ts";
 import { READING_CASES } from "./cases/reading.ts";
 import { SERVICE_CASES } from "./cases/services.ts";
 
-export const CASES = { ...CALL_CASES, ...READING_CASES, ...CHANGING_CASES, ...SERVICE_CASES };
+export const CASES = { ...CALL_CASES, ...FLOW_CASES, ...READING_CASES, ...CHANGING_CASES, ...SERVICE_CASES };
 
 /** Registers a test of one side of a limit. `judge` gets the call's milliseconds, the input's bytes and the server. */
 export function limitTest(name, side, judge = () => {}) {
-  const [limit, { prepare, shows, margin = 0, failsInside, register = scenario, posix }] = [LIMITS[name], CASES[name]];
+  const [limit, { prepare, run, shows, margin = 0, failsInside, register = scenario, posix }] = [
+    LIMITS[name],
+    CASES[name],
+  ];
   const isPast = side === "past";
   register(`${name}: just ${side} ${limit.text}`, { start: false, posix }, async (scene, github) => {
     await using cleanup = new AsyncDisposableStack();
     const size = isPast ? limit.value + margin + 1 : limit.value - margin;
+    const inputBytes = limit.unit === "bytes" ? size : 0;
+    if (run) {
+      const { isHeld, pid } = await run(scene, size, { isPast, cleanup });
+      assert.equal(isHeld, isPast);
+      return judge({ ms: 0, bytes: inputBytes, pid });
+    }
     const prepared = await prepare(scene, size, { isPast, cleanup, github });
     if (!github) await scene.start(prepared.start);
 
@@ -44,7 +55,7 @@ export function limitTest(name, side, judge = () => {}) {
       assert.deepEqual(listing(scene), before, "a refused call changed files");
     }
     await scene.ok("list_allowed_directories");
-    judge({ ms, bytes: prepared.bytes ?? (limit.unit === "bytes" ? size : 0), pid: scene.server.transport.pid });
+    judge({ ms, bytes: prepared.bytes ?? inputBytes, pid: scene.server.transport.pid });
   });
 }
 

@@ -28,7 +28,7 @@ function restoring(scene, path) {
   return { start: { env: GIT_ENV }, call: ["git", { action: "restore", paths: [path] }] };
 }
 
-function listingGitLab(lab) {
+export function listingGitLab(lab) {
   const env = { ...GIT_ENV, NO_PROXY: "127.0.0.1", GITLAB_HOST: lab.url, GITLAB_TOKEN: TOKEN };
   return { start: { flags: ["--issues"], env }, call: ["gitlab_issues", { action: "list", repo: lab.project }] };
 }
