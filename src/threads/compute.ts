@@ -36,16 +36,19 @@ export async function compute<Input, Output, Loaded, Calls>(
     return runTask(task, input, calls, { stopAfterMs: ms, interruptAfterMs, isAbandoned });
   };
 
+  // With less time left than a slice, there is nothing for a Worker to finish.
+  const staysInline = place === "inline" || (place !== "worker" && limitMs <= INLINE_SLICE_MS);
+  const workers = staysInline ? undefined : pool;
   const start = performance.now();
   let outcome: TaskOutcome<Output> | undefined;
   let waitedMs = 0;
   try {
-    if (!pool || place === "inline") outcome = await inline(limitMs);
+    if (!workers) outcome = await inline(limitMs);
     else if (place !== "worker") outcome = await inline(INLINE_SLICE_MS);
-    if (pool && place !== "inline" && outcome?.state !== "done") {
+    if (workers && outcome?.state !== "done") {
       const queued = performance.now();
       outcome = undefined;
-      const worker = await pool.take(job);
+      const worker = await workers.take(job);
       waitedMs = performance.now() - queued;
       outcome = await worker.run({ ...task, input, limitMs }, calls ?? {}, job) as TaskOutcome<Output>;
     }

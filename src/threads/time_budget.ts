@@ -5,7 +5,7 @@ const FREE_CHARACTERS_PER_MS = 500;
 /** The most free time that one task gets, however large its input. */
 const MOST_FREE_MS = 20_000;
 /** Covers starting a task, so that many tiny files cost nothing either. */
-const FREE_MS_PER_TASK = 1;
+const FREE_MS_PER_TASK = 5;
 
 /** The time that a call has left for tasks. Waiting, as for a lock, an approval or a Worker, is not charged. */
 export class TimeBudget {

@@ -41,9 +41,19 @@ withPool("a task that is surely quick starts no Worker", async (started) => {
 withPool("a call's tasks share one budget, and its Worker serves the next call", async (started) => {
   const job = jobOf(200);
   await assert.rejects(compute(job, renameByRegex, ENDLESS), { code: "TIMEOUT" });
-  assert.ok(job.part().budget.limitFor(0) <= 2);
+  assert.ok(job.part().budget.limitFor(0) < 10);
   assert.deepEqual(await compute(new Job(), inWorker, input("ba")), ["bx"]);
   assert.equal(started.length, 1);
+});
+
+withPool("tasks that each fit the inline slice use up the budget too", async () => {
+  const run = () => {
+    for (const end = performance.now() + 15; performance.now() < end;);
+  };
+  const job = jobOf(20);
+  await assert.rejects(async () => {
+    for (let file = 0; file < 100; file++) await compute(job, { ...renameByRegex, run }, input(""));
+  }, { code: "TIMEOUT" });
 });
 
 withPool("a Worker's death fails its call, and the next call gets a new Worker", async (started, first) => {
