@@ -29,3 +29,8 @@ export function compileCallerRegex(pattern: string, flags: string, hint: string)
 export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** Whether a regex has no repeat or group, and is so short that it is surely quick on `length` characters. */
+export function isQuickRegex(source: string, length: number): boolean {
+  return source.length * length <= 8_000_000 && !/[*+?{(]/.test(source.replace(/\\[^]/g, ""));
+}

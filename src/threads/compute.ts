@@ -56,7 +56,10 @@ export async function compute<Input, Output, Loaded, Calls>(
     // A task that threw has no outcome, and must not be free: a call may go on to the next file.
     job.budget.charge(outcome?.ms ?? performance.now() - start - waitedMs, size);
   }
-  if (outcome?.state === "done") return outcome.value;
+  // A very short limit is not enforced while the task runs, so it is checked here.
+  if (outcome?.state === "done" && (place === "inline" || limitMs > INLINE_SLICE_MS || outcome.ms <= limitMs)) {
+    return outcome.value;
+  }
   job.throwIfCancelled();
   throw new ToolError("TIMEOUT", `The call was stopped after computing for ${job.budget.totalMs / 1000} s.`, task.hint);
 }

@@ -51,6 +51,8 @@ export interface Limits {
 }
 
 const INTERRUPTED = Symbol();
+/** Work that ends this close to its interruption waits for it. */
+const RACE_MARGIN_MS = 12;
 let runner: { script: vm.Script; context: vm.Context } | undefined;
 
 /** Loads and runs a task on this thread. Rejects with the task's own errors. */
@@ -76,16 +78,32 @@ export async function runTask<Input, Output, Loaded, Calls>(
   return { state: "stopped", ms: elapsed() };
 }
 
-/** Nothing else can stop a busy regex or WebAssembly. The stop skips `catch` and `finally` blocks. */
+/**
+ * Nothing else can stop a busy regex or WebAssembly. The stop skips `catch` and `finally` blocks.
+ *
+ * If Deno's timer fires just as the script ends, it stops whatever runs next, which kills the thread. So work that ends
+ * near the limit stays in the script until the timer has fired, and its result is used all the same.
+ */
 function interruptAfter<T>(ms: number, work: () => T): T | typeof INTERRUPTED {
   const { script, context } = runner ??= { script: new vm.Script("work()"), context: vm.createContext({}) };
-  context.work = work;
+  const timeout = Math.ceil(Math.max(ms, 2 * RACE_MARGIN_MS));
+  const safeUntil = performance.now() + timeout - RACE_MARGIN_MS;
+  const ended: { value?: T; error?: unknown } = {};
+  context.work = (): void => {
+    try {
+      ended.value = work();
+    } catch (error) {
+      ended.error = error;
+    }
+    while (performance.now() > safeUntil);
+  };
   try {
-    return script.runInContext(context, { timeout: Math.max(1, Math.ceil(ms)) });
+    script.runInContext(context, { timeout });
   } catch (error) {
-    if ((error as { code?: string })?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return INTERRUPTED;
-    throw error;
+    if ((error as { code?: string })?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
   } finally {
     context.work = undefined;
   }
+  if ("error" in ended) throw ended.error;
+  return "value" in ended ? ended.value as T : INTERRUPTED;
 }

@@ -5,6 +5,7 @@ import { renameByRegex } from "../../src/text/rename_by_regex.ts";
 import { compute, useComputeWorkers } from "../../src/threads/compute.ts";
 import { MOST_WORKERS } from "../../src/threads/compute_pool.ts";
 import { Job } from "../../src/threads/job.ts";
+import { runTask } from "../../src/threads/task.ts";
 import { TimeBudget } from "../../src/threads/time_budget.ts";
 
 const inWorker = { ...renameByRegex, place: () => "worker" };
@@ -79,4 +80,14 @@ withPool("tasks beyond the pool's size wait their turn", async (started) => {
   const results = await Promise.all(names.map((name) => compute(new Job(), inWorker, input(`${name}a`))));
   assert.deepEqual(results.flat(), names.map((name) => `${name}x`));
   assert.equal(started.length, MOST_WORKERS);
+});
+
+Deno.test("work that ends just as it is interrupted leaves the thread alive", async () => {
+  for (let ms = 22; ms < 26; ms += 0.1) {
+    const limits = { stopAfterMs: Infinity, interruptAfterMs: 24, isAbandoned: () => false };
+    const run = () => {
+      for (const end = performance.now() + ms; performance.now() < end;);
+    };
+    assert.match((await runTask({ run }, undefined, undefined, limits)).state, /done|interrupted/);
+  }
 });

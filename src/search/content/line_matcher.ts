@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors.ts";
+import { isQuickRegex } from "../../text/caller_regex.ts";
 import { type Range, RegexMatcher } from "../../text/matcher.ts";
 import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
@@ -21,6 +22,10 @@ export const matchLines = defineTask({
   name: "match_lines",
   hint: SIMPLIFY,
   size: ({ lines }: Batch) => totalLength(lines) + lines.length,
+  place({ regex, lines }) {
+    const length = totalLength(lines);
+    return length <= 2 * BATCH_CHARACTERS && isQuickRegex(regex.source, length) ? "inline" : undefined;
+  },
   run({ regex, wholeWord, lines, from }, { shouldStop }): [number, Range][] {
     const matcher = new RegexMatcher(regex, wholeWord);
     const hits: [number, Range][] = [];

@@ -2,6 +2,7 @@
 import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
 import { defineTask, totalLength } from "../../threads/task.ts";
+import { isQuickRegex } from "../caller_regex.ts";
 import type { TextDocument } from "./document.ts";
 import { findInsertion, findRangeEdit, type InsertRequest, type RangeRequest } from "./line_edits.ts";
 import { findReplacements } from "./multi_replace.ts";
@@ -41,7 +42,13 @@ export async function findEdits(document: TextDocument, request: EditRequest, jo
 }
 
 function isSurelyQuick(text: string, request: EditRequest): boolean {
-  if (request.kind === "regex" || request.kind === "multi") return false;
+  if (request.kind === "multi") return false;
+  if (request.kind === "regex") {
+    if (request.rules.length !== 1) return false;
+    const [{ pattern, replacement }] = request.rules;
+    const isShort = text.length <= QUICK.length && text.length * replacement.length <= QUICK.product;
+    return isShort && isQuickRegex(pattern, text.length);
+  }
   const sought = request.kind === "range" ? "" : request.oldText;
   return totalLength([text, request.newText]) <= QUICK.length && text.length * sought.length <= QUICK.product;
 }
