@@ -98,6 +98,7 @@ function walkerOn(t, job) {
   const at = (real) => ({ real, shown: real.slice(t.root.length + 1) || "." });
   const policy = {
     machine: { os: Deno.build.os, mounts: [] },
+    volumes: { ignoresCase: () => false },
     parent: () => undefined,
     child: (folder, name) => at(`${folder.real}/${name}`),
     permits: () => true,
