@@ -67,6 +67,14 @@ const READING = {
   historyDiff: limit(512 * MB, "bytes", "Old and new contents in a diff of history", "TOO_LARGE"),
 };
 
+const DOCUMENTS = {
+  documentFile: limit(256 * MB, "bytes", "A document or an image that is read", "TOO_LARGE. A search counts it"),
+  documentInflated: limit(256 * MB, "bytes", "The XML of a document, unpacked", "TOO_LARGE"),
+  documentParts: limit(50_000, "parts", "The zip of a document", "TOO_LARGE"),
+  documentElements: limit(2_000_000, "XML elements", "One table, slide or list of styles", "TOO_LARGE"),
+  documentText: limit(64_000_000, "characters", "The text of a document, or of the part asked for", "TOO_LARGE"),
+};
+
 const CHANGING = {
   editedFile: limit(
     64 * MB,
@@ -121,7 +129,7 @@ const SERVICES = {
   gitlabAnswer: limit(16 * MB, "bytes", "An answer from GitLab", "TOO_LARGE"),
 };
 
-export const LIMITS = { ...CALLS, ...READING, ...CHANGING, ...SHELL, ...SERVICES };
+export const LIMITS = { ...CALLS, ...READING, ...DOCUMENTS, ...CHANGING, ...SHELL, ...SERVICES };
 
 export type LimitName = keyof typeof LIMITS;
 
@@ -129,6 +137,7 @@ export type LimitName = keyof typeof LIMITS;
 export const LIMIT_GROUPS: Record<string, Record<string, Limit>> = {
   "Calls and results": CALLS,
   "Reading and searching": READING,
+  "Documents and images": DOCUMENTS,
   "Changing": CHANGING,
   "The shell": SHELL,
   "Git and issues": SERVICES,
