@@ -12,11 +12,19 @@ import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
 import { PERFORMANCE_PAGE, withFigures } from "./bench/page.ts";
 import { judge, type Row, TABLE_HEAD } from "./bench/row.ts";
+import { REVIEW_ROWS } from "./bench/review_rows.ts";
 import { SEARCH_ROWS } from "./bench/search_rows.ts";
 import { SMALL_ROWS } from "./bench/small_rows.ts";
 import { Stage } from "./bench/stage.ts";
 
-const ROWS: readonly Row[] = [...SMALL_ROWS, ...HISTORY_ROWS, ...BULK_ROWS, ...SEARCH_ROWS, ...LOAD_ROWS];
+const ROWS: readonly Row[] = [
+  ...SMALL_ROWS,
+  ...HISTORY_ROWS,
+  ...BULK_ROWS,
+  ...SEARCH_ROWS,
+  ...LOAD_ROWS,
+  ...REVIEW_ROWS,
+];
 const IDS = ROWS.map(({ id }) => id);
 const USAGE = `Usage: deno task bench [TREE] [--only ROW,...] [--write]
 --write puts the figures in docs/internals/performance.md.

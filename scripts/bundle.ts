@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { PROGRAM_FOLDER, WORKERS } from "../src/base/program.ts";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
 import { patchChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
+import { bundlePage } from "./bundle_page.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { writeLicences } from "./release/licences.ts";
@@ -59,6 +60,7 @@ const flags = [
 const { code } = await new Deno.Command(Deno.execPath(), { args: ["bundle", ...flags, ...entries] }).spawn().status;
 Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
+await bundlePage(outDir);
 patchChunks(outDir);
 
 await packGrammars(outDir);

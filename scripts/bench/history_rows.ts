@@ -14,7 +14,7 @@ const PAGE = 20;
 const LIMIT = 1.2;
 
 /** A root, and a store of its own that holds the root's history. */
-interface Project {
+export interface Project {
   root: string;
   store: string;
 }
@@ -22,7 +22,7 @@ interface Project {
 const projects = new WeakMap<Stage, Promise<Project[]>>();
 
 /** The long and the short project. They are filled once, by real calls. */
-function projectsOf(stage: Stage): Promise<Project[]> {
+export function projectsOf(stage: Stage): Promise<Project[]> {
   if (!projects.has(stage)) projects.set(stage, Promise.all(Object.values(CHANGES).map((count) => fill(stage, count))));
   return projects.get(stage)!;
 }

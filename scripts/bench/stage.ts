@@ -40,6 +40,12 @@ export class Stage implements Disposable {
     return (await promisify(execFile)(program, words)).stdout;
   }
 
+  /** Starts one of our commands that keeps running. */
+  spawn(args: string[], store: string): Deno.ChildProcess {
+    const [program, ...words] = this.#commandLine(args, store);
+    return new Deno.Command(program, { args: words, stdin: "null", stdout: "piped" }).spawn();
+  }
+
   async reference(root: string): Promise<Client> {
     return await Client.start(["node", await referenceEntry(), root]);
   }

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { WORKERS } from "../../src/base/program.ts";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
+import { ASSET_FILES } from "../../src/web/assets.ts";
 
 const COMPILE = ["compile", "--quiet", "--no-config", "--no-lock", "--no-check", "--no-npm", "--no-remote"];
 
@@ -36,6 +37,7 @@ export async function compileBundle(
     ...Object.keys(WORKERS).map((name) => `${name}.js`),
     ...[...Deno.readDirSync(bundle)].map(({ name }) => name).filter((name) => name.endsWith(".wasm.gz")),
     BUILDS.get(target)!.file,
+    ...Object.values(ASSET_FILES),
   ];
   const failure = await deno([
     ...COMPILE,

@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from "./config/clients.ts";
 import { root } from "./flag_kinds.ts";
 import type { Flag, Invocation } from "./invocation.ts";
-import { readBoolean, readChoice, readCount, readSince, readText } from "./values.ts";
+import { readBoolean, readChoice, readCount, readPort, readSince, readText } from "./values.ts";
 
 /** A command for people, named by the first argument. */
 export interface Command {
@@ -149,6 +149,22 @@ export const COMMANDS: readonly Command[] = [
     run: async (invocation) => (await import("./history/history.ts")).runTrash(invocation),
   },
   {
+    name: "review",
+    usage: "[DIR...]",
+    help: "Open a page in the browser that shows what agents changed in these folders, and takes changes back.",
+    flags: [
+      {
+        name: "port",
+        value: "N",
+        help: "The port on 127.0.0.1. Default: any free one.",
+        apply: (it, text) => it.port = readPort(text),
+      },
+      option("no-open", "noOpen", "Only print the address."),
+    ],
+    examples: ["~/code/shop", "--port 8123 --no-open"],
+    run: async (invocation) => (await import("./review.ts")).runReview(invocation),
+  },
+  {
     name: "call",
     usage: "TOOL [JSON | key=value...]",
     help: "Make one tool call, inside the same fences as the server. It exits 1 if the call fails.",
@@ -158,6 +174,6 @@ export const COMMANDS: readonly Command[] = [
   },
 ];
 
-function option(name: string, field: "json" | "force" | "dryRun" | "patch" | "stat", help: string): Flag {
+function option(name: string, field: "json" | "force" | "dryRun" | "patch" | "stat" | "noOpen", help: string): Flag {
   return { name, help, apply: (it, text) => it[field] = readBoolean(text) };
 }

@@ -20,6 +20,8 @@ export interface Invocation {
   path?: string;
   /** Where `log` ends: at a time, or at a change or checkpoint. */
   since?: { sinceTime: number } | { from: string };
+  port?: number;
+  noOpen?: boolean;
   patch?: boolean;
   stat?: boolean;
   client?: ClientName;
@@ -64,4 +66,13 @@ export function addRoot({ roots }: Settings, path: string, access: RootAccess): 
   if (path.trim() === "") throw new StartError(`A folder's name is empty. Write "." for the current folder.`);
   const position = access === "write" ? roots.filter((root) => root.access === "write").length : roots.length;
   roots.splice(position, 0, { path, access });
+}
+
+/**
+ * Resets the settings that only shape an agent's catalog and results, for a command that calls `backup` for a person.
+ * So the server's flags may be pasted in whole.
+ */
+export function adaptForPeople(settings: Settings): void {
+  Object.assign(settings, { profile: "ultra", disabledTools: [], output: "both", compact: false });
+  Object.assign(settings, { maxResponseSize: 32 * 1024 ** 2, maxListItems: Number.MAX_SAFE_INTEGER });
 }

@@ -38,6 +38,11 @@ export function readCount(text: string, least = 1): number {
   throw wrongValue(text, `a whole number of at least ${least}`);
 }
 
+export function readPort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw wrongValue(text, "a port number up to 65535");
+}
+
 /** Bytes. A kilobyte is 1,024 of them. */
 export function readSize(text: string, least = 1): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?|b)?$/.exec(text.toLowerCase()) ?? [];

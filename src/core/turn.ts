@@ -1,6 +1,5 @@
 import type { Place, Queue } from "../base/queue.ts";
 import type { Job } from "../threads/job.ts";
-import { reportWhileWaiting } from "../threads/waiting.ts";
 
 /** One call's place among its client's changes. */
 export class Turn implements Disposable {
@@ -13,7 +12,7 @@ export class Turn implements Disposable {
 
   /** Resolves when the earlier changes are done. Rejects as soon as the call is cancelled. */
   wait(): Promise<void> {
-    return reportWhileWaiting(this.job.unlessCancelled(this.#place.turn), (progress) => this.job.report(progress));
+    return this.job.unlessCancelled(this.#place.turn);
   }
 
   /** Lets later changes go first while `work` is pending, then waits at the back of the queue. */

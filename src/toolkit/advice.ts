@@ -18,6 +18,9 @@ const FOR_OUR_TOOLS = {
     "A sub-agent knows none of this. Hand it the roots, the exact path, its content_hash, the last backup_id and the profile.",
 };
 
+export const REVIEW_ADVICE =
+  "The user can see your changes in a browser, and take any of them back, by running: fencefs review";
+
 const FOR_REFERENCE_TOOLS = [
   "Read with read_text_file. Prefer edit_file to write_file: it returns a diff, and dryRun previews it.",
   "An error means that nothing changed, and its hint is the next step.",
@@ -49,6 +52,7 @@ export const GUIDES: Readonly<Record<string, readonly string[]>> = {
   undo: [
     "Each change is one step. backup with action undo_last takes it back, and redo repeats it.",
     "Before a larger job use checkpoint: changes then shows all since, and rollback undoes it.",
+    REVIEW_ADVICE,
     "Only a permanent delete of a file has no undo.",
   ],
   errors: [

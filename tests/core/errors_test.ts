@@ -15,11 +15,12 @@ async function failingCall(t, fail) {
   const { git } = new Rpc(port2).remote;
   await using core = openCore({ roots: [t.root], store: t.store, settings: { readonly: true } }, { git });
   const lines = [];
-  Deno.stderr.write = (bytes) => (lines.push(new TextDecoder().decode(bytes)), Promise.resolve(bytes.length));
+  const realError = console.error;
+  console.error = (line) => lines.push(line);
   try {
     return { ...await core.call("git", { action: "status" }), lines };
   } finally {
-    delete Deno.stderr.write;
+    console.error = realError;
     port1.close();
   }
 }

@@ -4,7 +4,7 @@ import { inspect, RULES } from "./rules.ts";
 
 const project = new URL("../../", import.meta.url);
 const files = fs.readdirSync(new URL("src", project), { recursive: true })
-  .filter((name) => name.endsWith(".ts")).map((name) => `src/${name.replaceAll("\\", "/")}`);
+  .filter((name) => /\.tsx?$/.test(name)).map((name) => `src/${name.replaceAll("\\", "/")}`);
 const breaches = inspect(
   Object.fromEntries(files.map((file) => [file, fs.readFileSync(new URL(file, project), "utf8")])),
 );

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 
 const LAYERS = [
   "cli",
+  "web",
   "mcp",
   "host",
   "fence",
@@ -25,11 +26,12 @@ const LAYERS = [
 const CORE = LAYERS.slice(LAYERS.indexOf("core"));
 const BROKER_IMPORTS = ["broker", "policy", "text", "threads", "base"];
 
+/** The two ends of the review page's loopback port. */
+const REVIEW_PORT = ["src/web/server.ts", "src/web/page/client.ts"];
 const OUTSIDE_WORLD =
   /^((node:)?(child_process|cluster|net|tls|dgram|dns|https?|http2)(\/|$)|Deno\.(Command|spawn|run|connect|listen|serve|startTls|resolveDns|createHttpClient|Quic)|(fetch|WebSocket|WebTransport|EventSource)$)/;
 /** Anything else in `Deno` counts as the file system, so that a new call is refused until someone has looked at it. */
-const HARMLESS_DENO =
-  /^Deno\.(errors|build|version|env|permissions|pid|uid|gid|inspect|memoryUsage|stderr|unrefTimer)$/;
+const HARMLESS_DENO = /^Deno\.(errors|build|version|env|permissions|pid|uid|gid|inspect|memoryUsage|unrefTimer)$/;
 const isFileSystem = (use) =>
   /^((node:)?fs(\/|$)|node:sqlite$)/.test(use) || /^Deno\b/.test(use) && !HARMLESS_DENO.test(use);
 const IMPURE = /^(Deno\b|process$|node:(fs|sqlite|os|process|worker_threads)\b)/;
@@ -84,7 +86,7 @@ function cycleThrough({ file }, modules) {
 /** Each rule gives what one module does against it. */
 export const RULES = {
   "every file is in a folder that has a place in the order": ({ file }) => unless(rank(file) >= 0, [layerOf(file)]),
-  "imports point down": (m) => targets(m, ({ target }) => target.endsWith(".ts") && rank(target) < rank(m.file)),
+  "imports point down": (m) => targets(m, ({ target }) => !target.endsWith(".json") && rank(target) < rank(m.file)),
   "no tool imports another": (m) =>
     unless(
       !toolOf(m.file),
@@ -96,7 +98,7 @@ export const RULES = {
   "only mcp/ imports the SDK": ({ file, uses }) =>
     unless(layerOf(file) === "mcp", uses.filter((use) => use.startsWith("@modelcontextprotocol/"))),
   "only broker/ runs programs or uses the network": ({ file, uses }) =>
-    unless(layerOf(file) === "broker", uses.filter((use) => OUTSIDE_WORLD.test(use))),
+    unless(layerOf(file) === "broker" || REVIEW_PORT.includes(file), uses.filter((use) => OUTSIDE_WORLD.test(use))),
   "in the core only disk/ touches the file system": ({ file, uses }) =>
     unless(layerOf(file) === "disk" || !CORE.includes(layerOf(file)), uses.filter(isFileSystem)),
   "only policy/ grants access": (m) =>

@@ -5,14 +5,11 @@ import { locateStore } from "../../fence/store_location.ts";
 import type { Questions } from "../../history/mod.ts";
 import type { CallReply } from "../../threads/core_messages.ts";
 import type { BackupArgs } from "../../tools/backup/mod.ts";
-import type { Invocation } from "../invocation.ts";
+import { adaptForPeople, type Invocation } from "../invocation.ts";
 import { harmlessJson, harmlessLine, paint } from "../terminal.ts";
 import { type Call, describeFailure, type Failure, failureOf, inTerminalSession } from "../terminal_session.ts";
 import { commandSpeller, hintFor, type Speller } from "./advice.ts";
 import type { Page } from "./views.ts";
-
-/** The usual limit on a result protects a model's context, which a terminal does not need. */
-const RESPONSE_SIZE = 32 * 1024 ** 2;
 
 export interface HistoryClient {
   ask<Name extends keyof Questions>(
@@ -44,9 +41,7 @@ export async function runCommand(
   work: (session: HistoryClient) => Promise<Output>,
 ): Promise<number> {
   const { settings, json } = invocation;
-  // The server's flags may be pasted in whole. Those that shape an agent's catalog must not take `backup` away.
-  Object.assign(settings, { profile: "ultra", disabledTools: [], output: "both", compact: false });
-  Object.assign(settings, { maxResponseSize: RESPONSE_SIZE, maxListItems: Number.MAX_SAFE_INTEGER });
+  adaptForPeople(settings);
   if (access === "read") settings.readonly = true;
   const store = locateStore(settings, currentMachine()).path;
   const storeLine = `Store: ${store}`;

@@ -12,7 +12,7 @@ import { startingFolder } from "../../fence/starting_folder.ts";
 import { isInside } from "../../policy/paths.ts";
 import { toAbsolute } from "../../policy/spelling.ts";
 
-const OLD_FILES = 3;
+export const OLD_FILES = 3;
 
 /**
  * Makes the folder and its log if need be, and gives the folder's real path.
@@ -82,6 +82,6 @@ function openLock(folder: string): Deno.FsFile {
   return Deno.openSync(join(folder, "operations.lock"), { write: true, create: true, mode: 0o600 });
 }
 
-function logFile(folder: string, age = 0): string {
+export function logFile(folder: string, age = 0): string {
   return join(folder, age === 0 ? "operations.jsonl" : `operations.${age}.jsonl`);
 }

@@ -1,0 +1,6 @@
+/// <reference lib="dom" />
+// The page's entry.
+import { render } from "preact";
+import { App } from "./app.tsx";
+
+render(<App />, document.body);
