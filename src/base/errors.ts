@@ -76,8 +76,8 @@ export function cancelled(): ToolError {
 }
 
 /** Whether the whole call must stop, even where it would note one file's failure and go on to the next. */
-export function stopsTheCall({ code }: ToolError): boolean {
-  return code === "TIMEOUT" || code === "CANCELLED";
+export function stopsTheCall({ code, details }: ToolError): boolean {
+  return code === "TIMEOUT" || code === "CANCELLED" || (code === "IO" && details.retryable === true);
 }
 
 export function messageOf(error: unknown): string {

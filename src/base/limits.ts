@@ -34,6 +34,10 @@ const CALLS = {
   message: limit(100 * MB, "bytes", "A message from the client", "TOO_LARGE"),
   // A message thousands of levels deep can be posted to a Worker but not received, and then the port stops.
   argumentDepth: limit(100, "levels", "Nesting in a call's arguments", "VALIDATION"),
+  callsAtOnce: limit(16, "calls", "Calls at once to each tool that only reads, and to all the others", "They wait"),
+  unreadOutput: limit(MB, "bytes", "Output that the client has not read", "Calls wait, and then input pauses"),
+  waitingRequests: limit(128 * MB, "bytes", "Requests that have no answer yet", "Input pauses"),
+  unreadLog: limit(64 * KB, "bytes", "A thread's log lines that stderr has not taken", "Lines are dropped and counted"),
   result: limit(40 * KB, "bytes", "Each form of a result (`--max-response-size`)", "It is cut, and says how to go on"),
   searchPage: limit(200, "matches", "A page of a search (`--max-search-results`)", "The rest is on the next page"),
   listPage: limit(500, "entries", "A page of a listing (`--max-list-items`)", "The rest is on the next page"),

@@ -36,6 +36,8 @@ export interface Root {
   /** With every link resolved. Equals `given` while the root is missing. */
   real: string;
   access: RootAccess;
+  /** The device that the root was last usable on. */
+  device?: number;
   /** Why the root cannot be used now, such as "does not exist". */
   problem?: string;
 }

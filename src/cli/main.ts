@@ -1,6 +1,6 @@
 import { fstatSync, statSync } from "node:fs";
 import { StartError } from "../base/errors.ts";
-import { log } from "../base/log.ts";
+import { flushLog, log } from "../base/log.ts";
 import { VERSION } from "../base/version.ts";
 import { writeAll } from "../base/write_all.ts";
 import { currentMachine } from "../fence/machine.ts";
@@ -36,6 +36,8 @@ export async function main(args: readonly string[]): Promise<number> {
     if (!(error instanceof StartError)) throw error;
     log("error", error.message);
     return 2;
+  } finally {
+    await flushLog();
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Node, Parser } from "web-tree-sitter";
 import { ToolError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { log } from "../base/log.ts";
 import { clipChars } from "../text/clip.ts";
 import { countableByLf } from "../text/line_endings.ts";
 import type { BrokerService, Grammar } from "../threads/broker_messages.ts";
@@ -102,7 +103,7 @@ async function loadParser(grammar: Grammar, broker: GrammarSource): Promise<Pars
     broker.parserCode(grammar),
   ]);
   // Standard output carries the protocol.
-  await (runtime ??= Parser.init({ wasmBinary, print: console.error }));
+  await (runtime ??= Parser.init({ wasmBinary, print: (text: string) => log("warn", text) }));
   return new Parser().setLanguage(await Language.load(code));
 }
 

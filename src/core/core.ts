@@ -1,4 +1,5 @@
 import { bestEffort } from "../base/log.ts";
+import { isShutOut } from "../disk/root_state.ts";
 import { Journal } from "../journal/journal.ts";
 import { Policy } from "../policy/policy.ts";
 import type { BrokerService } from "../threads/broker_messages.ts";
@@ -26,6 +27,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
   const journal = new Journal(setup, policy, notingLinks(broker));
   const recovered = waitAtMost(RECOVERY_WAIT_MS, journal.recoverAtStart());
   const dispatcher = new Dispatcher(journal, host, recovered);
+  const landlocked = setup.fences.landlock ? setup.roots.filter((root) => !root.problem && !isShutOut(root)) : [];
   const running = new Map<number, AbortController>();
 
   async function call(request: CallRequest): Promise<CoreReply> {
@@ -41,7 +43,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       await recovered;
       return { content: [], answer: await answer(question, { policy, journal, job }) };
     } catch (failure) {
-      return errorReply(failure, setup.settings);
+      return { ...errorReply(failure, setup.settings), ...landlocked.some(isShutOut) && { shutOut: true } };
     } finally {
       running.delete(id);
       await collectGarbageAfter(performance.now() - start);

@@ -3,6 +3,7 @@ import { watchForLinks } from "../disk/symlink_race.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { changedPaths } from "../journal/steps/steps.ts";
+import { Policy } from "../policy/policy.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval, CallRequest, CoreReply, HostService } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
@@ -68,6 +69,7 @@ export class Dispatcher {
     const call: ChangingCall = { tool, request, args, job, ask, plans };
     const result = await tool.call(args, {
       ...this.#shared,
+      policy: request.roots ? new Policy({ ...journal.setup, roots: request.roots }, this.host) : policy,
       job,
       change: (planner, options) => this.#track(runChange(journal, call, planner, options)),
       changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),

@@ -1,5 +1,6 @@
 import type { Place, Queue } from "../base/queue.ts";
 import type { Job } from "../threads/job.ts";
+import { reportWhileWaiting } from "../threads/waiting.ts";
 
 /** One call's place among its client's changes. */
 export class Turn implements Disposable {
@@ -12,7 +13,7 @@ export class Turn implements Disposable {
 
   /** Resolves when the earlier changes are done. Rejects as soon as the call is cancelled. */
   wait(): Promise<void> {
-    return this.job.unlessCancelled(this.#place.turn);
+    return reportWhileWaiting(this.job.unlessCancelled(this.#place.turn), (progress) => this.job.report(progress));
   }
 
   /** Lets later changes go first while `work` is pending, then waits at the back of the queue. */

@@ -37,6 +37,12 @@ export function isDiskFull(error: unknown): boolean {
   return /no space|not enough space|disk is full|quota|disk I\/O error/i.test(messageOf(error));
 }
 
+/** The process or the system has no file descriptor left. Windows calls that error 4. */
+export function isOutOfDescriptors(error: unknown): boolean {
+  const numbers = Deno.build.os === "windows" ? [4] : [23, 24];
+  return ["EMFILE", "ENFILE"].includes(errnoOf(error) ?? "") || numbers.includes(osNumberOf(error));
+}
+
 /** Runs a look at the disk, and gives undefined if the path is not there. */
 export function unlessAbsent<T>(look: () => T): T | undefined {
   try {
@@ -65,6 +71,10 @@ export function toToolError(error: unknown): ToolError {
   if (!isSystemFailure(error)) {
     logBug(error);
     return coded("INTERNAL", "This is a bug in fencefs. Tell the user: the server's log has the details to report.");
+  }
+  if (isOutOfDescriptors(error)) {
+    const hint = "Send the call again, with fewer calls at once.";
+    return new ToolError("IO", "The server has too many files open.", hint, { retryable: true }, { cause: error });
   }
   if (isHeld(error)) return coded("LOCKED", "Another program holds the file. Close it there, then retry.");
   if (isAbsence(error)) return coded("NOT_FOUND", "The path vanished meanwhile. List its folder again.");

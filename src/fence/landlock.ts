@@ -45,14 +45,13 @@ export function landlockAbi(): number {
 
 /**
  * Confines this thread for good, or throws and leaves it unconfined.
- * @returns A function that closes the rules' descriptors. While they are open, a folder that is deleted and made
- * again cannot get its old inode number, so the change is noticed.
+ * No descriptor stays open, so the rules do not keep a disk from being unmounted. The kernel holds each folder's inode,
+ * so a folder that is deleted and made again gets a new number, and the change is noticed.
  */
-export function restrictThread(rules: LandlockRules): () => void {
+export function restrictThread(rules: LandlockRules): void {
   const { syscall, prctl, open, access, close } = libc();
   const handled = ABI_2_RIGHTS | (landlockAbi() >= 3 ? TRUNCATE : 0n);
   const folders: number[] = [];
-  const release = (): void => folders.splice(0).forEach((folder) => close(folder));
 
   // One buffer serves both kernel structures: 8 bytes of rights, then a descriptor.
   const struct = new DataView(new ArrayBuffer(12));
@@ -73,11 +72,8 @@ export function restrictThread(rules: LandlockRules): () => void {
     for (const path of rules.write) allow(path, handled & ~(EXECUTE | MAKE_DEVICE));
     checked(prctl(PR_SET_NO_NEW_PRIVS, 1n, 0n, 0n, 0n), "give up new privileges");
     checked(syscall(RESTRICT_SELF, ruleset, 0n, 0n, 0n), "apply the rules");
-    return release;
-  } catch (error) {
-    release();
-    throw error;
   } finally {
+    for (const folder of folders) close(folder);
     close(Number(ruleset));
   }
 }

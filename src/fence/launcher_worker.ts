@@ -6,17 +6,15 @@ import { startCoreWorker } from "./core_worker.ts";
 import { restrictThread } from "./landlock.ts";
 
 let core: Worker | undefined;
-let releaseRules: (() => void) | undefined;
 
 const launcher: Launcher = {
   runCore: (launch, hostPort, brokerPort) =>
     new Promise((onDeath) => {
-      releaseRules = launch.landlock && restrictThread(launch.landlock);
+      if (launch.landlock) restrictThread(launch.landlock);
       core = startCoreWorker(launch, [hostPort, brokerPort], onDeath);
     }),
   stopCore() {
     core?.terminate();
-    releaseRules?.();
     return Promise.resolve();
   },
 };

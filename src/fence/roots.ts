@@ -5,6 +5,7 @@ import { isGranted } from "../base/permissions.ts";
 import type { RootAccess, RootRequest } from "../base/settings.ts";
 import { isInside } from "../policy/paths.ts";
 import { toAbsolute } from "../policy/spelling.ts";
+import { RootDisks } from "./disks.ts";
 import { startingFolder } from "./starting_folder.ts";
 
 const STRICTNESS: Record<RootAccess, number> = { write: 0, ask: 1, read: 2 };
@@ -20,6 +21,7 @@ export class RootFinder {
   readonly #base = startingFolder();
   /** Where each root really was, or would have been, when it was first named. */
   readonly #firstPlaces = new Map<string, string>();
+  readonly #disks = new RootDisks();
   #latest?: { requests: RootRequest[]; all: FoundRoot[]; found: FoundRoot[] };
 
   constructor(machine: Machine) {
@@ -54,7 +56,9 @@ export class RootFinder {
       const real = Deno.realPathSync(given);
       if (real !== given) requireReadFlag(real);
       const folderId = folderIdOf(real);
-      return folderId ? { given, real, access, folderId } : { given, real, access, problem: "is not a folder" };
+      if (!folderId) return { given, real, access, problem: "is not a folder" };
+      const disk = this.#disks.check(real);
+      return disk.problem ? { given, real, access, ...disk } : { given, real, access, folderId, ...disk };
     } catch (error) {
       const missing = error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
       return {
@@ -106,4 +110,9 @@ export function expectedPlace(path: string): string {
   } catch {
     return join(expectedPlace(dirname(path)), basename(path));
   }
+}
+
+/** Compares roots, or other plain data. */
+export function isSame<T>(a: T, b: T): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

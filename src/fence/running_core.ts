@@ -28,6 +28,8 @@ export interface RunningCore {
   stop(): Promise<void>;
 }
 
+let lastCoreId = 0;
+
 /** A core in a Worker. If the main thread is its parent, it gets that thread's Landlock rules and not `launch`'s. */
 export function runInWorker(
   launch: Launch,
@@ -35,6 +37,7 @@ export function runInWorker(
   broker: BrokerControl,
   parent: "main" | "broker",
 ): RunningCore {
+  const coreId = ++lastCoreId;
   const toHost = new MessageChannel();
   const toBroker = new MessageChannel();
   const compute = computeWorkers();
@@ -44,9 +47,9 @@ export function runInWorker(
     rpc.abandon(new Error(messageOf(reason)));
   };
 
-  broker.serveCore(launch.setup, toBroker.port1).catch(onDeath);
+  broker.serveCore(coreId, launch.setup, toBroker.port1).catch(onDeath);
   const worker = parent === "main" ? startCoreWorker(launch, [toHost.port2, toBroker.port2], onDeath) : undefined;
-  if (!worker) broker.runCore(launch, toHost.port2, toBroker.port2).then(onDeath, onDeath);
+  if (!worker) broker.runCore(coreId, launch, toHost.port2, toBroker.port2).then(onDeath, onDeath);
 
   const core: RunningCore = {
     service: rpc.remote,
@@ -54,9 +57,8 @@ export function runInWorker(
     async stop() {
       // Either may be dead already, and then there is nothing left to close.
       await rpc.remote.close().catch(() => {});
-      if (worker) worker.terminate();
-      else await broker.stopCore().catch(() => {});
-      await broker.stopPrograms().catch(() => {});
+      worker?.terminate();
+      await broker.releaseCore(coreId).catch(() => {});
       compute.stopAll();
       toHost.port1.close();
       rpc.abandon(new Error("the core was stopped"));

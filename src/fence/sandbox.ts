@@ -1,6 +1,7 @@
 import { messageOf, StartError } from "../base/errors.ts";
 import type { Machine, Root } from "../base/machine.ts";
 import { prepareStore } from "../broker/files/store_folder.ts";
+import { isShutOut } from "../disk/root_state.ts";
 import type { HostService, StoreLocation } from "../threads/core_messages.ts";
 import { type Abilities, findAbilities, revokeSparePermissions } from "./abilities.ts";
 import { restrictThread } from "./landlock.ts";
@@ -43,13 +44,15 @@ export class Sandbox {
     if (!settings.embedded) revokeSparePermissions(abilities);
   }
 
-  /** Starts a core inside fences made for its roots. Stop the one before it first. */
+  /** Starts a core inside fences made for its roots. */
   startCore(setup: UnfencedSetup, host: HostService): RunningCore | Promise<RunningCore> {
     const roots = setup.roots.map((root) => ({ ...root, problem: this.#problemOf(root, setup) }));
     const launch = planLaunch({ ...setup, roots }, this.#abilities);
     if (!this.#broker) return runOnMainThread(launch, host);
     const rulesNeeded = launch.landlock && placesOf(setup);
-    return runInWorker(launch, host, this.#broker.control, rulesNeeded === this.#confinedTo ? "main" : "broker");
+    const isRemounted = launch.landlock && setup.roots.some((root) => !root.problem && isShutOut(root));
+    const parent = rulesNeeded === this.#confinedTo && !isRemounted ? "main" : "broker";
+    return runInWorker(launch, host, this.#broker.control, parent);
   }
 
   async prepareStore(path: string): Promise<StoreLocation> {

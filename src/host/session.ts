@@ -1,9 +1,13 @@
+import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { Queue } from "../base/queue.ts";
 import type { Settings } from "../base/settings.ts";
 import { Fence } from "../fence/fence.ts";
 import type { Approval, CallReply, HistoryQuestion, ListedTool, Progress } from "../threads/core_messages.ts";
+import { reportWhileWaiting } from "../threads/waiting.ts";
+import { increasing } from "./progress.ts";
 import { Roots } from "./roots.ts";
+import { Slots } from "./slots.ts";
 
 /** The client's end of one call. */
 export interface Caller {
@@ -20,7 +24,15 @@ export interface Caller {
 /** One client's fenced core. It needs nothing of the SDK, so the core can boot while the SDK loads. */
 export class Session {
   readonly roots: Roots;
+  /** No call starts until it resolves. Whoever has the connection sets it. */
+  outputDrained: () => Promise<void> = () => Promise.resolve();
   readonly #fence: Fence;
+  /** One line for all that may change something, to keep their order. */
+  readonly #changeSlots = new Slots(LIMITS.callsAtOnce.value);
+  /** A line for each tool, so that slow searches do not hold up reads. */
+  readonly #readSlots = new Map<string, Slots>();
+  /** The calls that have not been answered, waiting or not. */
+  readonly #calls = new Set<Promise<unknown>>();
   readonly #callers = new Map<number, Caller>();
   /** Keeps a call from overtaking one that still waits for an earlier answer about the roots. */
   readonly #arrivals = new Queue();
@@ -36,13 +48,45 @@ export class Session {
   }
 
   /** With `question`, the history service answers in place of the tool. */
-  async call(
+  call(tool: string, args: Record<string, unknown>, caller: Caller, question?: HistoryQuestion): Promise<CallReply> {
+    const reply = this.#inTurn(tool, caller, (admitted) => this.#run(tool, args, admitted, question))
+      .finally(() => this.#calls.delete(reply));
+    this.#calls.add(reply);
+    return reply;
+  }
+
+  async #inTurn(tool: string, caller: Caller, run: (caller: Caller) => Promise<CallReply>): Promise<CallReply> {
+    const progress = caller.progress && increasing(caller.progress);
+    await this.#arrivals.run(() => this.roots.settled());
+    await this.#fence.toolsKnown;
+    const slots = this.#slotsFor(tool);
+    const free = await reportWhileWaiting(slots.take(caller.signal), progress);
+    const approve = (message: string): Promise<Approval> => {
+      // A person may take hours, and later calls must not wait for that.
+      free();
+      return caller.approve(message);
+    };
+    try {
+      await this.outputDrained();
+      return await run({ ...caller, approve, progress });
+    } finally {
+      free();
+    }
+  }
+
+  #slotsFor(tool: string): Slots {
+    if (!this.#fence.onlyReads(tool)) return this.#changeSlots;
+    const slots = this.#readSlots.get(tool) ?? new Slots(LIMITS.callsAtOnce.value);
+    this.#readSlots.set(tool, slots);
+    return slots;
+  }
+
+  async #run(
     tool: string,
     args: Record<string, unknown>,
     caller: Caller,
     question?: HistoryQuestion,
   ): Promise<CallReply> {
-    await this.#arrivals.run(() => this.roots.settled());
     caller.signal.throwIfAborted();
     const id = ++this.#lastCallId;
     const start = performance.now();
@@ -74,8 +118,10 @@ export class Session {
     return this.#fence.interrupt();
   }
 
-  close(): Promise<void> {
+  /** Lets the calls that were already made finish, then ends every thread. */
+  async close(): Promise<void> {
+    if (this.#fence.isUp) await Promise.allSettled(this.#calls);
     this.roots.close();
-    return this.#fence.close();
+    await this.#fence.close();
   }
 }

@@ -64,6 +64,7 @@ export async function commit<Notes>(journal: Journal, request: ChangeRequest<Not
     if (list.steps.length === 0 && !reverses) return outcome;
     journal.requireSettled(store, list.steps);
     const reach = { paths: list.steps.flatMap(changedPaths), destructive: list.steps.some(isDestructive) };
+    guards.requireDisks(reach.paths, setup);
     if (!approved && guards.needsApproval(reach, policy, setup.settings)) return { ...outcome, mustAsk: true };
     const run = (): Promise<number> => apply(journal, store, plan, request, token);
     return { ...outcome, id: await (isReversal(plan) ? withReserve(journal.paths, run) : run()) };

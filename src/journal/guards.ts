@@ -1,5 +1,8 @@
 // The checks between planning a change and applying it.
 import { ToolError } from "../base/errors.ts";
+import { isOnItsDisk } from "../disk/root_state.ts";
+import { isInside } from "../policy/paths.ts";
+import { rootUnavailable } from "../policy/refusals.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Settings } from "../base/settings.ts";
 import { namedList } from "../base/wording.ts";
@@ -97,4 +100,10 @@ export function requireApproved(answer: Approval): void {
       "Ask the user to make the change, or to use a client that supports MCP elicitation.",
     );
   }
+}
+
+/** Refuses a change in a root whose disk has gone, which would land under the mount point. */
+export function requireDisks(paths: string[], { roots, machine }: CoreSetup): void {
+  const gone = roots.find((root) => paths.some((path) => isInside(root.real, path, machine)) && !isOnItsDisk(root));
+  if (gone) throw rootUnavailable({ ...gone, problem: gone.problem ?? "it or its disk has gone" });
 }

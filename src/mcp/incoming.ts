@@ -12,7 +12,7 @@ import { messageOf, ToolError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { replyOf } from "../fence/failures.ts";
-import type { Line, LongLine } from "./line_splitter.ts";
+import { edgesOf, type Line, type LongLine } from "./line_splitter.ts";
 
 const MEGABYTE = 1024 ** 2;
 
@@ -25,10 +25,10 @@ const decoder = new TextDecoder("utf-8", { fatal: true });
 
 type Fields = Record<string, unknown>;
 
-/** Neither is set for a line that needs no answer, such as a blank one. */
+/** Neither is set for a line that needs no answer, such as a blank one. A batch gets a refusal for each request. */
 export interface Incoming {
   message?: JSONRPCMessage;
-  refusal?: Fields;
+  refusals?: Fields[];
 }
 
 export function readIncoming(line: Line): Incoming {
@@ -40,14 +40,12 @@ export function readIncoming(line: Line): Incoming {
     value = JSON.parse(text);
   } catch (error) {
     return refuse(
-      null,
+      requestIdIn(edgesOf(line)),
       ErrorCode.ParseError,
       `The line is not JSON (${messageOf(error)}). Send one UTF-8 message per line.`,
     );
   }
-  if (Array.isArray(value)) {
-    return refuse(null, ErrorCode.InvalidRequest, "Batches are not supported. Send one message per line.");
-  }
+  if (Array.isArray(value)) return refuseBatch(value);
   const fields: Fields = Object(value);
   if (!("method" in fields) && ("result" in fields || "error" in fields)) {
     if (isJSONRPCResultResponse(value) || isJSONRPCErrorResponse(value)) return { message: value };
@@ -77,6 +75,21 @@ function dropNull(fields: Fields, name: string): void {
   if (fields[name] === null) delete fields[name];
 }
 
+function refuseBatch(members: unknown[]): Incoming {
+  const message = "Batches are not supported. Send one message per line.";
+  const ids = members.map(Object).filter((member) => "method" in member && "id" in member).map(({ id }) => id);
+  if (ids.length === 0) return refuse(null, ErrorCode.InvalidRequest, message);
+  log("warn", message);
+  return { refusals: ids.map((id) => errorResponse(id, ErrorCode.InvalidRequest, message)) };
+}
+
+/** The id of a line that cannot be parsed. A response's id is ours, and would name the wrong request. */
+function requestIdIn(line: LongLine): unknown {
+  const { id, method } = outerMembers(line);
+  const afterMembers = line.head.replace(LEADING_MEMBERS, "");
+  return method || /^\s*"(method|params)"/.test(afterMembers) ? id : null;
+}
+
 function refuseLongLine(line: LongLine): Incoming {
   const error = new ToolError(
     "TOO_LARGE",
@@ -85,9 +98,9 @@ function refuseLongLine(line: LongLine): Incoming {
   );
   const { id, method } = outerMembers(line);
   if (method !== "tools/call" || id === undefined) {
-    return refuse(method ? id : null, ErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
+    return refuse(requestIdIn(line), ErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
   }
-  return { refusal: { jsonrpc: "2.0", id, result: replyOf(error) } };
+  return { refusals: [{ jsonrpc: "2.0", id, result: replyOf(error) }] };
 }
 
 /** The top-level strings and numbers before and after `params`. An `id` inside the arguments cannot match. */
@@ -102,6 +115,10 @@ function outerMembers({ head, tail }: LongLine): Fields {
 
 function refuse(id: unknown, code: ErrorCode, message: string): Incoming {
   log("warn", message);
+  return { refusals: [errorResponse(id, code, message)] };
+}
+
+function errorResponse(id: unknown, code: ErrorCode, message: string): Fields {
   const usable = typeof id === "string" || typeof id === "number";
-  return { refusal: { jsonrpc: "2.0", id: usable ? id : null, error: { code, message } } };
+  return { jsonrpc: "2.0", id: usable ? id : null, error: { code, message } };
 }

@@ -12,6 +12,12 @@ export interface LongLine {
 
 export type Line = Uint8Array | LongLine;
 
+/** The two ends of a line, decoded leniently. */
+export function edgesOf(line: Uint8Array): LongLine {
+  const [head, tail] = [line.subarray(0, EDGE_BYTES), line.subarray(-EDGE_BYTES)];
+  return { head: Buffer.from(head).toString(), tail: Buffer.from(tail).toString(), size: line.length };
+}
+
 /** Cuts a stream into lines in linear time: each byte is scanned once, and a line's pieces are joined once. */
 export class LineSplitter {
   #pieces: Uint8Array[] = [];

@@ -29,6 +29,7 @@ export async function runServer(
     },
   });
   server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await session.listTools() }));
+  session.outputDrained = () => transport.drained();
   session.roots.askClient = () => clientRoots(server);
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => session.roots.refresh());
   server.oninitialized = (): void => session.roots.refresh();

@@ -4,12 +4,16 @@ import { ErrorCode, type JSONRPCMessage, type RequestId } from "@modelcontextpro
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
-import { Queue } from "../base/queue.ts";
-import { writeAll, type Writer } from "../base/write_all.ts";
+import type { Writer } from "../base/write_all.ts";
 import { readIncoming } from "./incoming.ts";
 import { type Line, LineSplitter } from "./line_splitter.ts";
+import { Output } from "./output.ts";
 
 const READ_BYTES = 256 * 1024;
+/** How much is still read while the output is backed up, so that cancellations and answers get through. */
+const READ_AHEAD_BYTES = 1024 ** 2;
+/** Roughly what a waiting call takes beyond its own text. */
+const REQUEST_OVERHEAD_BYTES = 8 * 1024;
 
 interface Reader {
   read(buffer: Uint8Array): Promise<number | null>;
@@ -23,14 +27,24 @@ export class LineTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
 
-  /** The requests that still need a response: the client's, and ours. */
-  readonly #incoming = new Set<RequestId>();
+  /** The client's requests that still need a response, each with its share of `#backlogBytes`. */
+  readonly #incoming = new Map<RequestId, number>();
+  /** Our requests that still need a response. */
   readonly #outgoing = new Set<RequestId>();
-  readonly #writes = new Queue();
+  readonly #output: Output;
+  #backlogBytes = 0;
+  #onSend?: () => void;
   #inputEnded = false;
   #closed = false;
 
-  constructor(private readonly input: Reader, private readonly output: Writer) {}
+  constructor(private readonly input: Reader, output: Writer) {
+    this.#output = new Output(output);
+  }
+
+  /** Resolves once the client has caught up with the output. */
+  drained(): Promise<void> {
+    return this.#output.drained();
+  }
 
   start(): Promise<void> {
     this.#readAll().catch((error) => log("error", `Reading from the client failed: ${messageOf(error)}`)).then(() => {
@@ -41,7 +55,10 @@ export class LineTransport implements Transport {
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    track(message, this.#outgoing, this.#incoming);
+    const isProgress = "method" in message && message.method === "notifications/progress";
+    if (isProgress && this.#output.isBackedUp) return Promise.resolve();
+    track(message, (id) => this.#outgoing.add(id), (id) => this.#outgoing.delete(id), (id) => this.#forget(id));
+    this.#onSend?.();
     const written = this.#write(message);
     if (this.#inputEnded) this.#closeWhenAnswered();
     return written;
@@ -58,28 +75,44 @@ export class LineTransport implements Transport {
   async #readAll(): Promise<void> {
     const splitter = new LineSplitter(LIMITS.message.value);
     const buffer = new Uint8Array(READ_BYTES);
+    let readAhead = 0;
     for (let count; (count = await this.input.read(buffer)) !== null && !this.#closed;) {
       for (const line of splitter.push(buffer.subarray(0, count))) this.#receive(line);
+      readAhead = this.#output.isBackedUp ? readAhead + count : 0;
+      if (readAhead > READ_AHEAD_BYTES) await this.#output.drained();
+      // Never while we wait for an answer, which may be behind more requests.
+      while (this.#backlogBytes > LIMITS.waitingRequests.value && this.#outgoing.size === 0) {
+        await new Promise<void>((resolve) => this.#onSend = resolve);
+      }
     }
     this.#receive(splitter.take());
   }
 
   #receive(line: Line): void {
     if (this.#closed) return;
-    const { message, refusal } = readIncoming(line);
-    if (refusal) this.#write(refusal);
-    if (message) this.#deliver(message);
+    const { message, refusals = [] } = readIncoming(line);
+    for (const refusal of refusals) this.#write(refusal);
+    if (message) this.#deliver(message, line instanceof Uint8Array ? line.length : 0);
   }
 
-  #deliver(message: JSONRPCMessage): void {
-    track(message, this.#incoming, this.#outgoing);
+  #deliver(message: JSONRPCMessage, size = 0): void {
+    track(message, (id) => this.#remember(id, size), (id) => this.#forget(id), (id) => this.#outgoing.delete(id));
     this.onmessage?.(message);
   }
 
-  /** Asynchronous, so that a client that is slow to read never stops us from reading. */
+  #remember(id: RequestId, size: number): void {
+    this.#forget(id);
+    this.#incoming.set(id, size + REQUEST_OVERHEAD_BYTES);
+    this.#backlogBytes += size + REQUEST_OVERHEAD_BYTES;
+  }
+
+  #forget(id: RequestId): void {
+    this.#backlogBytes -= this.#incoming.get(id) ?? 0;
+    this.#incoming.delete(id);
+  }
+
   #write(message: object): Promise<void> {
-    const line = `${JSON.stringify(message)}\n`;
-    return this.#writes.run(() => writeAll(this.output, line)).catch(() => this.close());
+    return this.#output.write(`${JSON.stringify(message)}\n`).catch(() => this.close());
   }
 
   #closeWhenAnswered(): void {
@@ -87,13 +120,15 @@ export class LineTransport implements Transport {
     for (const id of this.#outgoing) {
       this.#deliver({ jsonrpc: "2.0", id, error: { code: ErrorCode.ConnectionClosed, message: "stdin is closed" } });
     }
-    if (this.#incoming.size === 0) this.#writes.run(() => this.close());
+    if (this.#incoming.size === 0) this.#output.flushed().then(() => this.close());
   }
 }
 
-/** Updates the open requests of the side that sent `message`, and of the side that gets it. */
-function track(message: JSONRPCMessage, senders: Set<RequestId>, receivers: Set<RequestId>): void {
-  if (!("method" in message)) receivers.delete(message.id as RequestId);
-  else if ("id" in message) senders.add(message.id);
-  else if (message.method === "notifications/cancelled") senders.delete(message.params?.requestId as RequestId);
+type OnId = (id: RequestId) => void;
+
+/** Reports which request `message` opens, cancels or answers, if any. */
+function track(message: JSONRPCMessage, opens: OnId, cancels: OnId, answers: OnId): void {
+  if (!("method" in message)) answers(message.id as RequestId);
+  else if ("id" in message) opens(message.id);
+  else if (message.method === "notifications/cancelled") cancels(message.params?.requestId as RequestId);
 }

@@ -40,6 +40,8 @@ export interface CallRequest {
   question?: HistoryQuestion;
   /** The name that the client gave. */
   client?: string;
+  /** Replaces the core's roots for this call, while a core for new roots is starting. It only ever narrows them. */
+  roots?: Root[];
 }
 
 /** A method of the history service and its argument. `Questions` in history/mod.ts has the types. */
@@ -81,7 +83,11 @@ export interface CallFacts {
 }
 
 /** `facts` come only with --log-dir, and never go to the client. */
-export type CoreReply = CallReply & { facts?: CallFacts };
+export type CoreReply = CallReply & {
+  facts?: CallFacts;
+  /** The call failed, and Landlock no longer lets this core into one of its roots. */
+  shutOut?: true;
+};
 
 export interface ProbeRequest {
   /** A readable file outside the roots and the store. */

@@ -22,11 +22,13 @@ export interface Launcher {
 }
 
 /** Served to the main thread only, never on a core's port. */
-export interface BrokerControl extends Launcher {
-  /** Answers a new core on `port`, and stops answering the one before. */
-  serveCore(setup: CoreSetup, port: MessagePort): Promise<void>;
+export interface BrokerControl {
+  /** Answers a new core on `port`. */
+  serveCore(coreId: number, setup: CoreSetup, port: MessagePort): Promise<void>;
+  /** Starts a launcher, and passes the rest on to its `runCore`. */
+  runCore(coreId: number, ...launch: Parameters<Launcher["runCore"]>): Promise<string>;
   /** Makes the store's folder again, which the main thread's Landlock rules forbid. */
   prepareStore(path: string): Promise<StoreLocation>;
-  /** Kills the programs that are still running for a core that has ended. */
-  stopPrograms(): Promise<void>;
+  /** Stops answering a core and ends its launcher. After the last core, kills the programs that are still running. */
+  releaseCore(coreId: number): Promise<void>;
 }

@@ -15,12 +15,11 @@ async function failingCall(t, fail) {
   const { git } = new Rpc(port2).remote;
   await using core = openCore({ roots: [t.root], store: t.store, settings: { readonly: true } }, { git });
   const lines = [];
-  const realError = console.error;
-  console.error = (line) => lines.push(line);
+  Deno.stderr.write = (bytes) => (lines.push(new TextDecoder().decode(bytes)), Promise.resolve(bytes.length));
   try {
     return { ...await core.call("git", { action: "status" }), lines };
   } finally {
-    console.error = realError;
+    delete Deno.stderr.write;
     port1.close();
   }
 }

@@ -83,3 +83,24 @@ scenario("calls go on without roots that are late, which apply when they come", 
   await client.ping();
   assert.deepEqual(await reachable(t), ["own", "next"]);
 });
+
+scenario("a change of roots holds up no call to a root that stays", options, async (t) => {
+  let folders = ["own", "my client"];
+  const { client } = await t.start({ roots: [], listRoots: () => answer(...folders.map(t.at)) });
+  await t.ok("write_file", { path: "log", content: "0" });
+  folders = ["own", "next"];
+  await client.sendRootsListChanged();
+  const order = [];
+  const call = (name, tool, args) => t.call(tool, args).finally(() => order.push(name));
+  const [added, removed, kept] = await Promise.all([
+    call("added", "read_file", { path: t.at("next/f") }),
+    call("removed", "read_file", { path: t.at("my client/f") }),
+    call("kept", "read_file", { path: "f" }),
+    call("change", "write_file", { path: "log", content: "1", mode: "append" }),
+    call("change", "copy_file", { source_path: "log", dest_path: t.at("next/log") }),
+    call("change", "write_file", { path: "log", content: "2", mode: "append" }),
+  ]);
+  assert.deepEqual([added.data.content, removed.error.code, kept.data.content], ["next", "NOT_ALLOWED", "own"]);
+  assert.ok(order.indexOf("kept") < order.indexOf("added"), `${order}`);
+  assert.deepEqual([t.read("next/log"), t.read("own/log")], ["01", "012"]);
+});

@@ -24,7 +24,7 @@ Deno.test("a long line is answered under its own id, never one from its argument
   const params = { id: 666, text: `${"x".repeat(5000)}","id":667}`, inner: { a: 1, id: 668 } };
   const refusal = (message) => {
     const [line] = new LineSplitter(3000).push(Buffer.from(`${JSON.stringify(message)}\r\n`));
-    return readIncoming(line).refusal;
+    return readIncoming(line).refusals[0];
   };
   assert.equal(refusal({ jsonrpc: "2.0", id: 7, method: "tools/call", params }).id, 7);
   assert.equal(refusal({ method: "tools/call", params, id: 'a"b', jsonrpc: "2.0" }).id, 'a"b');

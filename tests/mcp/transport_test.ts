@@ -13,7 +13,10 @@ scenario("each kind of bad line gets an answer, and the connection lives", optio
   for (
     const [line, id, code] of [
       ["{not json", null, -32700],
-      ['{"jsonrpc":"2.0","id":1,"method":"caf\xe9"}', null, -32700],
+      ['{"jsonrpc":"2.0","id":1,"method":"caf\xe9"}', 1, -32700],
+      ['{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{"name":', 9, -32700],
+      ['{"jsonrpc":"2.0","id":9,"result":{', null, -32700],
+      ['[{"jsonrpc":"2.0","id":10,"method":"ping"}]', 10, -32600],
       ["null", null, -32600],
       ["[]", null, -32600],
       ['{"id":5,"hello":1}', 5, -32600],

@@ -31,7 +31,8 @@ const REVIEW_PORT = ["src/web/server.ts", "src/web/page/client.ts"];
 const OUTSIDE_WORLD =
   /^((node:)?(child_process|cluster|net|tls|dgram|dns|https?|http2)(\/|$)|Deno\.(Command|spawn|run|connect|listen|serve|startTls|resolveDns|createHttpClient|Quic)|(fetch|WebSocket|WebTransport|EventSource)$)/;
 /** Anything else in `Deno` counts as the file system, so that a new call is refused until someone has looked at it. */
-const HARMLESS_DENO = /^Deno\.(errors|build|version|env|permissions|pid|uid|gid|inspect|memoryUsage|unrefTimer)$/;
+const HARMLESS_DENO =
+  /^Deno\.(errors|build|version|env|permissions|pid|uid|gid|inspect|memoryUsage|stderr|unrefTimer)$/;
 const isFileSystem = (use) =>
   /^((node:)?fs(\/|$)|node:sqlite$)/.test(use) || /^Deno\b/.test(use) && !HARMLESS_DENO.test(use);
 const IMPURE = /^(Deno\b|process$|node:(fs|sqlite|os|process|worker_threads)\b)/;

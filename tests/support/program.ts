@@ -20,10 +20,10 @@ export const NO_TERMINAL = Deno.build.os !== "linux" || spawnSync("script", ["--
 
 /** A server on a scene's root, spoken to line by line. */
 export class Wire {
-  constructor(scene, flags = []) {
+  constructor(scene, flags = [], { stderr = "ignore" } = {}) {
     const [program, ...words] = serverCommand();
     this.child = spawn(program, [...words, `--backup-dir=${scene.store}`, ...flags, scene.root], {
-      stdio: ["pipe", "pipe", "ignore"],
+      stdio: ["pipe", "pipe", stderr],
     });
     this.exitCode = once(this.child, "exit").then(([code]) => code);
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();

@@ -2,7 +2,7 @@
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { latin1Pieces } from "../../disk/bulk_reading.ts";
-import { errnoOf, isAbsence } from "../../disk/failure.ts";
+import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import type { WalkEntry } from "../walk/entry.ts";
@@ -109,6 +109,6 @@ export class Candidates {
 export function isUnreadable(error: unknown): boolean {
   const code = error instanceof ToolError ? error.code : undefined;
   if (isAbsence(error) || code === "NOT_FOUND" || code === "NOT_A_FILE") return false;
-  if (errnoOf(error) === undefined) throw error;
+  if (errnoOf(error) === undefined || isOutOfDescriptors(error)) throw error;
   return true;
 }

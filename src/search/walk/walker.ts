@@ -2,6 +2,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { isOutOfDescriptors } from "../../disk/failure.ts";
 import { list, readBytes, stat } from "../../disk/reading.ts";
 import { pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -72,7 +73,7 @@ export class Walker {
    * a caller can try a cheaper test first. `leavesOut` drops an entry and all that is in it.
    */
   async *batches(top: AllowedPath, leavesOut?: (entry: WalkEntry) => boolean): AsyncGenerator<WalkEntry[]> {
-    const first = await this.#attempt(top, () => this.top(top));
+    const first = await this.#attempt(top, () => this.top(top), { isTop: true });
     const open = typeof first === "string" ? [] : [first.values()];
     let batch: WalkEntry[] = [];
     for (let size = BATCH.first; open.length > 0;) {
@@ -145,13 +146,18 @@ export class Walker {
     return isIgnored ? undefined : path;
   }
 
-  async #attempt(folder: AllowedPath, read: () => Promise<WalkEntry[]>): Promise<WalkEntry[] | Unlisted> {
+  /** A folder that cannot be read is skipped, unless it is the top: an empty result would pass for "no match". */
+  async #attempt(
+    folder: AllowedPath,
+    read: () => Promise<WalkEntry[]>,
+    { isTop = false } = {},
+  ): Promise<WalkEntry[] | Unlisted> {
     if (!this.policy.permits(folder, "read")) return this.#skip(folder, "protected");
     if (this.isOutOfTime) return this.#skip(folder, "out of time");
     try {
       return await read();
     } catch (error) {
-      if (error instanceof ToolError) throw error;
+      if (isTop || error instanceof ToolError || isOutOfDescriptors(error)) throw error;
       return this.#skip(folder, "unreadable");
     }
   }
@@ -194,7 +200,8 @@ export class Walker {
         if (!this.policy.permits(path, "read") || stat(path)?.kind !== (isFolder ? "dir" : "file")) return undefined;
       }
       return readBytes(path, 0, LIMITS.ignoreFile.value);
-    } catch {
+    } catch (error) {
+      if (isOutOfDescriptors(error)) throw error;
       return undefined;
     }
   }
