@@ -73,7 +73,7 @@ scenario("the browser is given an address that works once, and the fences are up
   fs.mkdirSync(`${t.base}/bin`);
   fs.writeFileSync(`${t.base}/bin/xdg-open`, `#!/bin/sh\nprintf %s "$1" > ${t.base}/opened\n`, { mode: 0o755 });
   fs.writeFileSync(t.at("xdg-open"), `#!/bin/sh\nprintf planted > ${t.base}/opened\n`, { mode: 0o755 });
-  await using review = await startReview(t, [], { PATH: `${t.root}:${t.base}/bin` });
+  await using review = await startReview(t, [], { PATH: `${t.root}:${t.base}/bin:${Deno.env.get("PATH")}` });
   for (let tries = 0; tries < 200 && !fs.statSync(`${t.base}/opened`, { throwIfNoEntry: false })?.size; tries++) {
     await sleep(50);
   }
