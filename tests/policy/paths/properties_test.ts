@@ -104,7 +104,7 @@ for (const [name, machine, root, sep] of PLACES.slice(0, 2)) {
       fc.property(starts, names, ([linux, windows], parts) => {
         const pair = [[linux, ...parts].join("/"), [windows, ...parts].join("\\")];
         for (const path of pair) {
-          const { data } = translate(path, context);
+          const data = translate(path, context);
           assert.deepEqual([data.wsl_path, data.windows_path], pair);
         }
       }),
