@@ -5,6 +5,7 @@ export type GitAction =
   | "diff"
   | "show"
   | "log"
+  | "blame"
   | "add"
   | "commit"
   | "restore"
@@ -24,7 +25,9 @@ export interface GitRequest {
   dryRun: boolean;
   rev?: string;
   staged?: boolean;
-  output?: "stat" | "name-only" | "full";
+  output?: "stat" | "name-only" | "full" | "file";
+  startLine?: number;
+  endLine?: number;
   limit?: number;
   update?: boolean;
   message?: string;
@@ -44,7 +47,7 @@ export interface StoredFile {
 }
 
 export interface GitAnswer {
-  /** The real path of the work tree's top. */
+  /** The real path that names in the output start from: the work tree's top, or the root inside it. */
   repository: string;
   output: string;
   /** The output stops before git did. */
@@ -56,5 +59,5 @@ export interface GitAnswer {
 }
 
 export function changesRepository({ action, name }: Pick<GitRequest, "action" | "name">): boolean {
-  return action === "branch" ? name !== undefined : !["status", "diff", "show", "log", "remote"].includes(action);
+  return action === "branch" ? name !== undefined : !["status", "diff", "show", "log", "blame", "remote"].includes(action);
 }

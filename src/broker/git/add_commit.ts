@@ -3,7 +3,8 @@ import { ToolError } from "../../base/errors.ts";
 import type { GitRequest } from "../../threads/git_messages.ts";
 import { refuseWritablePrograms } from "./config.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
-import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
+import type { Answer } from "./answer.ts";
+import { leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
@@ -33,7 +34,9 @@ export async function add({ paths, update, dryRun }: GitRequest, repository: Rep
     .map((entry) => entry.slice(entry.indexOf("\t") + 1));
   const all = [...new Set([...listed, ...unmerged])].sort();
   // A name that ends in a slash is another repository, which only `git submodule add` should bring in.
-  const nested = all.filter((name) => name.endsWith("/"));
+  const nested = all.filter((name) => name.endsWith("/") && repository.permits(name, "list")).map((name) =>
+    repository.show(name)
+  );
   const names = all.filter((name) => !name.endsWith("/") && repository.permits(name, "read"));
   await repository.refuseFiltered(names);
   if (!dryRun && names.length > 0) {
@@ -46,7 +49,7 @@ export async function add({ paths, update, dryRun }: GitRequest, repository: Rep
     ...leftOut(all.filter((name) => !repository.permits(name, "read")), repository),
     ...nested.length > 0 ? [`Left out as repositories of their own: ${nested.slice(0, 10).join(", ")}.`] : [],
   ];
-  return { output: names.map((name) => `add ${name}`).join("\n"), notes };
+  return { output: names.map((name) => `add ${repository.show(name)}`).join("\n"), notes };
 }
 
 export async function commit({ message, paths, dryRun }: GitRequest, repository: Repository): Promise<Answer> {
@@ -62,6 +65,13 @@ export async function commit({ message, paths, dryRun }: GitRequest, repository:
   const staged = await repository.list(["diff", "--cached", ...NAMES_ONLY]);
   if (staged.length === 0 && !await repository.commit("MERGE_HEAD")) {
     throw new ToolError("VALIDATION", "Nothing is staged.", "Stage changes with add first.");
+  }
+  if (staged.some((name) => repository.isClosed(name))) {
+    throw new ToolError(
+      "NOT_ALLOWED",
+      "The commit would take staged files that are outside the roots, or closed by the owner's rules.",
+      "Ask the user to commit or unstage them.",
+    );
   }
   const size = (await repository.run(["diff", "--cached", ...SAFE_DIFF, "--shortstat"])).stdout.trim();
   const secrets = staged.filter((name) => !repository.permits(name, "read"));

@@ -1,6 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import type { GitRequest } from "../../threads/git_messages.ts";
-import { type Answer, NAMES_ONLY } from "./read_actions.ts";
+import type { Answer } from "./answer.ts";
+import { NAMES_ONLY } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
 export async function branch(request: GitRequest, repository: Repository): Promise<Answer> {

@@ -23,7 +23,7 @@ export async function requireTracked(paths: string[], repository: Repository, co
   if (!unknown) throw gitFailure("ls-files", { ...outcome, stdout: "" });
   throw new ToolError(
     "NOT_FOUND",
-    `Git knows no file at ${unknown.slice(0, 10).join(", ")}.`,
+    `Git knows no file at ${unknown.slice(0, 10).map((name) => repository.show(name)).join(", ")}.`,
     "Copy paths from status; they are not patterns. To restore one that is gone from the index, give rev.",
   );
 }

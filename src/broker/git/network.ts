@@ -2,7 +2,7 @@
 import { ToolError } from "../../base/errors.ts";
 import type { GitRequest } from "../../threads/git_messages.ts";
 import { refuseWritablePrograms } from "./config.ts";
-import type { Answer } from "./read_actions.ts";
+import type { Answer } from "./answer.ts";
 import { maskCredentials, parseRemoteUrl, requireAllowedRemote } from "./remote_url.ts";
 import type { Repository } from "./repository.ts";
 

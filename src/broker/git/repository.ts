@@ -1,12 +1,13 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import { isInside } from "../../policy/paths.ts";
 import { type Access, Policy } from "../../policy/policy.ts";
 import { realOrNothing } from "../files/real_or_nothing.ts";
 import type { RunResult } from "../programs/run.ts";
-import { isReadable, type Scope } from "../scope.ts";
-import { isUnderDotGit, type Setting, trustedConfig } from "./config.ts";
+import type { Scope } from "../scope.ts";
+import { type Setting, trustedConfig } from "./config.ts";
 import { copyIndex } from "./index_copy.ts";
+import { locate, type Location, noRepository } from "./location.ts";
 import { gitFailure, type GitOptions, runGit } from "./run_git.ts";
 
 export interface Remote {
@@ -15,18 +16,30 @@ export interface Remote {
   push: string[];
 }
 
-/** A work tree whose top and git folder lie inside the roots, and whose config can be trusted. */
+/** A work tree that lies wholly or partly inside the roots, and whose config can be trusted. */
 export class Repository {
+  readonly top: string;
+  readonly gitDir: string;
+  readonly commonDir: string;
+  /** Some of the work tree, or the main repository, is outside the roots. */
+  readonly isShared: boolean;
+  /** The folder that results name paths from: the top, or the one root inside it. */
+  readonly base: string;
+  readonly #visible: string[];
   readonly #policy: Policy;
   readonly #overrides: Record<string, string> = {};
 
   private constructor(
-    readonly top: string,
-    readonly gitDir: string,
-    readonly commonDir: string,
+    { top, gitDir, commonDir, visible, isShared }: Location,
     readonly config: Setting[],
     readonly scope: Scope,
   ) {
+    this.top = top;
+    this.gitDir = gitDir;
+    this.commonDir = commonDir;
+    this.isShared = isShared;
+    this.base = visible.length === 1 ? visible[0] : top;
+    this.#visible = visible;
     this.#policy = new Policy(scope, { realPath: () => Promise.resolve(undefined) });
     if (scope.settings.gitHooks) return;
     this.#overrides["core.hooksPath"] = join(commonDir, "no-hooks");
@@ -38,35 +51,16 @@ export class Repository {
     }
   }
 
-  /** Finds the top itself, since git's own search would accept any folder that is laid out like a bare repository. */
   static async open(folder: string, scope: Scope): Promise<Repository> {
-    let top = realOrNothing(folder);
-    while (top && isReadable(top, scope) && !realOrNothing(join(top, ".git"))) {
-      top = dirname(top) === top ? undefined : dirname(top);
-    }
-    if (!top || !isReadable(top, scope) || isUnderDotGit(top)) {
-      throw new ToolError(
-        "NOT_ALLOWED",
-        "No repository that holds this folder has its top inside a root.",
-        'If the root is part of a larger repository, ask the user to add its top as a root. Else start one with action: "init".',
-      );
-    }
-    const options = { cwd: top, env: { GIT_CEILING_DIRECTORIES: dirname(top) } };
-    const found = await runGit(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"], scope, options);
-    if (found.code !== 0) throw gitFailure("rev-parse", found);
-    const [workTree, ...gitDirs] = found.stdout.trimEnd().split("\n").map((path) =>
-      realOrNothing(resolve(top, path)) ?? ""
-    );
-    if (
-      workTree !== top || gitDirs.length !== 2 || !gitDirs.every((dir) => isReadable(dir, scope) && isUnderDotGit(dir))
-    ) {
-      throw new ToolError(
-        "NOT_ALLOWED",
-        `The repository at ${top} keeps its data or its work tree elsewhere than in a .git inside the roots.`,
-        "For a linked worktree or a submodule, ask the user to add the main repository as a root.",
-      );
-    }
-    return new Repository(top, gitDirs[0], gitDirs[1], await trustedConfig(scope, options), scope);
+    const location = await locate(folder, scope);
+    const { top, visible } = location;
+    const config = await trustedConfig(scope, { cwd: top, env: { GIT_CEILING_DIRECTORIES: dirname(top) } });
+    const repository = new Repository(location, config, scope);
+    const root = visible.find((root) => root !== top && isInside(root, folder, scope.machine));
+    // A repository that ignores the root, such as one of dotfiles in the home folder, would call it unchanged.
+    const ignored = root && await repository.attempt(["check-ignore", "-q", "--", `./${repository.nameOf(root)}`]);
+    if (ignored && ignored.code === 0) throw noRepository();
+    return repository;
   }
 
   async attempt(args: string[], options: Partial<GitOptions> = {}): Promise<RunResult> {
@@ -103,8 +97,36 @@ export class Repository {
 
   /** Whether the policy allows this use of a path as git names it. */
   permits(name: string, access: Access): boolean {
-    const path = this.#policy.at(resolve(this.top, name), false);
+    const path = this.#policy.at(resolve(this.top, name), name.endsWith("/") || undefined);
     return path !== undefined && this.#policy.permits(path, access);
+  }
+
+  /** Whether it is outside the roots, or one of the owner's rules forbids reading it. */
+  isClosed(name: string): boolean {
+    const path = this.#policy.at(resolve(this.top, name));
+    return !path || (path.restriction?.source === "owner" && !this.#policy.permits(path, "read"));
+  }
+
+  /** Git's name for a real path inside the roots. */
+  nameOf(path: string): string {
+    if (this.#visible.some((folder) => isInside(folder, path, this.scope.machine))) {
+      return relative(this.top, path).replaceAll(sep, "/") || ".";
+    }
+    throw new ToolError(
+      "VALIDATION",
+      `${path} is not in the repository at ${this.base}.`,
+      "Set path to its repository.",
+    );
+  }
+
+  /** One of git's names, as results show it. */
+  show(name: string): string {
+    return this.base === this.top ? name : name.slice(this.nameOf(this.base).length + 1) || "./";
+  }
+
+  /** The flags that make a diff name its files as `show` does. */
+  get relativeNames(): string[] {
+    return this.base === this.top ? [] : [`--relative=${this.nameOf(this.base)}/`];
   }
 
   /** Whether git may write it on no more approval than a change to the repository itself needs. */
@@ -113,16 +135,10 @@ export class Repository {
     return this.permits(name, "write") && (inner === "write" || inner === outer);
   }
 
-  /** `--` and the paths, in a form that can be neither an option nor a pattern. */
+  /** `--` and the paths, in a form that can be neither an option nor a pattern. No paths means all inside the roots. */
   pathspec(paths: string[], excluded: string[] = []): string[] {
-    const names = paths.map((path) => {
-      if (isInside(this.top, path, this.scope.machine)) return relative(this.top, path) || ".";
-      throw new ToolError(
-        "VALIDATION",
-        `${path} is not in the repository at ${this.top}.`,
-        "Set path to its repository.",
-      );
-    });
+    const chosen = paths.length > 0 || this.#visible.includes(this.top) ? paths : this.#visible;
+    const names = chosen.map((path) => this.nameOf(path));
     return ["--", ...names.map((name) => `:(literal)${name}`), ...excluded.map((name) => `:(exclude,literal)${name}`)];
   }
 

@@ -7,7 +7,9 @@ import { add, commit } from "./add_commit.ts";
 import { branch } from "./branches.ts";
 import { agentCanWrite, trustedConfig } from "./config.ts";
 import { transfer } from "./network.ts";
-import { type Answer, diff, log, remote, show, status } from "./read_actions.ts";
+import type { Answer } from "./answer.ts";
+import { diff, log, remote, show, status } from "./read_actions.ts";
+import { blame } from "./one_file.ts";
 import { Repository } from "./repository.ts";
 import { restore } from "./restore.ts";
 import { gitFailure, runGit } from "./run_git.ts";
@@ -17,6 +19,7 @@ const ACTIONS: Record<Exclude<GitAction, "init">, (request: GitRequest, reposito
   diff,
   show,
   log,
+  blame,
   add,
   commit,
   restore,
@@ -26,13 +29,16 @@ const ACTIONS: Record<Exclude<GitAction, "init">, (request: GitRequest, reposito
   fetch: transfer,
 };
 
+/** The actions that show no history, which could hold a closed file under an older name. */
+const BESIDE_RULES: readonly GitAction[] = ["status", "add", "commit"];
+
 export async function git(request: GitRequest, scope: Scope): Promise<GitAnswer> {
   const { settings } = scope;
-  if (settings.rules.some(({ level }) => level !== "normal")) {
+  if (!BESIDE_RULES.includes(request.action) && settings.rules.some(({ level }) => level !== "normal")) {
     throw new ToolError(
       "NOT_ALLOWED",
-      "git is off, because history could show what the owner's rules close.",
-      "Ask the user to run it.",
+      `git ${request.action} is off, because history could show what the owner's rules close.`,
+      "Ask the user to run it. status, add and commit work.",
     );
   }
   if ((request.action === "push" || request.action === "fetch") && !settings.gitNetwork) {
@@ -44,10 +50,23 @@ export async function git(request: GitRequest, scope: Scope): Promise<GitAnswer>
   }
   if (request.action === "init") return await init(request, scope);
   const repository = await Repository.open(request.folder, scope);
+  if (repository.isShared) refuseBeyondRoots(request);
   if (changesRepository(request)) {
-    for (const place of [repository.top, repository.commonDir]) requireWritable(isWritable(place, scope), place);
+    const places = [repository.top, repository.commonDir].filter((place) => isReadable(place, scope));
+    if (!places.includes(repository.top)) places.push(request.folder);
+    for (const place of places) requireWritable(isWritable(place, scope), place);
   }
-  return { repository: repository.top, ...await ACTIONS[request.action](request, repository) };
+  return { repository: repository.base, ...await ACTIONS[request.action](request, repository) };
+}
+
+/** These would change, send or lose the parts of a repository that lie outside the roots. */
+function refuseBeyondRoots({ action, checkout, delete: deletes, force }: GitRequest): void {
+  if (action !== "push" && action !== "fetch" && !(action === "branch" && (checkout || (deletes && force)))) return;
+  throw new ToolError(
+    "NOT_ALLOWED",
+    "Part of this repository is outside the roots, so push, fetch, switching and deleting a branch by force are refused.",
+    "Ask the user to do it, or to add the main repository's top as a root.",
+  );
 }
 
 async function init({ folder, dryRun }: GitRequest, scope: Scope): Promise<GitAnswer> {

@@ -3,7 +3,8 @@ import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { GitRequest, StoredFile } from "../../threads/git_messages.ts";
 import { isOnDisk, requireTracked } from "./known_paths.ts";
-import { type Answer, leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
+import type { Answer } from "./answer.ts";
+import { leftOut, NAMES_ONLY, SAFE_DIFF } from "./read_actions.ts";
 import type { Repository } from "./repository.ts";
 
 const MODE = { absent: "000000", executable: "100755", link: "120000", submodule: "160000" };
@@ -22,7 +23,7 @@ export async function restore(request: GitRequest, repository: Repository): Prom
   const pathspec = repository.pathspec(request.paths);
   const unsaved = new Set(await repository.list(["diff", ...NAMES_ONLY, "--diff-filter=d", ...pathspec]));
   const requireForce = (names: string[]): void => {
-    const lost = names.filter((name) => unsaved.has(name));
+    const lost = names.filter((name) => unsaved.has(name)).map((name) => repository.show(name));
     if (lost.length === 0 || request.force || request.dryRun) return;
     const hint = request.staged ? "That staged version would be lost." : "backup undo_last brings it back.";
     throw new ToolError(
@@ -37,7 +38,8 @@ export async function restore(request: GitRequest, repository: Repository): Prom
     requireForce(names);
     if (!request.dryRun) await repository.run(["reset", "--quiet", ...source, ...pathspec]);
     return {
-      output: names.filter((name) => repository.permits(name, "list")).map((name) => `unstage ${name}`).join("\n"),
+      output: names.filter((name) => repository.permits(name, "list")).map((name) => `unstage ${repository.show(name)}`)
+        .join("\n"),
     };
   }
   const raw = await repository.list([

@@ -14,6 +14,7 @@ const input = z.object({
     "diff",
     "show",
     "log",
+    "blame",
     "add",
     "commit",
     "restore",
@@ -31,10 +32,12 @@ const input = z.object({
   }),
   rev: z.string().optional().meta({ help: "A commit. diff and log also take `a..b`." }),
   staged: flag("diff, restore: the index, and not the work tree."),
-  output: z.enum(["stat", "name-only", "full"]).optional().meta({
-    help: "diff, show: stat by default, or full with `paths`.",
+  output: z.enum(["stat", "name-only", "full", "file"]).optional().meta({
+    help: "diff, show: stat by default, or full with `paths`. show: `file` gives one path's text at `rev`.",
   }),
   limit: z.int().min(1).optional().meta({ help: "log: commits. Default: 20." }),
+  start_line: z.int().min(1).optional().meta({ help: "blame: the first line." }),
+  end_line: z.int().min(1).optional().meta({ help: "blame: the last line." }),
   update: flag("add: every tracked file that changed."),
   message: z.string().optional().meta({ help: "For commit." }),
   name: z.string().optional().meta({
@@ -63,9 +66,9 @@ export type GitResult = Output<typeof output> & { textOnly: { fields: Record<str
 
 export const git = defineTool({
   name: "git",
-  summary: "Status, diff, log, add, commit, restore, branches, push and fetch, through the user's git.",
-  details:
-    "The repository must lie inside a root. Secrets are left out of diffs and of `add`. Hooks and filters are not " +
+  summary: "Status, diff, log, blame, add, commit, restore, branches, push and fetch, through the user's git.",
+  details: "If a root is a folder in a repository, only paths inside the roots are shown and staged. " +
+    "`log` follows the renames of one file. Secrets are left out of diffs and of `add`. Hooks and filters are not " +
     "run, and a commit names the hooks that it skipped. Its `risk` never blocks. `restore` of the work tree is an " +
     "ordinary change, which `backup` can undo; the other actions are git's to undo. `push` sends the current branch, " +
     "and like `fetch` it needs `--git-network`.",

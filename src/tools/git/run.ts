@@ -53,7 +53,11 @@ async function requestFor(args: GitArgs, { policy }: ToolContext): Promise<GitRe
   );
   const paths = (named.length > 0 || isFolder ? named : [place]).map(({ real }) => real);
   const output = args.output ?? (paths.length > 0 ? "full" : "stat");
-  return { ...args, folder: base.real, paths, output, dryRun: args.dry_run };
+  const { start_line: startLine, end_line: endLine } = args;
+  if ((startLine || endLine) && args.action !== "blame") {
+    throw new ToolError("VALIDATION", "start_line and end_line are for blame.", "Page with offset and max_lines.");
+  }
+  return { ...args, folder: base.real, paths, output, startLine, endLine, dryRun: args.dry_run };
 }
 
 async function putBack({ path, bytes, linkTarget, executable }: StoredFile, plan: Plan): Promise<void> {
