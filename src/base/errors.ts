@@ -12,7 +12,8 @@ export const ERROR_MEANINGS = {
   AMBIGUOUS: "What was asked for matches more than one place.",
   OCC_MISMATCH: "The file no longer has the `expected_hash`, so it has changed since it was read.",
   HASH_REQUIRED: "Another program changed the file, and `--auto-occ=block` requires a new read first.",
-  REWRITE_BLOCKED: "`new_text` repeats most of the file, which would then hold that text twice.",
+  REWRITE_BLOCKED:
+    "The new text would damage the file: it repeats most of it, holds the marks of a read, or replaces a binary document.",
   PATCH_FAILED: "The patch does not fit the files.",
   ENCODING: "The file is not text, or its encoding cannot hold the new text.",
   CONFLICT: "The call would overwrite someone else's work, or things changed while it was under way.",
@@ -42,6 +43,12 @@ export interface NextStep {
   force?: true;
 }
 
+export interface ErrorDetails extends Record<string, unknown> {
+  next?: NextStep[];
+  /** More sentences for the hint, by the parameter that each names. A tool gets only those whose parameters it takes. */
+  offers?: Record<string, string>;
+}
+
 /** A refusal that a caller can act on. Unless the code is ROLLBACK_FAILED, nothing changed. */
 export class ToolError extends Error {
   /**
@@ -53,7 +60,7 @@ export class ToolError extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
-    readonly details: Readonly<{ next?: NextStep[] } & Record<string, unknown>> = {},
+    readonly details: Readonly<ErrorDetails> = {},
     options?: ErrorOptions,
   ) {
     super(message, options);

@@ -57,6 +57,8 @@ export interface Settings {
   gitHooks: boolean;
 
   compact: boolean;
+  /** The fields leave out what `compact` leaves out of the text. It implies `compact`. */
+  lean: boolean;
   lineNumbers: boolean;
   output: "both" | "text";
   maxResponseSize: number;
@@ -95,6 +97,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   gitRemoteAllow: [],
   gitHooks: false,
   compact: false,
+  lean: false,
   lineNumbers: false,
   output: "both",
   maxResponseSize: LIMITS.result.value,

@@ -149,7 +149,15 @@ const TOOLS_AND_RESULTS: Flag[] = [
     apply: async ({ settings }, text) => settings.disabledTools.push(...await readToolNames(text)),
   },
   toggle("shell", "shell", "Add the bash tool: a built-in shell that runs no programs."),
-  toggle("compact-mode", "compact", "Shorter text with the same facts."),
+  toggle("compact-mode", "compact", "Shorter text, which does not echo what the agent just sent."),
+  {
+    name: "lean",
+    help: "As --compact-mode, and the structured fields leave the same out.",
+    apply({ settings }, text): void {
+      settings.lean = readBoolean(text);
+      settings.compact ||= settings.lean;
+    },
+  },
   toggle("line-numbers", "lineNumbers", "Number the lines of a read by default."),
   choice("output", "output", ["both", "text"], "Send each result as text and as structured content, or only as text."),
   setting(

@@ -73,6 +73,6 @@ export function addRoot({ roots }: Settings, path: string, access: RootAccess): 
  * So the server's flags may be pasted in whole.
  */
 export function adaptForPeople(settings: Settings): void {
-  Object.assign(settings, { profile: "ultra", disabledTools: [], output: "both", compact: false });
+  Object.assign(settings, { profile: "ultra", disabledTools: [], output: "both", compact: false, lean: false });
   Object.assign(settings, { maxResponseSize: 32 * 1024 ** 2, maxListItems: Number.MAX_SAFE_INTEGER });
 }

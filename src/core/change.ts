@@ -1,12 +1,12 @@
-import { ToolError } from "../base/errors.ts";
 import { commit } from "../journal/commit.ts";
 import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan/plan.ts";
+import type { DiffFormat } from "../operations/parameters.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval, CallRequest } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
-import { DIFF_FORMATS } from "../toolkit/report/bounded_diff.ts";
+import { asBoolean } from "../toolkit/arguments.ts";
 import type { ChangeReport } from "../toolkit/report/change_report.ts";
 import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
 import type { StepViews } from "../toolkit/report/step_views.ts";
@@ -36,15 +36,7 @@ export async function runChange(
   const isReadOnly = tool.changes === "never";
   if (!isReadOnly && !options.mayOnlyRead) requireWritableServer(settings);
   const { action, dry_run, expected_hash } = call.args;
-  // Every change takes diff_format, though no schema has it.
-  const format = DIFF_FORMATS.find((name) => name === (request.args.diff_format ?? "auto"));
-  if (!format) {
-    throw new ToolError(
-      "VALIDATION",
-      `diff_format must be one of: ${DIFF_FORMATS.join(", ")}.`,
-      "Leave it out for auto.",
-    );
-  }
+  const format = diffFormatOf(call);
   const operation = typeof action === "string" ? `${tool.name} ${action}` : tool.name;
   const dryRun = dry_run === true || options.dryRun === true || isReadOnly;
   const resultOptions = { policy, settings, broker: journal.broker, format, dryRun };
@@ -68,6 +60,11 @@ export async function runChange(
     ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
   });
   return await changeResult(outcome, resultOptions, views);
+}
+
+function diffFormatOf({ args, request }: ChangingCall): DiffFormat {
+  const asked = args.diff_format as DiffFormat | undefined;
+  return asked ?? (asBoolean(request.args.include_diff) === false ? "none" : "auto");
 }
 
 /** What `ToolContext.changeWithoutUndo` does. */

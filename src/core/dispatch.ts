@@ -9,8 +9,10 @@ import type { Approval, CallRequest, CoreReply, HostService } from "../threads/c
 import type { Job } from "../threads/job.ts";
 import { readArguments } from "../toolkit/arguments.ts";
 import { CoreMemory } from "../toolkit/call_stats.ts";
+import { withOffers } from "../toolkit/offers.ts";
 import type { Tool, ToolContext } from "../toolkit/tool.ts";
 import { unavailableTool } from "../toolkit/unavailable.ts";
+import { WatchedArguments } from "../toolkit/unused_arguments.ts";
 import { catalogFor, enabledTools } from "../tools/catalog.ts";
 import { type ChangingCall, runChange, runWithoutUndo } from "./change.ts";
 import { successReply } from "./reply.ts";
@@ -41,7 +43,7 @@ export class Dispatcher {
       return await this.#run(tool, request, job);
     } catch (error) {
       failed = true;
-      throw error;
+      throw withOffers(error, tool);
     } finally {
       memory.count(tool.name, performance.now() - start, failed);
     }
@@ -66,15 +68,16 @@ export class Dispatcher {
       return turn?.giveUpDuring(answer) ?? answer;
     };
     const plans = settings.logDir ? new Set<Plan>() : undefined;
-    const call: ChangingCall = { tool, request, args, job, ask, plans };
-    const result = await tool.call(args, {
+    const watched = new WatchedArguments(tool, args, request.args);
+    const call: ChangingCall = { tool, request, args: watched.values, job, ask, plans };
+    const result = await tool.call(watched.values, {
       ...this.#shared,
       policy: request.roots ? new Policy({ ...journal.setup, roots: request.roots }, this.host) : policy,
       job,
       change: (planner, options) => this.#track(runChange(journal, call, planner, options)),
       changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),
     });
-    const reply = successReply(result, settings);
+    const reply = successReply(settings.profile === "reference" ? result : watched.noteUnused(result), settings);
     if (!plans) return reply;
     const paths = new Set([...plans].flatMap((plan) => plan.list.steps.flatMap(changedPaths)));
     const changed = [...paths].map((path) => policy.show(path));

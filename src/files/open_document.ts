@@ -29,6 +29,6 @@ export async function openDocument(
   throw new ToolError(
     "ENCODING",
     `${file.shown} is binary, so it cannot be edited as text.`,
-    "If it is text, pass its encoding. Otherwise replace it with write_file and content_base64.",
+    "Replace it with write_file and content_base64. If it is text, edit_file takes its encoding.",
   );
 }

@@ -76,7 +76,8 @@ export function hashRequired(paths: string[]): ToolError {
   return new ToolError(
     "HASH_REQUIRED",
     namedList("Changed outside since this server last saw it", paths)[0],
-    "Read it again, and send the change with its content_hash as expected_hash.",
+    "Read it again, then repeat the change.",
+    { offers: { expected_hash: "Send its content_hash as expected_hash." } },
   );
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fileChangeParameters } from "./parameters.ts";
+import { diffParameters, fileChangeParameters } from "./parameters.ts";
 
 export const EDIT_LIST = z.array(
   z.object({ old_text: z.string(), new_text: z.string(), replace_all: z.boolean().default(false) }),
@@ -7,10 +7,15 @@ export const EDIT_LIST = z.array(
 
 /** What edit_file and multi_edit share. */
 export const editParameters = {
-  strict: z.boolean().default(false).meta({ help: "Blanks and indents must match too." }),
-  allow_rewrite: z.boolean().default(false).meta({ help: "Accept a `new_text` that repeats most of the file." }),
+  strict: z.boolean().default(false).describe("Match blanks exactly").meta({
+    help: "Blanks and indents must match too.",
+  }),
+  allow_rewrite: z.boolean().default(false).describe("Override REWRITE_BLOCKED").meta({
+    help: "Accept a `new_text` that repeats most of the file, or holds the marks of a read.",
+  }),
   encoding: z.string().optional().meta({ help: "The file's encoding, such as `windows-1252`." }),
   ...fileChangeParameters,
+  ...diffParameters,
 };
 
 export const EDIT_INPUT = z.object({
@@ -22,14 +27,19 @@ export const EDIT_INPUT = z.object({
   replace_all: z.boolean().default(false).meta({ help: "Replace every match." }),
   expected_replacements: z.int().min(1).optional().meta({ help: "Replace every match, if there are just this many." }),
   occurrence: z.int().optional().describe("1 is first, -1 last"),
-  pattern: z.string().optional().meta({ help: "What to find everywhere. It is literal unless the mode is `regex`." }),
+  pattern: z.string().optional().describe("Replaced everywhere; literal unless regex").meta({
+    help: "What to find everywhere. It is literal unless the mode is `regex`.",
+  }),
   replacement: z.string().optional().meta({ help: "What to put in place of `pattern`." }),
   patterns: z.array(z.object({ pattern: z.string(), replacement: z.string(), limit: z.int().optional() })).optional()
+    .describe("Regexes, in order")
     .meta({ help: "Regexes, each run on the result of the last. `limit` takes only the first so many matches." }),
   regex: z.boolean().default(false).meta({ help: "`old_text` or `pattern` is a regex." }),
   start_line: z.int().optional().meta({ help: "The first line of the range, from 1." }),
   end_line: z.int().optional().meta({ help: "Its last line. The default is `start_line`." }),
-  anchor: z.string().optional().meta({ help: "The text to insert beside. It is matched like `old_text`." }),
+  anchor: z.string().optional().describe("Text to insert beside").meta({
+    help: "The text to insert beside. It is matched like `old_text`.",
+  }),
   position: z.enum(["after", "before"]).optional().meta({ help: "The side of the anchor. The default is `after`." }),
   edits: EDIT_LIST.optional().meta({ help: "Several replacements, as in `multi_edit`." }),
   whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),

@@ -10,7 +10,7 @@ import type { Volumes } from "./volumes.ts";
 /** Names of temporary files that a change has in flight. */
 export const TEMP_PREFIX = ".fencefs~";
 
-const SECRET_NAME = String.raw`\.env(\.[^/]*)?(?<!\.(example|sample|template))|[^/]*\.(pem|key|p12|pfx)` +
+const SECRET_NAME = String.raw`\.env(\.[^/]*)?(?<!\.(example|sample|template)|\.env\.d\.ts)|[^/]*\.(pem|key|p12|pfx)` +
   String.raw`|id_(rsa|dsa|ecdsa|ed25519|xmss)([_-][^/.]*)?|\.ssh|\.aws|[._]netrc|\.git-credentials`;
 const SECRET = new RegExp(`(^|/)(${SECRET_NAME})(/|$)`, "i");
 const GIT = /(^|\/)\.git(\/|$)/i;

@@ -59,5 +59,7 @@ export interface GitAnswer {
 }
 
 export function changesRepository({ action, name }: Pick<GitRequest, "action" | "name">): boolean {
-  return action === "branch" ? name !== undefined : !["status", "diff", "show", "log", "blame", "remote"].includes(action);
+  return action === "branch"
+    ? name !== undefined
+    : !["status", "diff", "show", "log", "blame", "remote"].includes(action);
 }

@@ -1,4 +1,4 @@
-// Reads arguments as models send them: under other names, as strings, or as null.
+// Reads arguments as models send them: under other names, as strings, or as null and blanks.
 import type * as z from "zod";
 import { ToolError } from "../base/errors.ts";
 import { fromJson, isFields } from "../text/from_json.ts";
@@ -22,6 +22,7 @@ const SYNONYMS: readonly (readonly string[])[] = [
   ["no_ignore", "include_filtered", "!respect_ignore"],
   ["case_sensitive", "!ignore_case"],
   ["expected_replacements", "expected_matches"],
+  ["strict", "!tolerant_whitespace"],
 ];
 
 /** Accepted by every tool, and dropped unless the tool advertises them. */
@@ -30,11 +31,17 @@ const TOLERATED = new Set(
   line_number create_dirs`.split(/\s+/),
 );
 
+/** The optional parameters in which `""`, `0` or `[]` has a meaning. In any other, a blank means absent. */
+const BLANK_HAS_MEANING = new Set(
+  `content content_lines content_base64 old_text new_text replacement replace body value prefix suffix extension
+  max_line_length context_lines older_than_days start_number padding`.split(/\s+/),
+);
+
 type Fields = Record<string, unknown>;
 
 export function readArguments<Input extends z.ZodObject>(tool: ToolInput<Input>, args: Fields): z.output<Input> {
   const schema = inputSchema(tool);
-  const adapted = adaptObject(args, schema, { tool, at: "" });
+  const adapted = adaptObject(tool.otherForms?.(args) ?? args, schema, { tool, at: "" });
   const parsed = tool.input.safeParse(adapted);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, 5).map((issue) => describeIssue(issue, adapted));
@@ -51,13 +58,15 @@ interface Place {
   at: string;
 }
 
-function adaptObject(fields: Fields, { properties = {} }: FlatSchema, { tool, at }: Place): Fields {
+function adaptObject(fields: Fields, { properties = {}, required = [] }: FlatSchema, { tool, at }: Place): Fields {
   const adapted: Fields = {};
   for (const [given, value] of Object.entries(fields)) {
     if (value === null || value === undefined) continue;
     const found = advertisedAs(given, properties, at === "" ? tool.synonyms : undefined);
     if (!found && TOLERATED.has(given)) continue;
     if (!found) throw unknownName(at + given, given, Object.keys(properties));
+    const mayBeAbsent = !required.includes(found.name) && !BLANK_HAS_MEANING.has(found.name);
+    if (mayBeAbsent && isBlank(value, properties[found.name])) continue;
     const read = adapt(value, properties[found.name], { tool, at: `${at}${found.name}.` });
     const meant = found.opposite && typeof read === "boolean" ? !read : read;
     if (Object.hasOwn(adapted, found.name) && JSON.stringify(adapted[found.name]) !== JSON.stringify(meant)) {
@@ -70,6 +79,12 @@ function adaptObject(fields: Fields, { properties = {} }: FlatSchema, { tool, at
     adapted[found.name] = meant;
   }
   return adapted;
+}
+
+/** Strict tool calling makes a model fill every parameter, and it fills the unused ones with these. */
+function isBlank(value: unknown, { type }: FlatSchema): boolean {
+  if (value === 0) return type !== "boolean";
+  return value === "" || (typeof value === "object" && Object.keys(value!).length === 0);
 }
 
 function advertisedAs(
@@ -96,11 +111,7 @@ function adapt(value: unknown, schema: FlatSchema, place: Place): unknown {
     case "string":
       return typeof value === "string" && schema.enum?.includes(value.toLowerCase()) ? value.toLowerCase() : value;
     case "boolean":
-      return /^(true|1)$/i.test(String(value).trim())
-        ? true
-        : /^(false|0)$/i.test(String(value).trim())
-        ? false
-        : value;
+      return asBoolean(value) ?? value;
     case "integer":
     case "number":
       return typeof value === "string" && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
@@ -114,6 +125,12 @@ function adapt(value: unknown, schema: FlatSchema, place: Place): unknown {
       return isFields(parsed) && schema.properties ? adaptObject(parsed, schema, place) : parsed;
     }
   }
+}
+
+/** Undefined for what is no spelling of true or false. */
+export function asBoolean(value: unknown): boolean | undefined {
+  const word = String(value).trim();
+  return /^(true|1)$/i.test(word) ? true : /^(false|0)$/i.test(word) ? false : undefined;
 }
 
 function unknownName(shown: string, given: string, names: string[]): ToolError {

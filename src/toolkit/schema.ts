@@ -20,6 +20,7 @@ const COMMON_FIELDS: Readonly<Record<string, FlatSchema>> = {
   truncated: { type: "boolean" },
   hidden_count: { type: "integer" },
   continuation: { type: "object" },
+  note: { type: "string" },
 };
 
 const inputSchemas = new WeakMap<ToolInput, FlatSchema>();
@@ -39,6 +40,7 @@ function structureOf(schema: z.core.$ZodTypes): FlatSchema {
   const { def } = schema._zod;
   switch (def.type) {
     case "optional":
+    case "prefault":
       return flatten(def.innerType);
     case "default":
       return { ...flatten(def.innerType), default: def.defaultValue };

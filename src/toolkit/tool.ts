@@ -70,6 +70,8 @@ interface Description<Input extends z.ZodObject, Schema extends z.ZodObject> {
   input: Input;
   /** Unadvertised names that only this tool accepts, each with the parameter that it stands for. */
   synonyms?: Readonly<Record<string, string>>;
+  /** Rewrites a call that came in a shape which is accepted but not advertised. It gets the arguments as they were sent. */
+  otherForms?(args: Record<string, unknown>): Record<string, unknown>;
   /** The result's fields, beside the common ones. Clients get only the type of each top-level field. */
   output: Schema;
   /** "always" tools are not listed under --readonly. */
@@ -105,7 +107,7 @@ export interface Tool extends Description<z.ZodObject, z.ZodObject> {
 /** What reading arguments needs of a tool. */
 export type ToolInput<Input extends z.ZodObject = z.ZodObject> = Pick<
   Description<Input, z.ZodObject>,
-  "name" | "input" | "synonyms"
+  "name" | "input" | "synonyms" | "otherForms"
 >;
 
 export function defineTool<

@@ -13,14 +13,15 @@ export interface TreeRow<Item> {
   branch: string;
 }
 
-/** The rows of a tree, top to bottom. */
+/** The rows of a tree, top to bottom. `compact` indents with blanks, and draws no lines. */
 export function* treeRows<Item extends { children?: readonly Item[] }>(
   nodes: readonly Item[],
+  compact: boolean,
   indent = "",
 ): Generator<TreeRow<Item>> {
   for (const [index, node] of nodes.entries()) {
     const last = index === nodes.length - 1;
-    yield { node, branch: indent + (last ? "└── " : "├── ") };
-    if (node.children) yield* treeRows(node.children, indent + (last ? "    " : "│   "));
+    yield { node, branch: indent + (compact ? "  " : last ? "└── " : "├── ") };
+    if (node.children) yield* treeRows(node.children, compact, indent + (compact ? "  " : last ? "    " : "│   "));
   }
 }

@@ -47,7 +47,7 @@ export const listDirectory = defineTool({
       exclude: compileExclude(exclude, folder),
     });
     const depth = format === "tree" ? max_depth ?? TREE_DEPTH : 1;
-    const rows = Array.from(treeRows(await nodesOf(folder, depth, walker, job)));
+    const rows = Array.from(treeRows(await nodesOf(folder, depth, walker, job), settings.compact));
     const facts = { path: folder.shown, total: rows.length };
     const page = fitPage({
       items: rows.values().drop(offset).map((row): Row => ({ ...row, entry: describe(row.node) })),

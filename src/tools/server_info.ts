@@ -5,7 +5,7 @@ import { ToolError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { bytesUsed } from "../journal/store/retention.ts";
 import { Store } from "../journal/store/store.ts";
-import { fileChangeParameters } from "../operations/parameters.ts";
+import { diffParameters, fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
 import { countLines } from "../text/diff/diff.ts";
 import { GUIDES } from "../toolkit/advice.ts";
@@ -20,6 +20,7 @@ const input = z.object({
   content: z.string().optional().meta({ help: "The text to `capture`." }),
   path: z.string().optional().meta({ help: "Where to `write` it." }),
   ...fileChangeParameters,
+  ...diffParameters,
 });
 
 const output = changeOutput.extend({

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
-import { fileChangeParameters } from "../operations/parameters.ts";
+import { diffParameters, fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
+import { asBoolean } from "../toolkit/arguments.ts";
 import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { appendedFile, structureWarning } from "../toolkit/report/structure.ts";
 import { defineTool } from "../toolkit/tool.ts";
@@ -19,8 +20,14 @@ const input = z.object({
   encoding: z.string().optional().meta({
     help: "Write in this encoding, such as `utf-8`, `utf-8-bom`, `utf-16le` or `windows-1252`.",
   }),
-  eol: z.enum(["keep", "lf", "crlf"]).default("keep").meta({ help: "The line ending to write." }),
+  eol: z.enum(["keep", "lf", "crlf"]).default("keep").describe("Line ending").meta({
+    help: "The line ending to write.",
+  }),
+  allow_rewrite: z.boolean().default(false).describe("Override REWRITE_BLOCKED").meta({
+    help: "Write text that holds the marks of a read, or that goes in a binary document. It also drops those warnings.",
+  }),
   ...fileChangeParameters,
+  ...diffParameters,
 });
 
 function fromBase64(text: string): Uint8Array {
@@ -54,6 +61,16 @@ function contentOf(args: z.output<typeof input>): string | Uint8Array {
   return fromBase64(base64 || text);
 }
 
+/** `overwrite: true` stands for that mode, and `overwrite: false` for `create`. */
+function overwriteAsMode({ overwrite, ...args }: Record<string, unknown>): Record<string, unknown> {
+  if (overwrite === undefined || overwrite === null || overwrite === "") return args;
+  const replaces = asBoolean(overwrite);
+  const mode = replaces ? "overwrite" : "create";
+  const given = String(args.mode || mode).toLowerCase();
+  if (replaces !== undefined && (given === "overwrite") === replaces) return { ...args, mode: given };
+  throw new ToolError("VALIDATION", "overwrite does not agree with mode.", "Send only mode.");
+}
+
 export const writeFile = defineTool({
   name: "write_file",
   summary: "Create, overwrite or append to a file, making its folders. To change part of one, use edit_file.",
@@ -61,6 +78,7 @@ export const writeFile = defineTool({
     "takes what `.editorconfig` or `.gitattributes` asks for, and is otherwise written as given, in UTF-8. " +
     "`encoding` and `eol` override both. Text that the encoding cannot hold is refused.",
   input,
+  otherForms: overwriteAsMode,
   output: changeOutput.extend({ bytes_written: z.int().optional() }),
   changes: "always",
   destructive: true,

@@ -250,7 +250,7 @@ export class Plan extends PlanView {
     this.policy.require(path, "append");
     const kind = this.kind(path);
     if (kind) {
-      const hint = "Choose another name, or replace it with overwrite: true where the tool has that.";
+      const hint = "Choose another name, or delete what is there first.";
       throw new ToolError("EXISTS", `${path.shown} already exists${kind === "dir" ? ", as a folder" : ""}.`, hint);
     }
     if (!this.restoresNames) checkNewName(pathsOf(this.policy.machine).basename(path.real));

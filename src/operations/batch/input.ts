@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
-import { changeParameters } from "../parameters.ts";
+import { changeParameters, diffParameters } from "../parameters.ts";
 
 const text = z.string().optional();
 const flag = z.boolean().default(false);
@@ -11,6 +11,7 @@ const operation = z.object({
   content: text,
   old_text: text,
   new_text: text,
+  replace_all: flag,
   source: text,
   destination: text,
   overwrite: flag,
@@ -103,6 +104,7 @@ export const batchInput = z.object({
   pipeline: pipeline.optional(),
   rename: rename.optional(),
   ...changeParameters,
+  ...diffParameters,
 });
 
 export type Operation = z.output<typeof operation>;

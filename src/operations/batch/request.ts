@@ -58,8 +58,9 @@ async function planContent(operation: Operation, plan: Plan, context: OperationC
     return;
   }
   const everywhere = operation.type === "search_and_replace";
+  const replaceAll = everywhere || operation.replace_all;
   const texts = { oldText: needed(operation, "old_text"), newText: needed(operation, "new_text") };
-  await editText(context, plan, file, { kind: "replace", ...texts, replaceAll: everywhere, strict: everywhere });
+  await editText(context, plan, file, { kind: "replace", ...texts, replaceAll, strict: everywhere });
 }
 
 /** Checks `expected_hash`. It may be that of the file on disk, or of the file as the earlier operations leave it. */

@@ -43,9 +43,12 @@ export function choose(text: string, starts: readonly number[], picking: Picking
     throw countError("AMBIGUOUS", text, starts, { called, but, hint });
   }
   if (starts.length > 1 && !replaceAll && expectedCount === undefined) {
-    const options = called === "anchor" ? "occurrence" : "occurrence or replace_all";
-    const hint = `Add neighbouring lines to ${called} until it is unique, or pass ${options}.`;
-    throw countError("AMBIGUOUS", text, starts, { called, hint });
+    const hint = `Add neighbouring lines to ${called} until it is unique.`;
+    const offers = {
+      occurrence: "Or pass occurrence to pick one.",
+      ...called !== "anchor" && { replace_all: "To change them all, pass replace_all." },
+    };
+    throw countError("AMBIGUOUS", text, starts, { called, hint, offers });
   }
   return { first: 0, count: starts.length };
 }

@@ -1,4 +1,4 @@
-import { ToolError } from "../../base/errors.ts";
+import { type ErrorDetails, ToolError } from "../../base/errors.ts";
 import { lineNumbersAt } from "../positions.ts";
 import { foldCase } from "./match_literal.ts";
 import { nearMiss } from "./near_miss.ts";
@@ -49,11 +49,15 @@ export function countError(
   code: "AMBIGUOUS" | "NO_MATCH",
   text: string,
   starts: readonly number[],
-  { called, but = "", hint }: { called: string; but?: string; hint: string },
+  { called, but = "", hint, offers }: { called: string; but?: string; hint: string; offers?: ErrorDetails["offers"] },
 ): ToolError {
   const lines = lineNumbersAt(text, starts.slice(0, LISTED_LINES));
   const where = starts.length === 1
     ? `once, on line ${lines[0]}`
     : `${starts.length} times, on lines ${lines.join(", ")}${starts.length > lines.length ? " and more" : ""}`;
-  return new ToolError(code, `${called} matches ${where}${but}.`, hint, { match_count: starts.length, lines });
+  return new ToolError(code, `${called} matches ${where}${but}.`, hint, {
+    match_count: starts.length,
+    lines,
+    ...offers && { offers },
+  });
 }

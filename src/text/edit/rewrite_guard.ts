@@ -35,6 +35,7 @@ export function assertNotRewrite(text: string, edit: Edit): void {
   throw new ToolError(
     "REWRITE_BLOCKED",
     "new_text repeats most of the rest of the file, which would then hold it twice.",
-    "Send only what replaces old_text, or use write_file for the whole file. If the repeat is meant, pass allow_rewrite.",
+    "Send only what replaces old_text, or use write_file for the whole file.",
+    { offers: { allow_rewrite: "If the repeat is meant, pass allow_rewrite." } },
   );
 }

@@ -14,7 +14,32 @@ export function isDirective(line: string): boolean {
   return DIRECTIVE.test(line);
 }
 
-export function parseEnvelope(lines: readonly string[]): FilePatch[] {
+function indentOf(line: string): string {
+  return line.slice(0, line.length - line.trimStart().length);
+}
+
+/**
+ * The lines, with no indent or closing `***` on the markers. An indented marker could be a line of context, so it counts
+ * only if it is the first or last marker, or is indented as the first file's header is.
+ */
+function withPlainMarkers(sent: readonly string[]): string[] {
+  const markers = sent.flatMap((line, at) => isDirective(line.trimStart()) ? [at] : []);
+  const [first, last] = [markers[0], markers.at(-1)!];
+  const margin = indentOf(sent[first]);
+  const isAllIndented = sent.slice(first, last).every((line) => line.startsWith(margin) || line.trim() === "");
+  const lines = sent.map((line) => isAllIndented && line.startsWith(margin) ? line.slice(margin.length) : line);
+  const headerIndent = indentOf(lines[markers.find((at) => lines[at].includes(" File:")) ?? first]);
+  for (const at of markers) {
+    const closes = at === last && lines[at].includes("End Patch");
+    if (at !== first && !closes && !["", headerIndent].includes(indentOf(lines[at]))) continue;
+    lines[at] = lines[at].trim().replace(/\s\*\*\*$/, "");
+  }
+  return lines;
+}
+
+/** `sent` must hold a marker. */
+export function parseEnvelope(sent: readonly string[]): FilePatch[] {
+  const lines = withPlainMarkers(sent);
   const files: FilePatch[] = [];
   let file: FilePatch | undefined;
   let isOpen = false;

@@ -4,7 +4,7 @@ import { COMMIT_START } from "./unified_body.ts";
 import { parseUnified } from "./unified.ts";
 
 function isHeader(line: string): boolean {
-  return /^(diff --git |--- |@@)/.test(line) || COMMIT_START.test(line) || isDirective(line);
+  return /^(diff --git |--- |@@)/.test(line) || COMMIT_START.test(line) || isDirective(line.trimStart());
 }
 
 function changesNothing({ action, hunks, executable }: FilePatch): boolean {
@@ -18,7 +18,7 @@ export function parsePatch(patch: string): FilePatch[] {
   const firstHeader = lines.find(isHeader) ?? "";
   // A CR on a header was added on the way. One on a hunk's lines alone belongs to the file.
   if (firstHeader.endsWith("\r")) lines = lines.map((line) => line.replace(/\r$/, ""));
-  const files = isDirective(firstHeader) ? parseEnvelope(lines) : parseUnified(lines);
+  const files = isDirective(firstHeader.trimStart()) ? parseEnvelope(lines) : parseUnified(lines);
   const idle = files.find(changesNothing);
   if (files.length > 0 && !idle) return files;
   throw patchFailed(

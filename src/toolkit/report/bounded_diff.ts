@@ -1,8 +1,6 @@
+import type { DiffFormat } from "../../operations/parameters.ts";
 import { clipChars, jsonSize } from "../../text/clip.ts";
 import type { ExcerptSize } from "../../text/diff/excerpt.ts";
-
-export const DIFF_FORMATS = ["auto", "full", "summary", "stat", "none"] as const;
-export type DiffFormat = typeof DIFF_FORMATS[number];
 
 /** Each format's limits. `sent` is how many lines are echoed of a new file, which the caller has just sent. */
 export const SIZES: Record<DiffFormat, { context: number; lines: number; sent: number; width: number }> = {

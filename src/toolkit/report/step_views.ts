@@ -3,11 +3,12 @@ import { bestEffort } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
+import type { DiffFormat } from "../../operations/parameters.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { countLines } from "../../text/diff/diff.ts";
 import { countableByLf } from "../../text/line_endings.ts";
 import { Job } from "../../threads/job.ts";
-import { BoundedDiff, type DiffFormat, SIZES } from "./bounded_diff.ts";
+import { BoundedDiff, SIZES } from "./bounded_diff.ts";
 import { compareVersions, decodeBoth } from "./compare.ts";
 import { type FileRecord, recordOf } from "./file_record.ts";
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Info } from "../../operations/file_info.ts";
+import { diffParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -9,6 +10,7 @@ const input = z.object({
   content: z.string().optional().meta({ help: "For write." }),
   old_text: z.string().optional().meta({ help: "For edit." }),
   new_text: z.string().optional().meta({ help: "For edit." }),
+  ...diffParameters,
 });
 
 export type AnalyzeOperationArgs = z.output<typeof input>;

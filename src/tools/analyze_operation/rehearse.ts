@@ -24,7 +24,7 @@ export async function rehearse(
   const report = await context.change(async (plan) => {
     const path = await plan.resolve(args.path, type === "delete" ? "remove" : "write");
     const before = await measure(path, plan);
-    await planOperation({ ...args, type, overwrite: false, append: false }, plan, context);
+    await planOperation({ ...args, type, overwrite: false, append: false, replace_all: false }, plan, context);
     const after = await measure(path, plan);
     fileCount = Math.max(before.files, after.files);
     return { fields: { file_count: fileCount, bytes_before: before.bytes, bytes_after: after.bytes } };

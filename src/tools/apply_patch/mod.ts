@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fileChangeParameters } from "../../operations/parameters.ts";
+import { diffParameters, fileChangeParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -16,9 +16,10 @@ export const applyPatch = defineTool({
     "the stated line wins, or the only one below the previous hunk; otherwise the call is PATCH_FAILED. A file keeps " +
     "its encoding, BOM and line endings, unless the patch spells out the old CRs or BOM exactly and changes them.",
   input: z.object({
-    path: z.string().describe("The file, or the base folder"),
+    path: z.string().prefault(".").describe("The file, or the base folder; default: the workspace"),
     patch: z.string().meta({ help: "The patch. If `path` is a file, any header must name that file." }),
     ...fileChangeParameters,
+    ...diffParameters,
   }),
   synonyms: { diff: "patch", input: "patch" },
   output: changeOutput.extend({ match_method: z.string().optional() }),

@@ -69,13 +69,15 @@ function netOf(diffs: FileDiff[]): Required<Omit<Showing, "heading" | "fields">>
 
 async function show(
   showing: Showing,
-  { offset = 0 }: BackupArgs,
+  { offset = 0, diff_format = "auto" }: BackupArgs,
   { policy, settings }: ToolContext,
 ): Promise<DiffResult> {
   const { heading, fields, steps, bytesOf, outside, remarks = [] } = showing;
   const diffBytes = settings.maxResponseSize * 0.7;
-  const options = { policy, settings, format: "full" as const, diffBytes, bytesOf, outside };
-  const { files, diff, isDiffCut } = await viewSteps(steps, options);
+  const format = diff_format === "auto" ? "full" : diff_format;
+  const options = { policy, settings, format, diffBytes, bytesOf, outside };
+  const { files, diff, ...views } = await viewSteps(steps, options);
+  const isDiffCut = views.isDiffCut && format === "full";
   const notes = [...remarks, ...isDiffCut ? ["The diff is cut short: pass file_path to see one file."] : []];
   const frame = [heading, fields, diff, notes];
   const page = fitPage(

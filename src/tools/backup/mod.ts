@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { noRoots, requireWritableServer } from "../../policy/refusals.ts";
+import { diffParameters } from "../../operations/parameters.ts";
 import type { Output } from "../../toolkit/output.ts";
 import { changeOutput } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
@@ -45,6 +46,7 @@ const input = z.object({
   dry_run: z.boolean().optional().meta({
     help: "Show what would change, and change nothing. It is true by default for purge_trash and cleanup.",
   }),
+  ...diffParameters,
 });
 
 const output = changeOutput.extend({

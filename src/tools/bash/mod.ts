@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeParameters } from "../../operations/parameters.ts";
+import { changeParameters, diffParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -14,6 +14,7 @@ export const bash = defineTool({
     command: z.string().meta({ help: "The script." }),
     cwd: z.string().default(".").meta({ help: "The folder to start in." }),
     ...changeParameters,
+    ...diffParameters,
   }),
   output: changeOutput.extend({ stdout: z.string(), stderr: z.string(), exit_code: z.int() }),
   changes: "sometimes",

@@ -10,10 +10,11 @@ export const batchOperations = defineTool({
   details: `
 Send one of the three. Each item sees what the earlier ones did, and one undo takes all of it back.
 
-**request.** \`write\` takes \`path\` and \`content\`. \`edit\` (one match) and \`search_and_replace\` (all) take \`path\`,
+**request.** \`write\` takes \`path\` and \`content\`. \`edit\` (one match, unless \`replace_all\`) and \`search_and_replace\` (all) take \`path\`,
 \`old_text\` and \`new_text\`. \`move\` and \`copy\` take \`source\`, \`destination\` and \`overwrite\`. \`delete\` and
 \`create_dir\` take \`path\`. \`extract\` moves a \`symbol\`, or \`start_line\` to \`end_line\`, from \`source\` to a new
 \`destination\`, or to the end of one with \`append\`. \`atomic: false\` skips what fails, and the status is \`partial\`.
+\`operations\` may also be sent without the \`request\` around it.
 
 **pipeline.** A step's files come from \`input_from\`, \`input_from_all\`, \`params.files\` or \`params.path\`. In \`params\`,
 \`{{id.count}}\`, \`{{id.files_count}}\`, \`{{id.files}}\` and \`{{id.edits}}\` stand for an earlier step's results. A
@@ -34,6 +35,11 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
 \`prefix\`; \`suffix\`, which goes before the extension; \`start_number\` and \`padding\`, as in \`001_name\`; or \`extension\`.
 \`recursive\` obeys ignore files. Two files that would share a name are EXISTS.`,
   input: batchInput,
+  otherForms(args) {
+    const { operations, atomic, validate_only, ...rest } = args;
+    const hasRequest = Object.keys(args.request ?? {}).length > 0;
+    return operations && !hasRequest ? { ...rest, request: { operations, atomic, validate_only } } : args;
+  },
   output: changeOutput.extend({
     operations_done: z.int().optional(),
     failed: z.array(z.custom<object>()).optional(),

@@ -3,6 +3,7 @@ import { ToolError } from "../../base/errors.ts";
 import { clipChars, jsonSize } from "../../text/clip.ts";
 import { headerSpelling } from "../../text/patch/names.ts";
 import { fitPage, resultBudget } from "../../toolkit/page.ts";
+import { SIZES } from "../../toolkit/report/bounded_diff.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { compareSides } from "./comparison.ts";
 import type { DiffRequest, DiffResult } from "./mod.ts";
@@ -55,9 +56,10 @@ export async function diffResult(args: DiffRequest, context: ToolContext): Promi
   const room = resultBudget(settings, frame);
   const width = Math.min(CLIPPED_WIDTH, Math.floor(room / WIDEST_CHARACTER));
   const isTooLong = (line: string): boolean => line.length > width && jsonSize(line) > room;
+  const mostLines = args.diff_format && args.diff_format !== "auto" ? SIZES[args.diff_format].lines : Infinity;
   const page = fitPage({
-    items: lines.map((line) => isTooLong(line) ? `${clipChars(line, width)}…` : line),
-    total: header.length + (diff?.lineCount ?? 0),
+    items: lines.slice(0, mostLines).map((line) => isTooLong(line) ? `${clipChars(line, width)}…` : line),
+    total: mostLines === 0 ? 0 : header.length + (diff?.lineCount ?? 0),
     offset: args.offset,
     maxItems: Infinity,
     line: String,

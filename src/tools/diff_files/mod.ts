@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
+import { diffParameters } from "../../operations/parameters.ts";
 import type { Output } from "../../toolkit/output.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -8,6 +9,7 @@ const input = z.object({
   path_b: z.string().optional().meta({ help: "The new side." }),
   against: z.enum(["backup"]).optional().meta({ help: "Compare with the file before its newest change in history." }),
   offset: z.int().min(0).default(0).meta({ help: "Lines of the diff to skip, from `continuation`." }),
+  ...diffParameters,
 });
 
 const output = z.object({

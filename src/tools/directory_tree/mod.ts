@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Settings } from "../../base/settings.ts";
 import { asArguments, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileExclude } from "../../search/walk/filters.ts";
@@ -39,7 +40,7 @@ const output = z.object({
 
 type TreeResult = Output<typeof output> & {
   continuation?: { tool: string; path: string };
-  textOnly: { notes: string[] };
+  textOnly: { notes: string[]; compactTree?: string };
 };
 
 export const directoryTree = defineTool({
@@ -73,7 +74,7 @@ export const directoryTree = defineTool({
     const order = fairOrder(nodes).take(Math.min(args.max_nodes, settings.maxResponseSize / SHORTEST_ROW)).toArray();
 
     const draw = (size: number): TreeResult =>
-      resultOf(whole, new Set(order.slice(0, size)), args.output_format === "json");
+      resultOf(whole, new Set(order.slice(0, size)), args.output_format === "json", settings);
     const fits = (result: TreeResult): boolean =>
       Math.max(jsonSize(render(result)), jsonSize({ ...result, textOnly: undefined })) <= settings.maxResponseSize;
     let [fitting, tooMany] = [0, order.length + 1];
@@ -95,6 +96,7 @@ function resultOf(
   { top, nodes, total, notes, isPartial }: WalkedTree,
   kept: Set<TreeNode>,
   asJson: boolean,
+  { compact, lean }: Settings,
 ): TreeResult {
   let widest = { path: top.shown, more: 0 };
   const prune = (folder: AllowedPath, all: readonly TreeNode[]): Pick<ShownNode, "children" | "more"> => {
@@ -108,29 +110,29 @@ function resultOf(
   const { children: entries = [], more } = prune(top, nodes);
   const hidden = total - kept.size;
   const rest = (more?: number): string => more ? ` (+${more} more)` : "";
-  const rows = treeRows(entries).map(({ branch, node }) =>
-    branch + label({ ...node, kind: node.type }) + rest(node.more)
-  );
-  const tree = [
-    `${printable(top.shown).replace(/[/\\]?$/, "/")}${total > 0 ? rest(more) : " (nothing to show)"}`,
-    ...rows,
-  ].join("\n");
+  const heading = `${printable(top.shown).replace(/[/\\]?$/, "/")}${total > 0 ? rest(more) : " (nothing to show)"}`;
+  const drawn = (plain: boolean): string => {
+    const rows = treeRows(entries, plain).map(({ branch, node }) =>
+      branch + label({ ...node, kind: node.type }) + rest(node.more)
+    );
+    return [heading, ...rows].join("\n");
+  };
   return {
     status: isPartial ? "partial" : total > 0 ? "ok" : "empty",
     path: top.shown,
     total,
-    ...asJson ? { entries } : { tree },
+    ...asJson ? { entries } : { tree: drawn(lean) },
     truncated: hidden > 0,
     ...hidden > 0 && { hidden_count: hidden, continuation: { tool: "list_directory", path: widest.path } },
     note: notes.join(" ") || undefined,
-    textOnly: { notes },
+    textOnly: { notes, compactTree: compact && !asJson ? drawn(true) : undefined },
   };
 }
 
-function render({ textOnly: { notes }, ...fields }: TreeResult): string {
+function render({ textOnly: { notes, compactTree }, ...fields }: TreeResult): string {
   const { tree, hidden_count, continuation } = fields;
   if (tree === undefined) return JSON.stringify(fields);
   const notice = continuation &&
     `[truncated: ${hidden_count} more; continue with list_directory ${asArguments({ path: continuation.path })}]`;
-  return [tree, notice ?? [], notes].flat().join("\n");
+  return [compactTree ?? tree, notice ?? [], notes].flat().join("\n");
 }

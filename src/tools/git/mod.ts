@@ -73,6 +73,10 @@ export const git = defineTool({
     "ordinary change, which `backup` can undo; the other actions are git's to undo. `push` sends the current branch, " +
     "and like `fetch` it needs `--git-network`.",
   input,
+  otherForms: (args) => {
+    const output = args.diff_format === "full" ? "full" : "stat";
+    return !args.output && args.diff_format && args.diff_format !== "auto" ? { ...args, output } : args;
+  },
   output,
   changes: "sometimes",
   onlyReads: (args) => !changesRepository(args),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fileChangeParameters } from "../../operations/parameters.ts";
+import { diffParameters, fileChangeParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
@@ -10,6 +10,7 @@ const input = z.object({
   collapse_whitespace: z.boolean().default(true).meta({ help: "False prints indented code, a statement to a line." }),
   single_line: z.boolean().default(true).meta({ help: "False breaks the line between statements." }),
   ...fileChangeParameters,
+  ...diffParameters,
 });
 
 export type MinifyArguments = z.output<typeof input>;

@@ -1,18 +1,19 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
-import { changeParameters } from "../../operations/parameters.ts";
+import { changeParameters, diffParameters } from "../../operations/parameters.ts";
 import { changeOutput, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
 const list = (help: string): z.ZodOptional<z.ZodArray<z.ZodString>> => z.array(z.string()).optional().meta({ help });
 
 const input = z.object({
-  path: z.string().meta({ help: "The folder to walk, or one file." }),
+  path: z.string().prefault(".").meta({ help: "The folder to walk, or one file. The default is the workspace." }),
   find: z.string().min(1),
   replace: z.string(),
   literal: z.boolean().default(true).describe("false: a regex, with $1 in replace"),
   case_sensitive: z.boolean().default(true),
   whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),
+  expected_replacements: z.int().min(1).optional().meta({ help: "Change nothing unless there are just this many." }),
   file_types: list("Globs or suffixes."),
   include_paths: list("Only these files, folders or globs under `path`."),
   exclude: list("Globs to leave out."),
@@ -20,6 +21,7 @@ const input = z.object({
   max_files: z.int().min(1).default(LIMITS.replacedFiles.value).meta({ help: "If more would change, none does." }),
   detail: z.string().optional().describe("full lists each file"),
   ...changeParameters,
+  ...diffParameters,
 });
 
 export type ReplaceArgs = z.output<typeof input>;

@@ -58,6 +58,11 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
     ];
     throw new ToolError("NO_MATCH", message.join(" "), "Look with search_files. literal: false makes find a regex.");
   }
+  if (replacements !== (args.expected_replacements ?? replacements)) {
+    const message = `find matches ${replacements} times, but expected_replacements is ${args.expected_replacements}.`;
+    const hint = "Check the matches with search_files, then correct find or expected_replacements.";
+    throw new ToolError("AMBIGUOUS", message, hint, { match_count: replacements });
+  }
   const commonest = [...words].sort(([, a], [, b]) => b - a).slice(0, WORDS_SHOWN);
   return {
     fields: { replacements, files_changed: changed, words: args.dry_run ? Object.fromEntries(commonest) : undefined },

@@ -70,8 +70,9 @@ async function fromEnd(text: Text, request: ReadRequest, format: LineFormat, tot
   if (range.lines === 0) {
     return await fromStart(text, { ...request, startLine, byteOffset: missed.position }, format, totalLines);
   }
-  const continuation = startLine
-    ? { start_line: startLine, end_line: startLine + missed.lines - 1 }
+  const from = missed.position <= lines.start ? 1 : startLine;
+  const continuation = from
+    ? { start_line: from, end_line: from + missed.lines - 1 }
     : { byte_offset: missed.position, max_lines: missed.lines };
   return { ...range, totalLines, hidden: missed.lines, continuation };
 }

@@ -19,14 +19,15 @@ export const READ_INPUT = z.object({
   max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
   start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
   end_line: atLeast(-1, "The last line, inclusive."),
-  offset: atLeast(0, "Lines to skip."),
+  offset: atLeast(0, "Lines to skip.").describe("Lines to skip"),
   limit: atLeast(0, "The same as max_lines."),
   head: atLeast(0, "Read this many lines from the start."),
   tail: atLeast(0, "Read this many lines from the end."),
   line_numbers: z.boolean().optional().meta({ help: "Put its number before each line." }),
   max_line_length: atLeast(0, `Clip lines to this many characters: ${DEFAULT_LINE_LENGTH} by default, 0 for no limit.`),
   encoding: z.string().optional().describe("A label, or base64"),
-  byte_offset: atLeast(0, "Start at this byte. Take it from a continuation; start_line then only names that line."),
+  byte_offset: atLeast(0, "Start at this byte. Take it from a continuation; start_line then only names that line.")
+    .describe("From a continuation"),
 });
 
 export type ReadArgs = z.output<typeof READ_INPUT>;

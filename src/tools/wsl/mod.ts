@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeParameters } from "../../operations/parameters.ts";
+import { changeParameters, diffParameters } from "../../operations/parameters.ts";
 import type { Output } from "../../toolkit/output.ts";
 import { changeOutput, isChangeReport, renderChange } from "../../toolkit/report/change_report.ts";
 import { defineTool } from "../../toolkit/tool.ts";
@@ -13,6 +13,7 @@ const input = z.object({
   direction: z.enum(["wsl_to_windows", "windows_to_wsl", "bidirectional"]).default("wsl_to_windows"),
   filter_pattern: z.string().optional().meta({ help: "Sync only these files: globs or suffixes, between commas." }),
   ...changeParameters,
+  ...diffParameters,
 });
 
 const output = changeOutput.extend({
