@@ -2,7 +2,9 @@ import { fileURLToPath } from "node:url";
 
 /** The folder of an npm package, given as NAME@VERSION. Deno fetches it from the configured registry unless cached. */
 export async function fetchPackage(id: string): Promise<string> {
-  const folder = (await denoInfo(`npm:${id}`))?.npmPackages?.[id]?.localPath;
+  const packages = Object.values((await denoInfo(`npm:${id}`))?.npmPackages ?? {});
+  // The key of a package with peer dependencies names them too.
+  const folder = packages.find(({ name, version }) => `${name}@${version}` === id)?.localPath;
   if (!folder) throw new Error(`${id} could not be fetched. Check that the npm registry can be reached.`);
   return folder;
 }

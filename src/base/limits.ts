@@ -79,7 +79,7 @@ const CHANGING = {
   editedFile: limit(
     64 * MB,
     "bytes",
-    "A file that is edited, overwritten, compared by line or read by the shell",
+    "A file that is edited, overwritten, compared by line, searched across lines or read by the shell",
     "TOO_LARGE. It can still be read, searched, moved and appended to. `--auto-occ` does not check it",
   ),
   editResult: limit(256 * MB, "bytes", "A file as an edit leaves it", "TOO_LARGE"),
@@ -96,6 +96,7 @@ const CHANGING = {
   conventionsFile: limit(256 * KB, "bytes", "An `.editorconfig` or `.gitattributes`", "It is not read"),
   checkTime: limit(2000, "ms", "Parsing for the structure checks of a change", "The change is made without them"),
   allChecksTime: limit(750, "ms", "The structure checks of a change to many files", "The rest is not checked"),
+  referenceTime: limit(1000, "ms", "Finding `referenced_by` for a move or an extract", "A note says so"),
   lockWait: limit(55_000, "ms", "Waiting for another server's change", "LOCKED"),
 };
 

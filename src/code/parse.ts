@@ -11,6 +11,7 @@ import type { Job } from "../threads/job.ts";
 import type { Task } from "../threads/task.ts";
 import { indentationFaults } from "./checks/indentation.ts";
 import { languageOf } from "./languages.ts";
+import { hasScriptBlocks, onlyScripts, scriptGrammar } from "./script_blocks.ts";
 
 export type { Node };
 export type GrammarSource = Pick<BrokerService, "parserCode">;
@@ -55,7 +56,7 @@ export function treeTask<Output, Input extends Code = Code>(
     run(input, { loaded: parser, shouldStop }) {
       // A parser that was stopped would otherwise go on from where it was.
       parser.reset();
-      const tree = parser.parse(countableByLf(input.text), null, { progressCallback: shouldStop });
+      const tree = parser.parse(parsedText(input), null, { progressCallback: shouldStop });
       try {
         return tree ? examine(tree.rootNode, grammarOf(input)!, input) : undefined;
       } finally {
@@ -76,7 +77,13 @@ export async function examineTree<Input extends Code, Output>(
   return await compute(job, task, input, { parserCode: (name) => broker.parserCode(name) });
 }
 
-function grammarOf({ name, text }: Code): Grammar | undefined {
+/** What the parser is given. Its offsets and lines are those of the text. */
+export function parsedText({ name, text }: Code): string {
+  return countableByLf(hasScriptBlocks(name) ? onlyScripts(text) : text);
+}
+
+export function grammarOf({ name, text }: Code): Grammar | undefined {
+  if (hasScriptBlocks(name)) return scriptGrammar(text);
   const named = languageOf(name);
   if (named === "sql") return undefined;
   return /\.h$/i.test(name) && CPP_ONLY.test(text) ? "cpp" : named;
@@ -87,7 +94,7 @@ export function checkParsedSize(name: string, size: number): void {
   throw new ToolError("TOO_LARGE", `${name} is over ${LIMITS.parsedSource.text}, too large to parse.`, BY_LINES);
 }
 
-function parserFor(grammar: Grammar, broker: GrammarSource): Promise<Parser> {
+export function parserFor(grammar: Grammar, broker: GrammarSource): Promise<Parser> {
   const parser = parsers.get(grammar) ?? loadParser(grammar, broker).catch((error) => {
     parsers.delete(grammar);
     throw error;

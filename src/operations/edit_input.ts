@@ -37,6 +37,7 @@ export const EDIT_INPUT = z.object({
   regex: z.boolean().default(false).meta({ help: "`old_text` or `pattern` is a regex." }),
   start_line: z.int().optional().meta({ help: "The first line of the range, from 1." }),
   end_line: z.int().optional().meta({ help: "Its last line. The default is `start_line`." }),
+  symbol: z.string().optional().describe("Class.method or a heading: replace it, or edit in or beside it"),
   anchor: z.string().optional().describe("Text to insert beside").meta({
     help: "The text to insert beside. It is matched like `old_text`.",
   }),

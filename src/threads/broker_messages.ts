@@ -14,7 +14,10 @@ export type Grammar =
   | "java"
   | "ruby"
   | "php"
-  | "csharp";
+  | "csharp"
+  | "bash"
+  | "powershell"
+  | "kotlin";
 
 /** What the core asks of the broker, which checks each request again. */
 export interface BrokerService {
@@ -35,7 +38,7 @@ export interface BrokerService {
     request: { folders: string[]; literals: string[]; ignoreCase: boolean },
   ): Promise<string[] | undefined>;
   /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
-  parserCode(name: Grammar | "runtime"): Promise<Uint8Array>;
+  parserCode(name: Grammar | "runtime" | "patterns"): Promise<Uint8Array>;
   git(request: GitRequest): Promise<GitAnswer>;
   githubIssues(request: IssueRequest): Promise<IssueAnswer>;
   gitlabIssues(request: IssueRequest): Promise<IssueAnswer>;

@@ -10,6 +10,7 @@ import type { ToolContext } from "./tool.ts";
 export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ChangeReport> {
   return context.change(async (plan) => {
     const file = await plan.resolve(args.path, "write");
+    if (args.symbol) return (await import("../operations/symbol_edit.ts")).planSymbolEdit(args, file, plan, context);
     const request = editRequest(args);
     const { document, count, method, unmatched = [] } = await editText(context, plan, file, request, args.encoding);
     if (request.kind !== "range") {

@@ -20,6 +20,9 @@ export const editFile = defineTool({
     "`replace_range` and `delete_range`: `start_line` to `end_line`, inclusive. `new_text` becomes whole lines. " +
     "`stale_read` says that the file was not read in its present state.",
     "`insert`: `new_text` goes on lines of its own, after or before the lines of `anchor`.",
+    "`symbol` names a definition or a Markdown section. `new_text` alone replaces it, decorators included, and is " +
+    "indented to suit. With `position` it goes beside it. With `old_text` or `pattern`, only the symbol is searched. " +
+    "`delete_range` removes it with its comment.",
     "A parameter that the mode does not use is refused. The file keeps its encoding, BOM and line endings. When " +
     "its encoding is only a guess, new non-ASCII text needs `encoding`.",
   ].join("\n\n"),

@@ -27,7 +27,7 @@ export function dangerousCalls(root: Node, language: string): Finding[] {
       list.startIndex - base,
     )
       .replace(/^new\s|\s+|::<.*>$/g, "").replace(/::|->|\?\./g, ".").replace(/^[.\\]/, "");
-    const rule = CALL_RULES[language].find((rule) => rule.callee.test(callee) && applies(rule, call, list));
+    const rule = CALL_RULES[language]?.find((rule) => rule.callee.test(callee) && applies(rule, call, list));
     if (!rule) return [];
     // Only plain names are kept, since arguments earlier in a chain may be secret.
     const symbol = /(?:\w+\.)?\w+$/.exec(callee)![0];

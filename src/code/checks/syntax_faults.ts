@@ -10,6 +10,8 @@ const MACROS =
   /^[ \t]*#(?![ \t]*include[ \t]*<[\w.]+>)|\b__\w|\b(?!NULL|EOF|FILE|EXIT_)[A-Z][A-Z\d_]{2,}\b|\bva_arg\b/m;
 const C_TOKEN =
   /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|R"(\w*)\([^]*?\)\1"|"(?:[^"\\\n]|\\[^])*"|\b\d[\w']*|'(?:[^'\\\n]|\\.)*'|^[ \t]*#(?:\\\r?\n|\/\*[^]*?\*\/|.)*|[()[\]{}]/gm;
+/** These grammars fail on a good deal of correct code. */
+const ROUGH_GRAMMARS = ["bash", "powershell", "kotlin"];
 const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
 
 /** Undefined if the parser failed but the code may well be right. */
@@ -20,6 +22,7 @@ export function syntaxFaults(root: Node, language: string, text: string): Findin
     const bracket = unmatchedBracket(text, "all") === undefined ? undefined : unmatchedBracket(text, "one");
     return bracket === undefined ? undefined : [fault(placesAt(text, [bracket])[0], `unmatched ${text[bracket]}`)];
   }
+  if (root.hasError && ROUGH_GRAMMARS.includes(language)) return undefined;
   const errors = syntaxErrors(root).filter(({ line }, at, all) => line !== all[at - 1]?.line);
   return errors.slice(0, MOST_IN_A_FILE).map(({ line, col, reason }) => fault({ line, col }, reason));
 }

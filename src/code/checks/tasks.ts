@@ -6,8 +6,12 @@ import { dangerousCalls } from "./dangerous_calls.ts";
 import { duplicateKeys } from "./duplicate_keys.ts";
 import { syntaxFaults } from "./syntax_faults.ts";
 
-export const lintTree = treeTask("lint", (root, language, { text }) => {
-  const findings = syntaxFaults(root, language, text);
+/** A page that a server fills in is not yet the code that it will hold. */
+const TEMPLATE_TAG = /\{[{%]|<[%?]/;
+
+export const lintTree = treeTask("lint", (root, language, { name, text }) => {
+  const isTemplate = root.hasError && /\.html?$/i.test(name) && TEMPLATE_TAG.test(text);
+  const findings = isTemplate ? undefined : syntaxFaults(root, language, text);
   return { findings: [...findings ?? [], ...duplicateKeys(root)], isPartial: !findings };
 });
 

@@ -12,7 +12,7 @@ export interface SyntaxProblem {
 export type Checker = (text: string) => SyntaxProblem[];
 
 /** In the bundle, a CommonJS package has only its default export. */
-function exportsOf<Module extends object>(module: Module): Module {
+export function exportsOf<Module extends object>(module: Module): Module {
   return "default" in module ? { ...module.default as Module, ...module } : module;
 }
 

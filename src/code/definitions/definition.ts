@@ -12,4 +12,12 @@ export interface Definition {
   endLine: number;
   /** How many definitions it is written inside. */
   depth: number;
+  /** A function's parameters and result, as written after its name, on one line. */
+  signature?: string;
+  /** The first line of the comment directly above it. */
+  commentLine?: number;
+  /** Where it starts and ends within its lines. Absent where there is no syntax tree. */
+  offsets?: { start: number; end: number };
+  /** It holds a syntax error, or lies in one. */
+  hasError?: boolean;
 }

@@ -27,14 +27,22 @@ export async function definitionsOf(
   context: ParseContext,
   name: string,
   text: string,
+  withTests = false,
 ): Promise<{ definitions: Definition[]; partial: boolean } | undefined> {
-  if (languageOf(name) !== "sql") return await examineTree(context, findDefinitions, { name, text });
+  if (languageOf(name) !== "sql") return await examineTree(context, findDefinitions, { name, text, withTests });
   checkParsedSize(name, text.length);
   return { definitions: await compute(context.job, findSqlDefinitions, { name, text }), partial: false };
 }
 
 /** The one definition with this qualified name, or else with a name that ends so. `Class::method` is understood too. */
 export function findSymbol(definitions: readonly Definition[], symbol: string): Definition {
+  const matches = findOverloads(definitions, symbol);
+  if (matches.length > 1) throw ambiguous(matches, symbol);
+  return matches[0];
+}
+
+/** As `findSymbol`, but several definitions may share the one qualified name. */
+export function findOverloads(definitions: readonly Definition[], symbol: string): Definition[] {
   const wanted = dotted(symbol);
   const exact = definitions.filter(({ qualified }) => dotted(qualified) === wanted);
   const all = exact.length > 0
@@ -43,7 +51,7 @@ export function findSymbol(definitions: readonly Definition[], symbol: string): 
   // A type's bare name means the type, not its constructors or impl blocks.
   const types = all.filter(({ kind, qualified, name }) => kind !== "impl" && !qualified.endsWith(`${name}.${name}`));
   const matches = types.length > 0 ? types : all;
-  if (matches.length === 1) return matches[0];
+  if (new Set(matches.map(({ qualified }) => qualified)).size === 1) return matches;
   throw matches.length === 0 ? notFound(definitions, symbol) : ambiguous(matches, symbol);
 }
 

@@ -1,14 +1,20 @@
 import type { Grammar } from "../../threads/broker_messages.ts";
-import type { Node } from "../parse.ts";
+import type { Code, Node } from "../parse.ts";
 import type { Definition } from "./definition.ts";
 import { DEFINERS } from "./grammars/by_grammar.ts";
 import { type Defined, defined, type Definer, field } from "./grammars/definer.ts";
+import { withTestBlocks } from "./grammars/test_blocks.ts";
+import { commentLineAbove, signatureOf } from "./surroundings.ts";
 
 const HAS_METHODS = new Set(["class", "struct", "union", "trait", "impl"]);
 
 /** The definitions of a tree, in order. Partial if it has syntax errors. */
-export function definitionsIn(root: Node, grammar: Grammar): { definitions: Definition[]; partial: boolean } {
-  const definer = DEFINERS[grammar];
+export function definitionsIn(
+  root: Node,
+  grammar: Grammar,
+  { text, withTests }: Code & { withTests?: boolean },
+): { definitions: Definition[]; partial: boolean } {
+  const definer = withTests ? withTestBlocks(DEFINERS[grammar], grammar) : DEFINERS[grammar];
   const definitions: Definition[] = [];
   const around: { definition: Definition; end: number }[] = [];
   for (const node of root.descendantsOfType(Object.keys(definer.nodes))) {
@@ -16,7 +22,7 @@ export function definitionsIn(root: Node, grammar: Grammar): { definitions: Defi
     if (found.length === 0) continue;
     while (around.length > 0 && around.at(-1)!.end <= node.startIndex) around.pop();
     const outer = around.at(-1)?.definition;
-    const lines = linesOf(node, definer);
+    const lines = extentOf(node, definer, text);
     for (const { name: nameNode, kind, owner } of found) {
       const name = nameOf(nameNode);
       const definition = {
@@ -27,6 +33,7 @@ export function definitionsIn(root: Node, grammar: Grammar): { definitions: Defi
         col: nameNode.startPosition.column + 1,
         ...lines,
         depth: around.length,
+        signature: /function|method|constructor/.test(kind) ? signatureOf(node, nameNode, text) : undefined,
       };
       definitions.push(definition);
     }
@@ -45,11 +52,17 @@ function definedBy(node: Node, { nodes }: Definer): Defined[] {
 }
 
 function nameOf({ text, type }: Node): string {
-  const name = type === "string" ? text.slice(1, -1) : type === "operator_cast" ? text.split("(")[0] : text;
+  const name = /^(template_)?string$/.test(type)
+    ? text.slice(1, -1)
+    : type === "operator_cast"
+    ? text.split("(")[0]
+    : text;
   return name.replace(/\s+/g, " ").trim();
 }
 
-function linesOf(node: Node, { wrappers = [], prefix }: Definer): { startLine: number; endLine: number } {
+type Extent = Pick<Definition, "startLine" | "endLine" | "commentLine" | "offsets" | "hasError">;
+
+function extentOf(node: Node, { wrappers = [], prefix }: Definer, text: string): Extent {
   let whole = node;
   for (let parent; (parent = whole.parent) && wrappers.includes(parent.type) && holdsOnly(parent, whole);) {
     whole = parent;
@@ -61,7 +74,13 @@ function linesOf(node: Node, { wrappers = [], prefix }: Definer): { startLine: n
   }
   // A directive ends after its line end.
   const { row, column } = whole.endPosition;
-  return { startLine: first.startPosition.row + 1, endLine: column === 0 ? row : row + 1 };
+  return {
+    startLine: first.startPosition.row + 1,
+    endLine: column === 0 ? row : row + 1,
+    commentLine: commentLineAbove(first, text),
+    offsets: { start: first.startIndex, end: whole.endIndex },
+    hasError: whole.hasError || whole.parent?.isError,
+  };
 }
 
 function holdsOnly(parent: Node, child: Node): boolean {

@@ -1,17 +1,27 @@
 import { ToolError } from "../../base/errors.ts";
-import { definitionsOf, findSymbol } from "../../code/definitions/definitions.ts";
+import { linesWithComment, removal } from "../../code/definitions/layout.ts";
+import { languageOf } from "../../code/languages.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { openDocument } from "../../files/open_document.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { spanOfLines } from "../../text/edit/line_edits.ts";
+import { escapeRegex } from "../../text/caller_regex.ts";
+import type { Range } from "../../text/matcher.ts";
 import type { OperationContext } from "../context.ts";
 import { spliceText } from "../edit_text.ts";
+import { findReferrers, type Referrers } from "../references.ts";
+import { requireWhole, symbolIn } from "../symbol_edit.ts";
 import { writeText } from "../write_text.ts";
 import { needed } from "./in_order.ts";
 import type { Operation } from "./input.ts";
 
-/** Moves lines to another file. A new one gets their very bytes; one that exists keeps its own encoding and line ends. */
-export async function planExtract(operation: Operation, plan: Plan, context: OperationContext): Promise<void> {
+/** Moves lines to another file. A new one gets their very bytes; one that exists keeps its own encoding and line ends.
+ * For a symbol, it resolves to the files that hold its name. */
+export async function planExtract(
+  operation: Operation,
+  plan: Plan,
+  context: OperationContext,
+): Promise<Referrers | undefined> {
   const source = await plan.resolve(needed(operation, "source"), "write");
   const destination = await plan.resolve(needed(operation, "destination"), "append");
   if (source.real === destination.real) {
@@ -22,36 +32,39 @@ export async function planExtract(operation: Operation, plan: Plan, context: Ope
   }
   const document = await openDocument(context, plan, source);
   const { text } = document;
-  const { startLine, endLine } = await linesOf(operation, source, text, context);
-  const { start, end } = spanOfLines(text, startLine, endLine);
+  const { lines: { start, end }, cut, name } = await partOf(operation, source, text, context);
   if (plan.kind(destination)) {
     const existing = (await openDocument(context, plan, destination)).text;
-    const lead = existing === "" || existing.endsWith("\n") ? "" : "\n";
+    const gap = !name ? 0 : languageOf(destination.shown) === "python" ? 2 : 1;
+    const endings = /\n{0,3}$/.exec(existing.slice(-3))![0].length;
+    const lead = existing === "" ? "" : "\n".repeat(Math.max(0, 1 + gap - endings));
     await writeText(context, plan, destination, lead + text.slice(start, end), { how: "append" });
   } else {
     const allButTheLines = [{ start: 0, end: start, text: "" }, { start: end, end: text.length, text: "" }];
     spliceText(plan, destination, document, allButTheLines);
   }
-  spliceText(plan, source, document, [{ start, end, text: "" }]);
+  spliceText(plan, source, document, [{ ...cut, text: "" }]);
+  if (!name) return undefined;
+  const word = new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegex(name)}(?![\\p{L}\\p{N}_])`, "u");
+  const rest = text.slice(0, start) + text.slice(end);
+  const refers = ({ real }: AllowedPath, onDisk: string): boolean =>
+    real !== destination.real && word.test(real === source.real ? rest : onDisk);
+  return await findReferrers(source, [name], refers, context);
 }
 
-async function linesOf(
+/** What goes to the destination, and what is cut from the source, which for a symbol includes some blank lines. */
+async function partOf(
   operation: Operation,
   source: AllowedPath,
   text: string,
   context: OperationContext,
-): Promise<{ startLine: number; endLine: number }> {
+): Promise<{ lines: Range; cut: Range; name?: string }> {
   const { symbol, start_line } = operation;
   if (symbol === undefined) {
-    return { startLine: needed(operation, "start_line"), endLine: needed(operation, "end_line") };
+    const lines = spanOfLines(text, needed(operation, "start_line"), needed(operation, "end_line"));
+    return { lines, cut: lines };
   }
   if (start_line) throw new ToolError("VALIDATION", "Both symbol and start_line are given.", "Send one of them.");
-  const found = await definitionsOf(context, source.shown, text);
-  // Around a syntax error, a definition's last line may be wrong.
-  if (found && !found.partial) return findSymbol(found.definitions, symbol);
-  throw new ToolError(
-    "VALIDATION",
-    `${source.shown} could not be parsed whole.`,
-    "Use start_line and end_line.",
-  );
+  const definition = requireWhole(await symbolIn(source.shown, text, symbol, context));
+  return { lines: linesWithComment(definition, text), cut: removal(definition, text), name: definition.name };
 }

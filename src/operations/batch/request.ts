@@ -4,6 +4,7 @@ import { requireHash } from "../../journal/guards.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { ChangeNotes, OperationContext } from "../context.ts";
 import { editText } from "../edit_text.ts";
+import { referenceNotes, type Referrers } from "../references.ts";
 import { planCopy, planMove } from "../transfer.ts";
 import { writeText } from "../write_text.ts";
 import { planExtract } from "./extract.ts";
@@ -15,25 +16,39 @@ export async function planRequest(
   plan: Plan,
   context: OperationContext,
 ): Promise<ChangeNotes> {
+  const referrers: Referrers[] = [];
   const results = await planInOrder(plan, {
     items: operations,
     skipsFailures: !atomic,
     label: ({ type }, index) => `operations[${index}] (${type})`,
-    run: (operation) => planOperation(operation, plan, context),
+    run: (operation) => planOperation(operation, plan, context, referrers),
   });
   const failed = results.flatMap((result, index) =>
     result instanceof ToolError ? [{ index, code: result.code, message: result.message }] : []
   );
   const leftOut = results.flatMap((result) => result instanceof ToolError ? [] : result);
+  const references = referenceNotes({
+    files: [...new Set(referrers.flatMap(({ files }) => files))],
+    isComplete: referrers.every(({ isComplete }) => isComplete),
+  }, "Those files held an extracted name before this call, so check their imports.");
   return {
-    fields: { operations_done: operations.length - failed.length, failed: failed.length > 0 ? failed : undefined },
-    remarks: namedList("Skipped, as they may not be copied", leftOut),
+    fields: {
+      operations_done: operations.length - failed.length,
+      failed: failed.length > 0 ? failed : undefined,
+      ...references.fields,
+    },
+    remarks: [...namedList("Skipped, as they may not be copied", leftOut), ...references.remarks],
     partial: failed.length + leftOut.length > 0,
   };
 }
 
-/** Plans one operation, and resolves to the entries that a copy left out. */
-export async function planOperation(operation: Operation, plan: Plan, context: OperationContext): Promise<string[]> {
+/** Plans one operation, and resolves to the entries that a copy left out. An extract adds to `referrers`. */
+export async function planOperation(
+  operation: Operation,
+  plan: Plan,
+  context: OperationContext,
+  referrers: Referrers[] = [],
+): Promise<string[]> {
   const { type, overwrite } = operation;
   await checkHash(operation, plan, context);
   const ends = (): { source_path: string; dest_path: string; overwrite: boolean } => (
@@ -41,8 +56,9 @@ export async function planOperation(operation: Operation, plan: Plan, context: O
   );
   if (type === "copy") return (await planCopy(plan, ends())).map((path) => path.shown);
   if (type === "move") await planMove(plan, ends());
-  else if (type === "extract") await planExtract(operation, plan, context);
-  else if (type === "delete") await plan.trash(await plan.resolve(needed(operation, "path"), "remove"));
+  else if (type === "extract") {
+    referrers.push(await planExtract(operation, plan, context) ?? { files: [], isComplete: true });
+  } else if (type === "delete") await plan.trash(await plan.resolve(needed(operation, "path"), "remove"));
   else if (type === "create_dir") plan.mkdir(await plan.resolve(needed(operation, "path"), "append"));
   else await planContent(operation, plan, context);
   return [];

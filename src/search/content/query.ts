@@ -14,6 +14,8 @@ export interface Query {
   mayBeIn(text: string): boolean;
 }
 
+type QueryOptions = MatchOptions & { anchors?: "line" };
+
 /** The characters that source code is mostly made of, least common first. */
 const COMMON = "zjqkywxbvghmfpuldconsraite_0\t ";
 /** V8 looks for a text this short by its first character, at the speed of memchr. */
@@ -22,7 +24,7 @@ const LONGEST_PROBE = 6;
 export const compileSearch = defineTask({
   name: "compile_search",
   hint: SIMPLER_REGEX,
-  size: ({ pattern }: { pattern: string; options: MatchOptions }) => pattern.length,
+  size: ({ pattern }: { pattern: string; options: QueryOptions }) => pattern.length,
   place: ({ options }) => options.literal ? "inline" : undefined,
   run({ pattern, options }): RegExp {
     const hint = options.literal
@@ -33,7 +35,7 @@ export const compileSearch = defineTask({
 });
 
 /** Throws VALIDATION for a bad regex. */
-export async function compileQuery(pattern: string, options: MatchOptions, job: Job): Promise<Query> {
+export async function compileQuery(pattern: string, options: QueryOptions, job: Job): Promise<Query> {
   const matcher = new RegexMatcher(await compute(job, compileSearch, { pattern, options }), options.wholeWord);
   const literals = await requiredLiterals(matcher.regex);
   return { matcher, literals, mayBeIn: includesAny(literals, matcher.regex) };

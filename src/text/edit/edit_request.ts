@@ -35,8 +35,10 @@ export const matchEdits = defineTask({
   },
 });
 
+type View = Pick<TextDocument, "text" | "toView">;
+
 /** The edits to give to `document.splice`. */
-export async function findEdits(document: TextDocument, request: EditRequest, job: Job): Promise<FoundEdits> {
+export async function findEdits(document: View, request: EditRequest, job: Job): Promise<FoundEdits> {
   const found = await compute(job, matchEdits, { text: document.text, request: inView(document, request) });
   return { ...found, edits: unpackEdits(found.edits) };
 }
@@ -53,7 +55,7 @@ function isSurelyQuick(text: string, request: EditRequest): boolean {
   return totalLength([text, request.newText]) <= QUICK.length && text.length * sought.length <= QUICK.product;
 }
 
-function inView(document: TextDocument, request: EditRequest): EditRequest {
+function inView(document: View, request: EditRequest): EditRequest {
   const viewed = <Texts extends ReplaceRequest>(texts: Texts): Texts => ({
     ...texts,
     oldText: document.toView(texts.oldText),

@@ -32,6 +32,10 @@ export interface Analysis {
   query?: Query;
   /** Whether it has anything to say on a file of this name. */
   reads(name: string): boolean;
+  /** It looks at every other text file too, but a protected one is no gap in its answer. */
+  readsAnyText?: boolean;
+  /** Sentences on what it could not judge. Ask after the last file. */
+  notes?(): string[];
   examine(source: Source): Promise<FileFindings>;
   /** A finding in the text form, after its position. */
   describe(finding: Finding): string;

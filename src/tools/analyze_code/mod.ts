@@ -3,7 +3,7 @@ import type { Output } from "../../toolkit/output.ts";
 import { defineTool } from "../../toolkit/tool.ts";
 
 const input = z.object({
-  action: z.enum(["symbols", "ast", "impact", "lint", "sec"]).optional()
+  action: z.enum(["symbols", "ast", "impact", "lint", "sec", "map"]).optional()
     .describe("Default: ast with a query, else symbols."),
   path: z.string().default(".").meta({ help: "A file or a folder." }),
   query: z.string().optional().describe("ast: a regex. impact: a name. symbols: part of a name."),
@@ -12,6 +12,7 @@ const input = z.object({
   exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out." }),
   no_ignore: z.boolean().default(false).meta({ help: "Also look at what is ignored, apart from `.git`." }),
   max_findings: z.number().int().min(1).default(50).meta({ help: "The size of a page." }),
+  max_bytes: z.number().int().min(1).optional().meta({ help: "map: its size. Default: 8,000." }),
   offset: z.number().int().min(0).default(0).meta({ help: "Findings to skip." }),
 });
 
@@ -25,13 +26,15 @@ export type AnalyzeResult = Output<typeof output> & { textOnly: { lines: string[
 export const analyzeCode = defineTool({
   name: "analyze_code",
   summary: "From syntax trees: list definitions, show regex hits in their definitions, find a name's uses, " +
-    "lint, or look for credentials and dangerous calls.",
-  details: `It parses Python, JavaScript, JSX, TypeScript, TSX, Go, Rust, C, C++, Java, Ruby, PHP and C#, finds SQL \
-definitions by pattern, and runs none of the code. A folder is walked as \`search_files\` walks it.
+    "map a project, lint, or look for credentials and dangerous calls.",
+  details: `It parses Python, JavaScript, JSX, TypeScript, TSX, Go, Rust, C, C++, Java, Ruby, PHP, C#, Kotlin, Bash, \
+PowerShell and the script blocks of HTML, Vue and Svelte, finds SQL definitions by pattern, and runs none of the code. A folder is walked as \`search_files\` walks it.
 
 - \`symbols\`: definitions, or those whose name holds \`query\`.
 - \`ast\`: the lines that match the regex \`query\`, under the definitions that enclose them.
-- \`impact\`: the definitions and uses of the name \`query\`, outside comments and strings. It goes by spelling, not type.
+- \`impact\`: the definitions and uses of the name \`query\`, outside comments and strings. It goes by spelling, not type. \
+In text with no grammar, each whole word is a \`mention\`.
+- \`map\`: the files and signatures that the most other files use, within \`max_bytes\`.
 - \`lint\`: syntax errors, ill-formed data files, conflict markers, mixed line ends and duplicate keys.
 - \`sec\`: credentials, always masked, and dangerous calls. Protected files such as \`.env\` are not read.
 

@@ -1,16 +1,19 @@
 // The actions for navigating code: symbols, ast and impact.
 import { ToolError } from "../../base/errors.ts";
+import { placesAt } from "../../code/checks/finding.ts";
 import type { Definition } from "../../code/definitions/definition.ts";
 import { definitionsOf } from "../../code/definitions/definitions.ts";
 import { usesOf } from "../../code/definitions/uses.ts";
 import { languageOf } from "../../code/languages.ts";
 import { unlessTooCostly } from "../../code/parse.ts";
+import { hasScriptBlocks, scriptBlocks } from "../../code/script_blocks.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
 import { compileQuery } from "../../search/content/query.ts";
 import { escapeRegex } from "../../text/caller_regex.ts";
 import { clipChars } from "../../text/clip.ts";
+import { isInsideWord } from "../../text/edit/match_literal.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
-import type { Analysis, FileFindings, Located } from "./analysis.ts";
+import type { Analysis, FileFindings, Located, Source } from "./analysis.ts";
 import { clipLine } from "./clip_line.ts";
 import type { AnalyzeArgs } from "./mod.ts";
 
@@ -74,6 +77,19 @@ export async function ast({ query, ignore_case }: AnalyzeArgs, context: ToolCont
   };
 }
 
+/** The whole words among `offsets` that no grammar covers: in a file that has none, or around its script blocks. */
+function mentionsIn({ name, text }: Source, offsets: readonly number[], length: number): Located[] {
+  if (isCode(name) && !hasScriptBlocks(name)) return [];
+  const parsed = isCode(name) ? scriptBlocks(text) : [];
+  const words = offsets.filter((at) => !isInsideWord(text, at) && !isInsideWord(text, at + length))
+    .filter((at) => !parsed.some(({ start, end }) => start <= at && at < end));
+  const lines = linesOf(text);
+  return placesAt(text, words).map(({ line, col }, index) => {
+    const symbol = text.slice(words[index], words[index] + length);
+    return { line, col, symbol, kind: "mention", message: clipLine(lines[line - 1], col).trim(), severity: "info" };
+  });
+}
+
 export async function impact({ query = "", ignore_case }: AnalyzeArgs, context: ToolContext): Promise<Analysis> {
   // A tree cannot tell whose method a call means, so of `Shop.total` only the last part is sought.
   const sought = query.trim().replace(/\(\)$/, "").split(/\.|::|->|\\|#/).at(-1)!;
@@ -88,10 +104,13 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, context: 
     subject: "definitions or uses",
     query: pattern,
     reads: isCode,
-    describe: ({ kind, message }) => `${kind}: ${message}`,
+    readsAnyText: true,
+    describe: ({ kind, message }) => `${kind === "mention" ? "mention (not parsed)" : kind}: ${message}`,
     async examine({ name, text }): Promise<FileFindings> {
       const offsets = Array.from(pattern.matcher.matches(text), ({ start }) => start);
       if (offsets.length === 0) return { findings: [] };
+      const mentions = mentionsIn({ name, text }, offsets, bare.length);
+      if (!isCode(name)) return { findings: mentions };
       const uses = await unlessTooCostly(usesOf(context, name, text, { offsets, isSought }));
       const found = await unlessTooCostly(definitionsOf(context, name, text));
       const lines = linesOf(text);
@@ -109,7 +128,7 @@ export async function impact({ query = "", ignore_case }: AnalyzeArgs, context: 
           severity: "info",
         };
       });
-      return { findings, isPartial: !uses || (found?.partial ?? true) };
+      return { findings: [...findings, ...mentions], isPartial: !uses || (found?.partial ?? true) };
     },
   };
 }

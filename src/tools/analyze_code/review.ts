@@ -1,4 +1,5 @@
 // The actions that look for faults: lint and sec.
+import { namedList } from "../../base/wording.ts";
 import { dataFaults } from "../../code/checks/data_faults.ts";
 import type { Finding } from "../../code/checks/finding.ts";
 import { withoutGrammarGaps } from "../../code/checks/grammar_gaps.ts";
@@ -16,12 +17,16 @@ const describe = ({ severity, kind, message }: Finding): string => `${severity} 
 const isSyntaxError = ({ kind }: Finding): boolean => kind === "syntax_error";
 
 export function lint(context: ToolContext): Analysis {
+  const unchecked: string[] = [];
   async function structure({ name, text }: Source): Promise<FileFindings> {
     if (hasKnownSyntax(name)) {
       const findings = await dataFaults(name, text, context.job);
       return findings ? { findings } : UNPARSED;
     }
-    if (!hasGrammar(name)) return { findings: [] };
+    if (!hasGrammar(name)) {
+      unchecked.push(name);
+      return { findings: [] };
+    }
     const parsed = (code: string): Promise<FileFindings | undefined> =>
       unlessTooCostly(examineTree(context, lintTree, { name, text: code }));
     const outcome = await parsed(text) ?? UNPARSED;
@@ -35,6 +40,7 @@ export function lint(context: ToolContext): Analysis {
   }
   return {
     subject: "problems",
+    notes: () => namedList("Syntax not checked, for want of a grammar", unchecked),
     reads: () => true,
     describe,
     async examine(source): Promise<FileFindings> {

@@ -5,6 +5,7 @@ import { clipChars } from "../../text/clip.ts";
 import { fitPage } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { Analysis, Located } from "./analysis.ts";
+import { map } from "./map.ts";
 import type { AnalyzeArgs, AnalyzeResult } from "./mod.ts";
 import { ast, impact, symbols } from "./navigation.ts";
 import { lint, sec } from "./review.ts";
@@ -28,13 +29,15 @@ interface Tally {
 
 export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<AnalyzeResult> {
   const { policy, job, settings } = context;
-  const analysis = await analysisFor(args, context);
   const top = await policy.resolve(args.path, "read");
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
   const select = (): Selection => Selection.of([top], filters, policy, job);
   const selection = select();
+  refuseIgnored(args);
+  if (args.action === "map") return await map(args, selection, context);
+  const analysis = await analysisFor(args.action ?? (args.query ? "ast" : "symbols"), args, context);
   const isFile = policy.existing(top).kind === "file";
-  if (isFile && !analysis.reads(top.shown)) {
+  if (isFile && !analysis.readsAnyText && !analysis.reads(top.shown)) {
     const hint = "Use search_files or read_file on it. help with tool: analyze_code lists the languages.";
     throw new ToolError("VALIDATION", `${top.shown} is not in a language that analyze_code parses.`, hint);
   }
@@ -54,7 +57,7 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   const none = total > 0
     ? `offset ${args.offset} is past the last of ${counted(total, "finding")}.`
     : `No ${analysis.subject}${args.query ? ` for ${JSON.stringify(clipChars(args.query, 80))}` : ""} in ${where}.`;
-  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...caveat, ...passed];
+  const notes = [...rows.length === 0 ? [none] : [], ...gaps, ...analysis.notes?.() ?? [], ...caveat, ...passed];
   const page = fitPage({
     items: rows.keys(),
     total,
@@ -75,8 +78,18 @@ export async function analyze(args: AnalyzeArgs, context: ToolContext): Promise<
   };
 }
 
-function analysisFor(args: AnalyzeArgs, context: ToolContext): Analysis | Promise<Analysis> {
-  const action = args.action ?? (args.query ? "ast" : "symbols");
+function refuseIgnored({ action, query, offset, max_bytes }: AnalyzeArgs): void {
+  if (action === "map" && (query || offset)) {
+    throw new ToolError("VALIDATION", "map takes no query or offset.", "Narrow it with path, or raise max_bytes.");
+  }
+  if (action !== "map" && max_bytes) throw new ToolError("VALIDATION", "max_bytes is for map.", "Use max_findings.");
+}
+
+function analysisFor(
+  action: Exclude<AnalyzeArgs["action"], "map" | undefined>,
+  args: AnalyzeArgs,
+  context: ToolContext,
+): Analysis | Promise<Analysis> {
   if (action !== "lint" && action !== "sec") return { symbols, ast, impact }[action](args, context);
   if (!args.query) return { lint, sec }[action](context);
   throw new ToolError("VALIDATION", `${action} takes no query.`, "Drop query. Narrow it with path or file_types.");

@@ -20,7 +20,7 @@ export class Sources {
 
   constructor(
     private readonly selection: Selection,
-    private readonly analysis: Analysis,
+    private readonly analysis: Pick<Analysis, "query" | "reads" | "readsAnyText">,
     private readonly context: ToolContext,
   ) {
     if (analysis.query) this.#candidates = new Candidates(selection, analysis.query, context);
@@ -34,7 +34,7 @@ export class Sources {
   /** In the order of their paths. */
   async *all(): AsyncGenerator<Source> {
     for await (const path of this.#candidates?.files() ?? this.#everyFile(this.selection)) {
-      const text = this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
+      const text = this.analysis.readsAnyText || this.analysis.reads(path.shown) ? await this.#textOf(path) : undefined;
       // Only ripgrep rules out a file in a wide encoding, and the answer must not depend on that.
       if (text !== undefined && this.analysis.query?.mayBeIn(text) !== false) yield { name: path.shown, text };
       await this.context.job.yieldIfDue();

@@ -41,6 +41,7 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
     return operations && !hasRequest ? { ...rest, request: { operations, atomic, validate_only } } : args;
   },
   output: changeOutput.extend({
+    referenced_by: z.array(z.string()).optional(),
     operations_done: z.int().optional(),
     failed: z.array(z.custom<object>()).optional(),
     steps: z.array(z.custom<object>()).optional(),

@@ -14,6 +14,12 @@ const input = z.object({
   case_sensitive: z.boolean().default(true),
   whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),
   expected_replacements: z.int().min(1).optional().meta({ help: "Change nothing unless there are just this many." }),
+  structural: z.boolean().default(false).describe("find is code: $A is one node, $$$A any number"),
+  language: z.string().optional().meta({ help: "With `structural`: only code in this language." }),
+  within: z.array(z.enum(["code", "comments", "strings"])).optional().meta({
+    help: "Change only hits of these kinds.",
+  }),
+  skip_members: z.boolean().default(false).describe("Leave x.name, keys and method names"),
   file_types: list("Globs or suffixes."),
   include_paths: list("Only these files, folders or globs under `path`."),
   exclude: list("Globs to leave out."),
@@ -29,6 +35,7 @@ export type ReplaceArgs = z.output<typeof input>;
 const output = changeOutput.extend({
   replacements: z.int().optional(),
   files_changed: z.int().optional(),
+  kinds: z.custom<Record<string, number>>().optional(),
   words: z.custom<Record<string, number>>().optional(),
 });
 
@@ -37,7 +44,9 @@ export const projectReplace = defineTool({
   summary: "Replace text in every file under a folder, as one change. Try dry_run first: it lists the words hit.",
   details: "It walks as `search_files` does, skips binaries, and keeps each file's encoding and line ends. A dry run " +
     "gives `words`: each distinct whole word that would be hit, with its count. Files that a rule keeps from being " +
-    "changed are named, and then the status is `partial`. No match at all is NO_MATCH.",
+    "changed are named, and then the status is `partial`. No match at all is NO_MATCH.\n\n" +
+    "`structural`, `within` and `skip_members` go by syntax, not types, and list the files with no grammar unchanged. " +
+    "`kinds` counts all hits as code, members, comments, strings or unparsed.",
   input,
   output,
   changes: "always",

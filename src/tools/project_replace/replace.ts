@@ -23,7 +23,13 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
     wholeWord: args.whole_word,
   };
   const request = replacingAll(sought, args.replace);
-  const { files, notes } = await filesFor(args, sought, plan, context);
+  if (args.language && !args.structural) {
+    throw new ToolError("VALIDATION", "language is for structural patterns.", "Use file_types, or structural: true.");
+  }
+  const bySyntax = args.structural || args.within?.length || args.skip_members || args.dry_run
+    ? (await import("./by_syntax.ts")).syntaxReplacer(args, sought, plan, context)
+    : undefined;
+  const { files, notes } = await filesFor(args, bySyntax?.sought ?? sought, plan, context);
   const words = new Map<string, number>();
   const [closed, huge]: string[][] = [[], []];
   let [replacements, changed] = [0, 0];
@@ -32,7 +38,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       huge.push(file.shown);
       continue;
     }
-    const found = await editsIn(file, request, plan, context);
+    const found = await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context));
     if (!found) continue;
     if (!plan.policy.permits(file, "write")) {
       closed.push(file.shown);
@@ -47,6 +53,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
     if (args.dry_run) countWords(found.document.text, found.edits, words);
   }
   const skipped = [
+    ...bySyntax?.gaps() ?? [],
     ...namedList("Matches left, since a rule forbids the change", closed),
     ...namedList(`Not searched, being over ${LIMITS.editedFile.text}`, huge),
   ];
@@ -65,7 +72,12 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   }
   const commonest = [...words].sort(([, a], [, b]) => b - a).slice(0, WORDS_SHOWN);
   return {
-    fields: { replacements, files_changed: changed, words: args.dry_run ? Object.fromEntries(commonest) : undefined },
+    fields: {
+      replacements,
+      files_changed: changed,
+      kinds: bySyntax?.kinds,
+      words: args.dry_run ? Object.fromEntries(commonest) : undefined,
+    },
     remarks: [
       ...words.size > WORDS_SHOWN ? [`${words.size - WORDS_SHOWN} rarer words are hit too.`] : [],
       ...skipped,

@@ -20,9 +20,9 @@ export const readFile = defineTool({
   details: [
     "The first text block is the file's text, with its own line ends and no BOM. The second gives the range, the hash " +
     "and how to go on. To get the rest of a cut result, repeat the call with the arguments in `continuation`.",
-    '`mode: "outline"` lists the definitions with their lines, and `symbol` reads one, with its decorators and ' +
+    '`mode: "outline"` lists the definitions with their lines and signatures, and `symbol` reads one, with its decorators and ' +
     "`export` but not the comments above it. Both know Python, JavaScript, TypeScript, Go, Rust, C, C++, Java, Ruby, " +
-    `PHP, C#, SQL and Markdown headings, in files of up to ${LIMITS.parsedSource.text}. Overloads share a name, so read those by lines.`,
+    `PHP, C#, Kotlin, Bash, PowerShell, script blocks, SQL, Markdown headings, test blocks and the keys of JSON, YAML and TOML, in files of up to ${LIMITS.parsedSource.text}. Overloads, \`symbols\` and \`ranges\` come in the file's order, each after a line that starts with \`==>\`.`,
     `Files of any size are streamed. Over ${LIMITS.hashedRead.text} there is no hash and no line count, so a tail costs only the tail; ` +
     "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
     "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",

@@ -1,11 +1,15 @@
 // Reading a file by what it defines.
 import { ToolError } from "../../base/errors.ts";
-import { type Definition, definitionsOf, findSymbol } from "../../code/definitions/definitions.ts";
+import { findKeys, hasKeys } from "../../code/data/keys.ts";
+import { type Definition, definitionsOf, findOverloads, findSymbol } from "../../code/definitions/definitions.ts";
 import { headingsOf, isMarkdown } from "../../code/definitions/headings.ts";
 import { languageOf } from "../../code/languages.ts";
 import { checkParsedSize, type ParseContext } from "../../code/parse.ts";
 import type { OpenFile, Text } from "../../files/open_file.ts";
 import { clipChars, jsonSize } from "../../text/clip.ts";
+import { countableByLf } from "../../text/line_endings.ts";
+import { compute } from "../../threads/compute.ts";
+import { type LineSpan, parseRange } from "./parts.ts";
 import type { ReadRequest } from "./request.ts";
 
 const LONGEST_NAME = 120;
@@ -28,17 +32,25 @@ export interface Outline {
 
 export async function structureOf(file: OpenFile, { codec, lines }: Text, context: ParseContext): Promise<Structure> {
   const name = file.path.shown;
-  if (!isMarkdown(name) && !languageOf(name)) {
+  if (!isMarkdown(name) && !languageOf(name) && !hasKeys(name)) {
     throw new ToolError(
       "VALIDATION",
-      `${name} has no outline or symbols: its name is not that of Markdown or of a known language.`,
+      `${name} has no outline or symbols: its name is not that of Markdown, JSON, YAML, TOML or of a known language.`,
       "Search its text and read it by lines. The help for read_file lists the languages.",
     );
   }
   checkParsedSize(name, file.size);
   const text = codec.decode(await lines.bytes(lines.start, lines.size));
-  const found = await definitionsOf(context, name, text);
+  const found = hasKeys(name)
+    ? await compute(context.job, findKeys, { name, text: countableByLf(text) })
+    : await definitionsOf(context, name, text, true);
   return { definitions: found?.definitions ?? headingsOf(text), note: found?.partial ? PARTIAL : undefined };
+}
+
+/** The lines of each range and symbol that is asked for, and of their overloads. */
+export function spansOf({ symbol, symbols, ranges }: ReadRequest, { definitions }: Structure): LineSpan[] {
+  const names = symbol ? [symbol, ...symbols] : symbols;
+  return [...names.flatMap((name) => findOverloads(definitions, name)), ...ranges.map(parseRange)];
 }
 
 /** The request, narrowed to the lines of its symbol. */
@@ -57,7 +69,7 @@ export function withinSymbol(request: ReadRequest, { definitions }: Structure): 
   return { ...request, startLine, endLine };
 }
 
-/** One row for each definition that touches the range: `  12-20 method total`. */
+/** One row for each definition that touches the range: `  12-20 method total(tax)`. */
 export function outlineOf({ definitions, note }: Structure, request: ReadRequest, budget: number): Outline {
   const { skip, count, symbol } = request;
   const { startLine = 1, endLine = Infinity } = symbol ? findSymbol(definitions, symbol) : request;
@@ -78,8 +90,8 @@ export function outlineOf({ definitions, note }: Structure, request: ReadRequest
   };
 }
 
-function rowOf({ startLine, endLine, depth, kind, name, qualified }: Definition): string {
+function rowOf({ startLine, endLine, depth, kind, name, qualified, signature = "" }: Definition): string {
   const lines = startLine === endLine ? startLine : `${startLine}-${endLine}`;
   const label = clipChars(depth === 0 ? qualified : name, LONGEST_NAME);
-  return `${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}${lines} ${kind} ${label}\n`;
+  return `${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}${lines} ${kind} ${label}${signature}\n`;
 }

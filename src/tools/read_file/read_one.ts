@@ -59,7 +59,7 @@ export async function readOne(
   const { media, ...fields }: Fields = content === undefined
     ? asBase64(file, request.byteOffset ?? 0, contentBudget)
     : "lines" in content
-    ? await (request.outline || request.symbol
+    ? await (request.outline || request.symbol || request.symbols.length + request.ranges.length > 0
       ? byStructure(file, content, request, contentBudget, context)
       : asText(file, content, request, contentBudget))
     : asBinary(file, content, budget.media);
@@ -76,12 +76,18 @@ async function byStructure(
   budget: number,
   context: ToolContext,
 ): Promise<Fields> {
-  const { outlineOf, structureOf, withinSymbol } = await import("./outline.ts");
-  const structure = await structureOf(file, text, context);
+  const { outlineOf, spansOf, structureOf, withinSymbol } = await import("./outline.ts");
+  const needsStructure = request.outline || request.symbol || request.symbols.length > 0;
+  const structure = needsStructure ? await structureOf(file, text, context) : { definitions: [] };
   if (request.outline) {
     return { ...outlineOf(structure, request, budget), total_lines: await text.lines.total() };
   }
-  const fields = await asText(file, text, withinSymbol(request, structure), budget - jsonSize(structure.note ?? ""));
+  const { readParts } = await import("./parts.ts");
+  const spans = spansOf(request, structure);
+  const room = budget - jsonSize(structure.note ?? "");
+  const fields = request.symbol && spans.length === 1
+    ? await asText(file, text, withinSymbol(request, structure), room)
+    : await readParts(spans, request, room, (part, bytes) => asText(file, text, part, bytes));
   return { ...fields, note: [fields.note, structure.note].filter(Boolean).join(" ") || undefined };
 }
 

@@ -16,6 +16,8 @@ export const READ_INPUT = z.object({
     help: "outline lists definitions with their lines.",
   }),
   symbol: z.string().optional().describe("Class.method"),
+  symbols: z.array(z.string()).optional().meta({ help: "Several symbols, read together." }),
+  ranges: z.array(z.string()).optional().describe('["10-20","90-95"]'),
   max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
   start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
   end_line: atLeast(-1, "The last line, inclusive."),
@@ -47,6 +49,9 @@ export interface ReadRequest {
   base64: boolean;
   outline: boolean;
   symbol?: string;
+  /** Further parts to read, as the caller wrote them. */
+  symbols: string[];
+  ranges: string[];
   /** Rows of the outline, or lines of the symbol, to leave out. */
   skip: number;
 }
@@ -60,6 +65,10 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
   const head = Boolean(args.head) || args.mode === "head";
   const count = args.head || args.tail || args.limit || args.max_lines;
   const base64 = args.encoding?.toLowerCase() === "base64";
+  const [symbols, ranges] = [args.symbols, args.ranges].map((parts) => parts?.filter((part) => part.trim()) ?? []);
+  if (symbols.length + ranges.length > 0 && (outline || base64 || tail)) {
+    throw invalid("symbols and ranges cannot be read as an outline, a tail or base64.", "Leave one of the two out.");
+  }
   if ((outline || symbol) && (base64 || tail)) {
     throw invalid("An outline or a symbol cannot be read as base64 or by its tail.", "Leave one of the two out.");
   }
@@ -83,6 +92,8 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     base64,
     outline,
     symbol,
+    symbols,
+    ranges,
     skip: args.offset ?? 0,
   };
 }

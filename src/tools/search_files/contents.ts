@@ -1,10 +1,10 @@
 import { counted, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { compileQuery } from "../../search/content/query.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { resultBudget } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { HitCollector } from "./contents_hits.ts";
+import { modeOf } from "./contents_mode.ts";
 import { gapNotes, nothingFound } from "./contents_notes.ts";
 import { contentsResult, type Findings, hitItems, type Item, trimContext } from "./contents_page.ts";
 import { ContentScan } from "./contents_scan.ts";
@@ -32,14 +32,10 @@ export async function searchContents(
   { lead, deadline }: { lead?: string; deadline?: number },
 ): Promise<SearchResult> {
   const { policy, job, settings } = context;
-  const pattern = await compileQuery(args.pattern, {
-    literal: args.literal,
-    ignoreCase: args.case_sensitive === false,
-    wholeWord: args.whole_word,
-  }, context.job);
+  const mode = await modeOf(args, context);
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
   const selection = Selection.of(tops, filters, policy, job);
-  const scan = new ContentScan(selection, pattern, context);
+  const scan = new ContentScan(selection, mode.query, context, mode.findSpans);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
   const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);
   const hits = new HitCollector({ ...window, contextLines, maxCharacters: settings.maxResponseSize });
@@ -47,7 +43,11 @@ export async function searchContents(
 
   const { stoppedAt } = scan.candidates;
   // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
-  const notes = [...gapNotes(scan), ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt)];
+  const notes = [
+    ...gapNotes(scan),
+    ...mode.notes(),
+    ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt),
+  ];
   if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
   else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
   if (hits.hits.length > 0 && trimContext(hits.hits[0], resultBudget(settings, [lead, notes, CONTEXT_CUT]))) {

@@ -1,14 +1,20 @@
 // Gathers one page of matching lines, with their context.
 import { Buffer } from "node:buffer";
 import { LIMITS } from "../../base/limits.ts";
+import type { Span } from "../../search/content/spans.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { Range } from "../../text/matcher.ts";
 import type { Found } from "./contents_scan.ts";
+
+/** The lines shown of a match, after its first. */
+const SHOWN_OF_A_SPAN = 10;
 
 /** No line is given twice: `before` holds only what the previous hit's `after` does not. */
 export interface Hit {
   path: string;
   line: number;
+  /** Set in a search across lines. The match's further lines lead `after`. */
+  endLine?: number;
   text: string;
   before: string[];
   after: string[];
@@ -58,6 +64,8 @@ export class HitCollector {
       if (this.total++ >= this.limits.offset && !this.#isFull) {
         const before = this.#recent.map((line) => this.#keep(line));
         this.#open = { path, line: firstLine + index, text: this.#keep(lines[index], match), before, after: [] };
+        const { moreLines }: Span = match;
+        if (moreLines !== undefined) this.#open.endLine = this.#open.line + moreLines;
         this.hits.push(this.#open);
       }
       this.#recent = [];
@@ -68,9 +76,10 @@ export class HitCollector {
   /** Takes in a run of lines without a hit. */
   #addContext(lines: readonly string[], from: number, to: number): void {
     const { contextLines } = this.limits;
+    const { after, line = 0, endLine = line } = this.#open ?? {};
+    const wanted = Math.min(endLine - line, SHOWN_OF_A_SPAN) + contextLines;
+    while (after && after.length < wanted && from < to) after.push(this.#keep(lines[from++]));
     if (contextLines === 0) return;
-    const after = this.#open?.after;
-    while (after && after.length < contextLines && from < to) after.push(this.#keep(lines[from++]));
     const latest = lines.slice(Math.max(from, to - contextLines), to);
     const small = latest.map((line) =>
       line.length > LIMITS.shownLine.value ? copy(line.slice(0, LIMITS.shownLine.value + 1)) : line

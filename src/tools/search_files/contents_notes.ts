@@ -8,10 +8,14 @@ import type { ContentScan } from "./contents_scan.ts";
 import type { SearchArgs } from "./mod.ts";
 
 /** Where a match could have been missed. */
-export function gapNotes({ unreadable, windowed }: ContentScan): string[] {
+export function gapNotes({ unreadable, windowed, tooLarge }: ContentScan): string[] {
   const longLines = `Lines over ${LIMITS.searchedLine.text} were searched in pieces, ` +
     `which can miss a match longer than ${WINDOW_MARGIN} characters`;
-  return [...namedList("Could not read", unreadable), ...namedList(longLines, [...windowed])];
+  return [
+    ...namedList("Could not read", unreadable),
+    ...namedList(longLines, [...windowed]),
+    ...namedList(`Not searched across lines, being over ${LIMITS.editedFile.text}`, tooLarge),
+  ];
 }
 
 export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {
@@ -24,11 +28,9 @@ export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], sca
       .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : [])
     : ["any binary or protected files"];
   if (!args.no_ignore) skipped.push("any ignored files (see no_ignore)");
-  const spansLines = args.pattern.includes("\n") || (!args.literal && /(?<!\\)\\n/.test(args.pattern));
   return [
     `No match for ${JSON.stringify(clipChars(args.pattern, 80))} in the contents of ${files} at ${places}` +
     `${filters && ` with ${filters}`}.`,
     ...namedList("Skipped", skipped),
-    ...spansLines ? ["Each line is matched by itself, without its ending."] : [],
   ];
 }

@@ -1,11 +1,13 @@
 // Joins the candidates to the scanner, opening each file as read_file does, and keeps track of what was left out.
 import { isUtf8 } from "node:buffer";
+import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
 import type { Query } from "../../search/content/query.ts";
 import { type LineBlock, scan } from "../../search/content/scanner.ts";
+import { type SpanFinder, wholeFileBlock } from "../../search/content/spans.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 
@@ -20,12 +22,14 @@ export class ContentScan {
   readonly unreadable: string[] = [];
   /** Files with a line in which matching by windows may have missed something. */
   readonly windowed = new Set<string>();
+  /** Files that were too large to be matched whole. */
+  readonly tooLarge: string[] = [];
   /** The size of the text files opened so far. */
   bytes = 0;
   readonly #matcher: LineMatcher;
   readonly #context: ToolContext;
 
-  constructor(selection: Selection, query: Query, context: ToolContext) {
+  constructor(selection: Selection, query: Query, context: ToolContext, private readonly findSpans?: SpanFinder) {
     this.candidates = new Candidates(selection, query, context);
     this.#matcher = new LineMatcher(query, context.job);
     // Reading would report progress of its own, on another scale than the search's.
@@ -51,6 +55,11 @@ export class ContentScan {
       return;
     }
     this.bytes += file.size;
+    if (this.findSpans) {
+      if (file.size > LIMITS.editedFile.value) this.tooLarge.push(path.shown);
+      else yield { ...await wholeFileBlock(file, text, this.findSpans), path };
+      return;
+    }
     const decode = async (bytes: Uint8Array, start: number): Promise<string> => {
       const better = file.small || isUtf8(bytes) ? undefined : await file.reconsider(text, start, start + bytes.length);
       return (better ?? text).codec.decode(bytes);

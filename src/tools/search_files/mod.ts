@@ -13,6 +13,9 @@ const input = z.object({
   literal: flag("The pattern is plain text."),
   case_sensitive: z.boolean().default(true).meta({ help: "A name fragment always matches in any case." }),
   whole_word: flag("Match whole words in contents."),
+  multiline: flag("Let a match span lines. A pattern that needs a line end implies it."),
+  structural: z.boolean().optional().describe("pattern is code: $A is one node, $$$A any number"),
+  language: z.string().optional().meta({ help: "With `structural`: only code in this language." }),
   file_types: z.array(z.string()).optional().meta({ help: "Globs or suffixes: `*.test.ts`, `.md`, `go,rs`." }),
   exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
   type: z.enum(["file", "dir"]).optional().meta({ help: "Find only names of this kind." }),
@@ -49,6 +52,9 @@ exists as written, like \`[slug]\`, is literal. Any other pattern is a fragment,
 
 Contents are matched line by line, in any text encoding; a leading \`(?i)\` ignores case. Binaries are skipped, and \
 long lines are clipped around the hit. Results come in the order of path and line.
+
+With \`multiline\` or \`structural\`, a hit is the line where a match starts, and has \`end_line\`. A structural \
+pattern is in ast-grep's notation. It ignores layout and comments, and goes by syntax, not types.
 
 The walk obeys \`.gitignore\`, \`.git/info/exclude\`, \`.ignore\`, \`.cursorignore\` and \`.fsultraignore\`, and skips \
 \`.git\`, \`node_modules\`, \`__pycache__\` and \`.venv\`. An ignored \`path\` is still searched. Links are not followed.`,

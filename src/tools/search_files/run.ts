@@ -12,7 +12,8 @@ export async function runSearch(args: SearchArgs, context: ToolContext): Promise
   const { tops, lead } = args.all_roots
     ? await everyRoot(args, policy)
     : { tops: [await policy.resolve(args.path, "read")], lead: undefined };
-  const inContents = asksForContents(args) || tops.some((top) => policy.existing(top).kind !== "dir");
+  const inContents = asksForContents(args) || args.structural || args.multiline || args.language ||
+    tops.some((top) => policy.existing(top).kind !== "dir");
   if (inContents && args.type === "dir") {
     throw new ToolError(
       "VALIDATION",

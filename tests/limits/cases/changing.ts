@@ -115,6 +115,19 @@ export const CHANGING_CASES = {
     },
   },
   checkTime: broken("a.yaml", "- {a: 1}\n", LIMITS.checkedFile.value),
+  referenceTime: {
+    slow: true,
+    shows: ({ text }) => text.includes("Not every file was checked"),
+    prepare(scene, _ms, { isPast }) {
+      const content = "a moving/part of a sentence\n".repeat(10_000);
+      const paths = manyFiles(scene, isPast ? 390 : 1, { ending: ".txt", content });
+      scene.write({ "part.ts": "" });
+      return {
+        bytes: paths.length * content.length,
+        call: ["move_file", { source_path: "part.ts", dest_path: "b.ts" }],
+      };
+    },
+  },
   allChecksTime: {
     slow: true,
     shows: isUnchecked,

@@ -196,14 +196,23 @@ gitScenario("a merge conflict is shown, resolved and committed", {}, async (t) =
   assert.match((await t.tool("show", { output: "full" })).output, /-ours\n\+theirs/);
 });
 
-gitScenario("a linked worktree works when its main repository is a root too", {}, async (t) => {
-  const linked = `${t.base}/linked`;
-  t.git("worktree", "add", linked);
-  await t.restart({ roots: [linked] });
-  await t.toolRefused("status", {}, "NOT_ALLOWED");
-  await t.restart({ roots: [linked, t.root] });
-  assert.equal((await t.tool("status")).output, "## linked");
-});
+gitScenario(
+  "a linked worktree works, and switches branches only when its main repository is a root too",
+  {},
+  async (t) => {
+    const linked = `${t.base}/linked`;
+    t.git("worktree", "add", linked);
+    await t.restart({ roots: [linked] });
+    fs.writeFileSync(`${linked}/a.txt`, "2\n");
+    await t.tool("add", { update: true });
+    await t.tool("commit", { message: "in the worktree" });
+    assert.match(t.git("log", "-1", "linked"), /in the worktree/);
+    await t.toolRefused("branch", { name: "other", checkout: true }, "NOT_ALLOWED");
+    await t.restart({ roots: [linked, t.root] });
+    assert.equal((await t.tool("status")).output, "## linked");
+    await t.tool("branch", { name: "other", checkout: true });
+  },
+);
 
 gitScenario("a submodule is a repository of its own, and an entry of its parent", {}, async (t) => {
   t.git("clone", ".", `${t.base}/library`);
@@ -217,12 +226,10 @@ gitScenario("a submodule is a repository of its own, and an entry of its parent"
 });
 
 gitScenario(
-  "a root below a repository's top is refused, and a missing git is explained",
+  "a folder finds its repository, and a missing git is explained",
   { files: { "sub/a": "" } },
   async (t) => {
     assert.equal((await t.tool("status", { path: "sub" })).repository, ".");
-    await t.restart({ roots: [t.at("sub")] });
-    await t.toolRefused("log", {}, "NOT_ALLOWED");
     await t.restart({ env: { PATH: t.outside } });
     assert.match((await t.toolRefused("status", {}, "TOOL_UNAVAILABLE")).hint, /install/);
   },
@@ -243,5 +250,5 @@ gitScenario("the owner's limits hold for git", {}, async (t) => {
     await t.toolRefused("add", { update: true }, code);
   }
   await t.restart({ flags: ["--deny=*.csv"] });
-  await t.toolRefused("status", {}, "NOT_ALLOWED");
+  await t.toolRefused("log", {}, "NOT_ALLOWED");
 });

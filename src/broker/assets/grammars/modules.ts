@@ -8,10 +8,14 @@ export interface WasmModule {
   sha256: string;
 }
 
-export const MODULES: Readonly<Record<Grammar | "runtime", WasmModule>> = {
+export const MODULES: Readonly<Record<Grammar | "runtime" | "patterns", WasmModule>> = {
   runtime: {
     source: "web-tree-sitter/0.27.2/web-tree-sitter.wasm",
     sha256: "488beeff7adb7fd7e21e97cc29a43dc6d031977755eda892d6d96c7f456cfdec",
+  },
+  patterns: {
+    source: "@ast-grep/wasm/0.45.3/wasm_bg.wasm",
+    sha256: "1e4c5bc4ce0f7ed50cf42566b27b2e5ae60c8731963cdd84a4d86f0729e04fd2",
   },
   python: {
     source: "tree-sitter-python/0.25.0/tree-sitter-python.wasm",
@@ -56,6 +60,18 @@ export const MODULES: Readonly<Record<Grammar | "runtime", WasmModule>> = {
   php: {
     source: "tree-sitter-php/0.24.2/tree-sitter-php.wasm",
     sha256: "d4df6a6ff08c87c3ec4f9cbb785fe09998a0cb570e03f57d7b19b3acfb146aa7",
+  },
+  bash: {
+    source: "tree-sitter-bash/0.25.1/tree-sitter-bash.wasm",
+    sha256: "8292919c88a0f7d3fb31d0cd0253ca5a9531bc1ede82b0537f2c63dd8abe6a7a",
+  },
+  powershell: {
+    source: "tree-sitter-powershell/0.26.4/tree-sitter-powershell.wasm",
+    sha256: "796124137f0500e59713fd9dccda6812ff73d25f22e33430b1c5af6e132efa5e",
+  },
+  kotlin: {
+    source: "@tree-sitter-grammars/tree-sitter-kotlin/1.1.0/tree-sitter-kotlin.wasm",
+    sha256: "7009d69453bc8735e438b2818a633efb21c88f99782769abba60dffedfab73f7",
   },
   csharp: {
     source: "tree-sitter-c-sharp/0.24.0/tree-sitter-c_sharp.wasm",

@@ -2,7 +2,9 @@ import type { Grammar } from "../../../threads/broker_messages.ts";
 import type { Node } from "../../parse.ts";
 import { C_FAMILY } from "./c_family.ts";
 import { type Defined, defined, type Definer, field, typeName } from "./definer.ts";
+import { KOTLIN } from "./kotlin.ts";
 import { SCRIPTS } from "./scripts.ts";
+import { BASH, POWERSHELL } from "./shells.ts";
 
 const PYTHON: Definer = {
   nodes: {
@@ -143,4 +145,7 @@ export const DEFINERS: Readonly<Record<Grammar, Definer>> = {
   ruby: RUBY,
   php: PHP,
   csharp: CSHARP,
+  bash: BASH,
+  powershell: POWERSHELL,
+  kotlin: KOTLIN,
 };
