@@ -4,9 +4,10 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { PROGRAM_FOLDER, WORKERS } from "../src/base/program.ts";
+import { buildPage } from "../src/broker/assets/page_build.ts";
 import { BUILDS } from "../src/broker/ripgrep/builds.ts";
+import { ASSET_FILES } from "../src/web/assets.ts";
 import { patchChunks, UNUSED_PACKAGES } from "./bundle_chunks.ts";
-import { bundlePage } from "./bundle_page.ts";
 import { fetchRipgrep } from "./fetch_ripgrep.ts";
 import { packGrammars } from "./pack_grammars.ts";
 import { writeLicences } from "./release/licences.ts";
@@ -60,7 +61,9 @@ const flags = [
 const { code } = await new Deno.Command(Deno.execPath(), { args: ["bundle", ...flags, ...entries] }).spawn().status;
 Deno.removeSync(standIns, { recursive: true });
 if (code !== 0) Deno.exit(code);
-await bundlePage(outDir);
+const { script, style } = await buildPage();
+Deno.writeTextFileSync(join(outDir, ASSET_FILES.script), script);
+Deno.writeTextFileSync(join(outDir, ASSET_FILES.style), style);
 patchChunks(outDir);
 
 await packGrammars(outDir);

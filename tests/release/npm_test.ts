@@ -7,6 +7,7 @@ import { VERSION } from "../../src/base/version.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
 import { writeTree } from "../support/tree.ts";
+import { startReview } from "../web/support.ts";
 import { CAN_CUT_NETWORK, mustRun, run } from "./support.ts";
 
 const options = {
@@ -65,6 +66,11 @@ async function tryOut(t, command, env) {
   t.holds("a.txt", "two\n");
 }
 
+async function openPage(t, command) {
+  await using review = await startReview(t, ["--no-open"], {}, [command]);
+  assert.match(await (await fetch(`${review.address}page.js`)).text(), /No changes yet/);
+}
+
 Deno.test("package.json has the program's version, this Deno, and no scripts", () => {
   assert.equal(npmPackage.version, VERSION);
   assert.deepEqual(npmPackage.optionalDependencies, { deno: Deno.version.deno });
@@ -81,6 +87,7 @@ scenario("the packed tarball works with an empty Deno cache (needs npm)", option
   if (!CAN_CUT_NETWORK) console.log("The network stays on: cutting it needs the right to run `unshare -n`.");
   await tryOut(t, [...offline, command], env);
   assert.match((await t.ok("read_file", { path: "b.py", mode: "outline" })).text, /greet/);
+  await openPage(t, command);
   assert.deepEqual(fs.readdirSync(env.DENO_DIR, { recursive: true }).filter((name) => name.startsWith("npm/")), []);
 });
 
@@ -98,5 +105,7 @@ scenario("an install from a git URL runs the source (needs npm)", options, async
   mustRun(["git", "init", "--quiet"], { cwd });
   mustRun(["git", "add", "."], { cwd });
   mustRun(["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "Add"], { cwd });
-  await tryOut(t, [install(t, `git+file://${cwd}`)]);
+  const command = install(t, `git+file://${cwd}`);
+  await tryOut(t, [command]);
+  await openPage(t, command);
 });

@@ -12,8 +12,8 @@ export const CHROMIUM = (Deno.env.get("PATH") ?? "").split(path.delimiter)
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)))
   .find((file) => fs.existsSync(file));
 
-export async function startReview(scene, flags = ["--no-open"], env = {}) {
-  const [program, ...words] = serverCommand();
+export async function startReview(scene, flags = ["--no-open"], env = {}, command = serverCommand()) {
+  const [program, ...words] = command;
   const args = [...words, "review", `--backup-dir=${scene.store}`, ...flags, scene.root];
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "inherit"], env: { ...Deno.env.toObject(), ...env } });
   const ended = once(child, "exit");
