@@ -8,6 +8,7 @@ import { toAbsolute } from "../policy/spelling.ts";
 import type { StoreLocation } from "../threads/core_messages.ts";
 import { folderIdOf } from "./roots.ts";
 import { startingFolder } from "./starting_folder.ts";
+import { storeInAppData } from "./windows_packages.ts";
 
 /** Finds the store's folder and makes it if need be. Never throws: what goes wrong becomes its `problem`. */
 export function locateStore(settings: Settings, machine: Machine): StoreLocation {
@@ -20,11 +21,19 @@ export function locateStore(settings: Settings, machine: Machine): StoreLocation
   }
 }
 
-export function defaultStore({ os, home }: Machine): string | undefined {
-  const chosen = os === "darwin" ? undefined : readEnv(os === "windows" ? "LOCALAPPDATA" : "XDG_STATE_HOME");
+export function defaultStore({ os, home }: Machine, env: typeof readEnv = readEnv): string | undefined {
+  if (os === "windows") return defaultOnWindows(home, env("LOCALAPPDATA"));
+  const chosen = os === "darwin" ? undefined : env("XDG_STATE_HOME");
   if (chosen && isAbsolute(chosen)) return join(chosen, "fencefs");
-  const usual = { linux: ".local/state", darwin: "Library/Application Support", windows: "AppData/Local" }[os];
+  const usual = { linux: ".local/state", darwin: "Library/Application Support" }[os];
   return home && join(home, usual, "fencefs");
+}
+
+/** Outside AppData, so that a packaged client and a terminal share it. A store that is already there stays in use. */
+function defaultOnWindows(home: string | undefined, named: string | undefined): string | undefined {
+  const appData = named && isAbsolute(named) ? named : home && join(home, "AppData/Local");
+  if (!home) return appData && join(appData, "fencefs");
+  return storeInAppData(appData!) ?? join(home, ".fencefs");
 }
 
 /** A store as found on disk. Landlock rules bind to inodes, not names, so a new `folderId` needs a new fence. */

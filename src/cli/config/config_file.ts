@@ -59,7 +59,9 @@ function setInJsonc(text: string, place: string[], command: string, args: string
   const tree = parseTree(text)!;
   const [oldCommand, oldArgs] = ["command", "args"].map((key) => findNodeAtLocation(tree, [...place, key]));
   if (!oldCommand) return undefined;
-  const edits = oldArgs
+  const edits = oldCommand.type === "array"
+    ? [{ ...oldCommand, content: inline([command, ...args]) }]
+    : oldArgs
     ? [{ ...oldCommand, content: inline(command) }, { ...oldArgs, content: inline(args) }]
     : [{ ...oldCommand, content: `${inline(command)}, "args": ${inline(args)}` }];
   return edits.sort((a, b) => b.offset - a.offset).reduce(

@@ -21,11 +21,13 @@ const WRAPPER = /(^|[\\/])(wsl|cmd|env|sh|bash|zsh|docker|podman)(\.exe)?$/i;
 /** Looks at every depth, since some clients keep a list of servers for each project. */
 export function findOldServers(value: unknown, hasDistro: boolean, place: string[] = []): OldServer[] {
   if (typeof value !== "object" || value === null) return [];
-  if (!SERVER_KEYS.includes(place.at(-2)!)) {
+  if (!SERVER_KEYS.includes(place.at(-2)!) || !("command" in value)) {
     return Object.entries(value).flatMap(([key, inner]) => findOldServers(inner, hasDistro, [...place, key]));
   }
-  const { command, args = [] } = value as Record<string, unknown>;
-  if (typeof command !== "string" || !Array.isArray(args)) return [];
+  const entry = value as Record<string, unknown>;
+  // opencode has the command and its arguments in one list.
+  const [command, ...args] = [entry.command, entry.args ?? []].flat();
+  if (typeof command !== "string" || !Array.isArray(entry.args ?? [])) return [];
   const words = [command, ...args.map(String)];
   // To any other program, filesystem-ultra is only the name of a folder.
   const start = words.findIndex((word, at) =>
