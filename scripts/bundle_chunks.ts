@@ -1,11 +1,11 @@
 // Patches the bundler's output, to start faster and to leave out the build machine's paths.
 import { join } from "node:path";
 
-/** The SDK imports these for a validator that mcp/server.ts replaces. Merely loading them would slow every start. */
-export const UNUSED_PACKAGES: readonly string[] = ["ajv", "ajv-formats"];
+/** The SDK imports this for a validator and a transport that mcp/server.ts replaces. Merely loading it would slow every start. */
+export const UNUSED_PACKAGES: readonly string[] = ["@modelcontextprotocol/server/_shims"];
 
 const PATCHES: readonly (readonly [RegExp, string])[] = [
-  [new RegExp(String.raw`import [\w$]+ from ?"(${UNUSED_PACKAGES.join("|")})";`, "g"), ""],
+  [new RegExp(String.raw`import \{[^}]*\} from ?"(${UNUSED_PACKAGES.join("|")})";`, "g"), ""],
   // Each thread would load node:module, and with it most of Node's library. Only built-in modules are ever required.
   [
     /import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(import\.meta\.url\);/g,

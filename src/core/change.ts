@@ -7,8 +7,9 @@ import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval, CallRequest } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
 import { asBoolean } from "../toolkit/arguments.ts";
+import { approvalMessage } from "../toolkit/report/approval.ts";
 import type { ChangeReport } from "../toolkit/report/change_report.ts";
-import { approvalMessage, changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
+import { changeResult, lineTotals, viewForResult } from "../toolkit/report/change_result.ts";
 import type { StepViews } from "../toolkit/report/step_views.ts";
 import type { ChangeOptions, Intent, Planner, Tool } from "../toolkit/tool.ts";
 
@@ -78,7 +79,7 @@ export async function runWithoutUndo<T>(
   guards.requireBudget(setup);
   if (guards.needsApproval(intent, policy, setup.settings)) {
     guards.requireApproved(
-      await call.ask(`Allow ${call.tool.name} to do this? It cannot be undone from here.\n\n${intent.description}`),
+      await call.ask(`Allow ${call.tool.name} to do this? It cannot be undone from here.\n${intent.description}`),
     );
     guards.requireBudget(setup);
   }

@@ -21,8 +21,11 @@ export function successReply({ text, data }: ToolResult, settings: Settings): Ca
 }
 
 export function errorReply(failure: unknown, { maxResponseSize }: Settings): CallReply {
-  const error = boundedFields(toToolError(failure).toJSON(), maxResponseSize - '{"error":}'.length);
-  const text = JSON.stringify({ error }, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
+  const error = boundedFields(toToolError(failure).toJSON(), maxResponseSize - '{"status":"error","error":}'.length);
+  const text = JSON.stringify(
+    { status: "error", error },
+    (_, value) => typeof value === "string" ? value.toWellFormed() : value,
+  );
   return { content: [{ type: "text", text }], isError: true };
 }
 

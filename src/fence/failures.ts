@@ -34,5 +34,5 @@ function nestsDeeperThan(levels: number, value: unknown): boolean {
 }
 
 export function replyOf(error: ToolError): CallReply {
-  return { content: [{ type: "text", text: JSON.stringify({ error }) }], isError: true };
+  return { content: [{ type: "text", text: JSON.stringify({ status: "error", error }) }], isError: true };
 }

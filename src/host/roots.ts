@@ -10,8 +10,8 @@ export class Roots {
   readonly failure: Promise<unknown>;
   /** Asks the client for its roots. Whoever has the connection sets it. */
   askClient: () => Promise<string[]> = () => Promise.resolve([]);
+  readonly usesClientRoots: boolean;
 
-  readonly #usesClientRoots: boolean;
   readonly #failure = Promise.withResolvers<unknown>();
   #clientPaths: string[] = [];
   #applied?: string;
@@ -23,10 +23,10 @@ export class Roots {
   /** `setRoots` is called at once if the client's roots are not used, and otherwise whenever the roots change. */
   constructor(private readonly settings: Settings, private readonly setRoots: (roots: RootRequest[]) => void) {
     this.failure = this.#failure.promise;
-    this.#usesClientRoots = settings.rootsMode === "auto"
+    this.usesClientRoots = settings.rootsMode === "auto"
       ? settings.roots.length === 0
       : settings.rootsMode !== "ignore";
-    if (!this.#usesClientRoots) this.#apply();
+    if (!this.usesClientRoots) this.#apply();
   }
 
   /** Resolves when a call may go ahead: the client has answered, or has had its 3 seconds. */
@@ -37,7 +37,7 @@ export class Roots {
 
   /** Asks the client again. An answer applies however late it is, unless a newer question has been answered. */
   refresh(): void {
-    if (!this.#usesClientRoots) return;
+    if (!this.usesClientRoots) return;
     const question = ++this.#lastAsked;
     const answered = this.askClient().then((paths) => {
       if (question < this.#lastAnswered) return;

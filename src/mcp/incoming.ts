@@ -1,13 +1,12 @@
 // Turns one line from the client into a message, or into the answer that says why it is not one.
-// @ts-types="@modelcontextprotocol/sdk/types"
 import {
-  ErrorCode,
   isJSONRPCErrorResponse,
   isJSONRPCNotification,
   isJSONRPCRequest,
   isJSONRPCResultResponse,
   type JSONRPCMessage,
-} from "@modelcontextprotocol/sdk/types.js";
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
 import { messageOf, ToolError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
@@ -41,7 +40,7 @@ export function readIncoming(line: Line): Incoming {
   } catch (error) {
     return refuse(
       requestIdIn(edgesOf(line)),
-      ErrorCode.ParseError,
+      ProtocolErrorCode.ParseError,
       `The line is not JSON (${messageOf(error)}). Send one UTF-8 message per line.`,
     );
   }
@@ -61,7 +60,7 @@ export function readIncoming(line: Line): Incoming {
   const shape = '{"jsonrpc":"2.0","id":1,"method":"...","params":{...}}';
   return refuse(
     fields.id,
-    ErrorCode.InvalidRequest,
+    ProtocolErrorCode.InvalidRequest,
     `The line is not a JSON-RPC message. A request looks like ${shape}.`,
   );
 }
@@ -78,9 +77,9 @@ function dropNull(fields: Fields, name: string): void {
 function refuseBatch(members: unknown[]): Incoming {
   const message = "Batches are not supported. Send one message per line.";
   const ids = members.map(Object).filter((member) => "method" in member && "id" in member).map(({ id }) => id);
-  if (ids.length === 0) return refuse(null, ErrorCode.InvalidRequest, message);
+  if (ids.length === 0) return refuse(null, ProtocolErrorCode.InvalidRequest, message);
   log("warn", message);
-  return { refusals: ids.map((id) => errorResponse(id, ErrorCode.InvalidRequest, message)) };
+  return { refusals: ids.map((id) => errorResponse(id, ProtocolErrorCode.InvalidRequest, message)) };
 }
 
 /** The id of a line that cannot be parsed. A response's id is ours, and would name the wrong request. */
@@ -98,7 +97,7 @@ function refuseLongLine(line: LongLine): Incoming {
   );
   const { id, method } = outerMembers(line);
   if (method !== "tools/call" || id === undefined) {
-    return refuse(requestIdIn(line), ErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
+    return refuse(requestIdIn(line), ProtocolErrorCode.InvalidRequest, `${error.code}: ${error.message} ${error.hint}`);
   }
   return { refusals: [{ jsonrpc: "2.0", id, result: replyOf(error) }] };
 }
@@ -113,12 +112,12 @@ function outerMembers({ head, tail }: LongLine): Fields {
   }
 }
 
-function refuse(id: unknown, code: ErrorCode, message: string): Incoming {
+function refuse(id: unknown, code: ProtocolErrorCode, message: string): Incoming {
   log("warn", message);
   return { refusals: [errorResponse(id, code, message)] };
 }
 
-function errorResponse(id: unknown, code: ErrorCode, message: string): Fields {
+function errorResponse(id: unknown, code: ProtocolErrorCode, message: string): Fields {
   const usable = typeof id === "string" || typeof id === "number";
   return { jsonrpc: "2.0", id: usable ? id : null, error: { code, message } };
 }

@@ -1,10 +1,35 @@
 // fencefs as part of someone else's MCP server.
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp";
 import * as z from "zod";
 import { defaultsFor, type Settings } from "../base/settings.ts";
 import { listTools } from "../core/listing.ts";
 import { Session } from "../host/session.ts";
-import { type CallContext, callerOf } from "./caller.ts";
+import type { ClientCall } from "./client_call.ts";
+import { callerOf, type HandshakeServer } from "./handshake_era.ts";
+import { revisionOf, StatelessCalls } from "./stateless_era.ts";
+
+/** The `McpServer` of either major version of the SDK, described so that neither needs to be installed. */
+export interface ToolServer {
+  server: object;
+  registerTool(name: string, config: never, handler: never): unknown;
+}
+
+type Fields = Record<string, unknown>;
+
+/** What version 1 of the SDK gives a tool's handler. */
+interface ContextV1 extends Pick<ClientCall, "signal"> {
+  requestId: ClientCall["id"];
+  _meta?: Fields;
+  sendNotification: ClientCall["notify"];
+}
+
+/** What version 2 gives. It moves the keys of revision 2026-07-28 from `_meta` to `envelope`. */
+interface ContextV2 {
+  mcpReq: Pick<ClientCall, "id" | "signal" | "notify" | "inputResponses"> & {
+    _meta?: Fields;
+    envelope?: Fields;
+    requestState(): unknown;
+  };
+}
 
 export interface ToolsOptions {
   /** Read-write folders. The first is the workspace. */
@@ -36,7 +61,7 @@ const OPTIONS = z.strictObject({
  * and the process keeps its permissions. It needs Deno's `--unstable-worker-options`.
  * @throws TypeError for wrong options, and the SDK's error if the server has a tool of one of these names.
  */
-export function registerTools(server: McpServer, options: ToolsOptions): Registration {
+export function registerTools(server: ToolServer, options: ToolsOptions): Registration {
   const parsed = OPTIONS.safeParse(options);
   if (!parsed.success) throw new TypeError(`registerTools: ${z.prettifyError(parsed.error)}`);
   const { roots, deny, profile, ...others } = parsed.data;
@@ -52,18 +77,33 @@ export function registerTools(server: McpServer, options: ToolsOptions): Registr
   const passThrough = (schema: object): z.ZodObject =>
     z.looseObject({}).meta({ ...schema, additionalProperties: true });
   for (const { name, description, inputSchema, outputSchema, annotations } of listTools(settings)) {
-    server.registerTool(
-      name,
-      {
-        description,
-        annotations,
-        inputSchema: passThrough(inputSchema),
-        outputSchema: outputSchema && passThrough(outputSchema),
-      },
-      (args: Record<string, unknown>, context: CallContext) =>
-        session.call(name, args, callerOf(server.server, context)),
-    );
+    const config = {
+      description,
+      annotations,
+      inputSchema: passThrough(inputSchema),
+      outputSchema: outputSchema && passThrough(outputSchema),
+    };
+    const handler = (args: Fields, context: ContextV1 | ContextV2): Promise<object> => {
+      const call = { tool: name, args, ...readContext(context) };
+      if (revisionOf(call) !== undefined && "mcpReq" in context) return stateless.answer(call);
+      return session.call(name, args, callerOf(server.server as HandshakeServer, call));
+    };
+    server.registerTool(name, config as never, handler as never);
   }
   const session = new Session(settings);
-  return { close: () => session.close() };
+  const stateless = new StatelessCalls(session);
+  return {
+    close(): Promise<void> {
+      stateless.close();
+      return session.close();
+    },
+  };
+}
+
+function readContext(context: ContextV1 | ContextV2): Omit<ClientCall, "tool" | "args"> {
+  if (!("mcpReq" in context)) {
+    return { id: context.requestId, signal: context.signal, meta: context._meta, notify: context.sendNotification };
+  }
+  const { id, signal, notify, inputResponses, requestState, _meta, envelope } = context.mcpReq;
+  return { id, signal, notify, inputResponses, requestState: requestState(), meta: { ..._meta, ...envelope } };
 }

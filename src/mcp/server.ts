@@ -1,57 +1,51 @@
-import { Server } from "@modelcontextprotocol/sdk/server";
-// @ts-types="@modelcontextprotocol/sdk/types"
-import {
-  ListToolsRequestSchema,
-  ResultSchema,
-  RootsListChangedNotificationSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+import { Server, type Tool } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { log } from "../base/log.ts";
-import { VERSION } from "../base/version.ts";
 import type { Session } from "../host/session.ts";
 import { instructionsFor } from "../toolkit/advice.ts";
-import { LONG_TIMEOUT } from "./caller.ts";
-import { answerToolCalls } from "./tool_calls.ts";
+import { askRoots } from "./handshake_era.ts";
+import { answerToolCalls, SERVER_INFO } from "./tool_calls.ts";
 import { LineTransport } from "./transport.ts";
 
-/** Resolves when the connection has closed. */
-export async function runServer(
-  session: Session,
-  transport = new LineTransport(Deno.stdin, Deno.stdout),
-): Promise<void> {
-  const server = new Server({ name: "fencefs", version: VERSION }, {
+/** Serves whichever era of the protocol the client opens with. Resolves when the connection has closed. */
+export function runServer(session: Session, transport = new LineTransport(Deno.stdin, Deno.stdout)): Promise<void> {
+  let handshakeServer: Server | undefined;
+  session.outputDrained = () => transport.drained();
+  serveStdio(({ era }) => {
+    const server = createServer(session);
+    if (era === "legacy") {
+      handshakeServer = server;
+      followRoots(server, session);
+    }
+    return server;
+  }, { transport, onerror: logError });
+  // Before any await: the first read may have finished already, and the SDK would refuse a call that it brought.
+  answerToolCalls(transport, session, () => handshakeServer);
+  return transport.closed;
+}
+
+function createServer(session: Session): Server {
+  const server = new Server(SERVER_INFO, {
     capabilities: { tools: {} },
     instructions: instructionsFor(session.settings),
-    // The SDK would build Ajv at every start, only to check the fields of forms. Ours have none.
+    // The SDK would build Ajv at every start, only to check the answers to forms. questions.ts reads ours.
     jsonSchemaValidator: {
       getValidator(): never {
-        throw new Error("This server sends no form with fields.");
+        throw new Error("This server checks no JSON Schema.");
       },
     },
   });
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await session.listTools() }));
-  session.outputDrained = () => transport.drained();
-  session.roots.askClient = () => clientRoots(server);
-  server.setNotificationHandler(RootsListChangedNotificationSchema, () => session.roots.refresh());
-  server.oninitialized = (): void => session.roots.refresh();
-  server.onerror = (error): void => log("debug", error.message.slice(0, 500));
-  const closed = new Promise<void>((resolve) => server.onclose = resolve);
-  const connected = server.connect(transport);
-  // Before any await: the first read may have finished already, and the SDK would refuse a call that it brought.
-  answerToolCalls(transport, server, session);
-  await connected;
-  await closed;
+  server.setRequestHandler("tools/list", async () => ({ tools: await session.listTools() as Tool[] }));
+  server.onerror = logError;
+  return server;
 }
 
-/** A file URL, or the absolute path that some clients send in its place. */
-const LOCAL_ROOT = /^(file:\/|[/\\]|[a-z]:[/\\])/i;
+function followRoots(server: Server, { roots }: Session): void {
+  roots.askClient = () => askRoots(server);
+  server.setNotificationHandler("notifications/roots/list_changed", () => roots.refresh());
+  server.oninitialized = (): void => roots.refresh();
+}
 
-/** Not the SDK's `listRoots`, which loses every root if one is not a file URL. */
-async function clientRoots(server: Server): Promise<string[]> {
-  if (!server.getClientCapabilities()?.roots) return [];
-  const { roots } = await server.request({ method: "roots/list" }, ResultSchema, LONG_TIMEOUT);
-  if (!Array.isArray(roots)) throw new Error("its answer has no list of roots");
-  return roots.map((root) => String(root?.uri)).filter((uri) => {
-    if (!LOCAL_ROOT.test(uri)) log("warn", `The client's root ${uri} is not a local folder, and is left out.`);
-    return LOCAL_ROOT.test(uri);
-  });
+function logError(error: Error): void {
+  log("debug", error.message.slice(0, 500));
 }

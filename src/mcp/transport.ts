@@ -1,6 +1,4 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
-// @ts-types="@modelcontextprotocol/sdk/types"
-import { ErrorCode, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCMessage, RequestId, Transport } from "@modelcontextprotocol/server";
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
@@ -14,6 +12,7 @@ const READ_BYTES = 256 * 1024;
 const READ_AHEAD_BYTES = 1024 ** 2;
 /** Roughly what a waiting call takes beyond its own text. */
 const REQUEST_OVERHEAD_BYTES = 8 * 1024;
+const CONNECTION_CLOSED = -32000;
 
 interface Reader {
   read(buffer: Uint8Array): Promise<number | null>;
@@ -32,6 +31,7 @@ export class LineTransport implements Transport {
   /** Our requests that still need a response. */
   readonly #outgoing = new Set<RequestId>();
   readonly #output: Output;
+  readonly #closing = Promise.withResolvers<void>();
   #backlogBytes = 0;
   #onSend?: () => void;
   #inputEnded = false;
@@ -39,6 +39,10 @@ export class LineTransport implements Transport {
 
   constructor(private readonly input: Reader, output: Writer) {
     this.#output = new Output(output);
+  }
+
+  get closed(): Promise<void> {
+    return this.#closing.promise;
   }
 
   /** Resolves once the client has caught up with the output. */
@@ -68,6 +72,7 @@ export class LineTransport implements Transport {
     if (!this.#closed) {
       this.#closed = true;
       this.onclose?.();
+      this.#closing.resolve();
     }
     return Promise.resolve();
   }
@@ -118,7 +123,7 @@ export class LineTransport implements Transport {
   #closeWhenAnswered(): void {
     // No response can come now, and a call may be waiting for one.
     for (const id of this.#outgoing) {
-      this.#deliver({ jsonrpc: "2.0", id, error: { code: ErrorCode.ConnectionClosed, message: "stdin is closed" } });
+      this.#deliver({ jsonrpc: "2.0", id, error: { code: CONNECTION_CLOSED, message: "stdin is closed" } });
     }
     if (this.#incoming.size === 0) this.#output.flushed().then(() => this.close());
   }
@@ -129,6 +134,8 @@ type OnId = (id: RequestId) => void;
 /** Reports which request `message` opens, cancels or answers, if any. */
 function track(message: JSONRPCMessage, opens: OnId, cancels: OnId, answers: OnId): void {
   if (!("method" in message)) answers(message.id as RequestId);
+  // A subscription lasts as long as the connection, so nothing waits for its answer.
+  else if (message.method === "subscriptions/listen") return;
   else if ("id" in message) opens(message.id);
   else if (message.method === "notifications/cancelled") cancels(message.params?.requestId as RequestId);
 }

@@ -1,6 +1,9 @@
 // The advice to agents. The handshake has the essentials, and each guide of `server_info` adds to them.
 import type { Settings } from "../base/settings.ts";
 
+/** Some clients show the model only this first line, until it looks for a tool. */
+const PURPOSE = "fencefs reads, searches and edits the files in the user's allowed folders, and can undo its changes.";
+
 const FOR_ALL = [
   "These tools work on the host's real files. Do not mix them with a sandbox's file tools: the two see different disks.",
   "Start with list_allowed_directories, then directory_tree. Relative paths start at the first root, the workspace.",
@@ -29,7 +32,8 @@ const FOR_REFERENCE_TOOLS = [
 
 /** Sent in the handshake. Some clients cut it at 2,048 characters. */
 export function instructionsFor({ profile }: Settings): string {
-  return [...FOR_ALL, ...profile === "reference" ? FOR_REFERENCE_TOOLS : Object.values(FOR_OUR_TOOLS)].join("\n");
+  const forTools = profile === "reference" ? FOR_REFERENCE_TOOLS : Object.values(FOR_OUR_TOOLS);
+  return [PURPOSE, ...FOR_ALL, ...forTools].join("\n");
 }
 
 /** The sentences of each guide, by its topic. */

@@ -91,7 +91,8 @@ export function answersWithContentOnly({ profile }: Settings, fields: object): b
 export function outputSchema(tool: Tool, { contentOnly = false } = {}): FlatSchema {
   const fields = Object.entries(tool.output.shape).map(([name, field]) => [name, typeOnly(structureOf(field))]);
   const properties = { ...!contentOnly && COMMON_FIELDS, ...Object.fromEntries(fields) };
-  return { type: "object", properties, required: [contentOnly ? "content" : "status"] };
+  // Some clients check an error's JSON against this schema too, so it requires only what an error has.
+  return { type: "object", properties, ...!contentOnly && { required: ["status"] } };
 }
 
 function typeOnly({ type, items }: FlatSchema): FlatSchema {

@@ -15,7 +15,10 @@ function assertFlat(schema, where) {
 scenario("the handshake says how to start, and the catalog is flat and annotated", {}, ({ server }) => {
   const instructions = server.client.getInstructions();
   assert.ok(instructions.length < 2048);
-  assert.match(instructions, /real files[^]*list_allowed_directories[^]*content_hash[^]*sub-agent/);
+  assert.match(
+    instructions,
+    /^fencefs reads, searches and edits.*\n.*real files[^]*list_allowed_directories[^]*content_hash[^]*sub-agent/,
+  );
   for (const { name, inputSchema, outputSchema, annotations } of server.tools) {
     assertFlat(inputSchema, name);
     assertFlat(outputSchema, `${name} result`);
@@ -74,7 +77,7 @@ scenario("errors are coded, and name the nearest right thing", { files }, async 
 });
 
 scenario(
-  "approval is a question with no fields, and only accepting applies the change",
+  "approval is a form with one box, and only accepting applies the change",
   { files, start: false },
   async (t) => {
     const args = { path: "a.txt", content: "two\n" };
@@ -90,7 +93,7 @@ scenario(
     await t.refused("write_file", args, "APPROVAL_DENIED");
     await t.ok("write_file", args);
     t.holds("a.txt", "two\n");
-    assert.deepEqual(questions[0].requestedSchema.properties, {});
+    assert.deepEqual(questions[0].requestedSchema.required, ["approve"]);
     assert.match(questions[0].message, /a\.txt[^]*\+two/);
   },
 );

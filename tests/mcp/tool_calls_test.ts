@@ -12,7 +12,7 @@ async function clientOf(call) {
   const client = new Client({ name: "client", version: "1" });
   const [serverEnd, clientEnd] = InMemoryTransport.createLinkedPair();
   await server.connect(serverEnd);
-  answerToolCalls(serverEnd, server, { call });
+  answerToolCalls(serverEnd, { call }, () => server);
   await client.connect(clientEnd);
   return client;
 }

@@ -1,6 +1,5 @@
-// Builds the report of a change, and the message that asks a person to approve one.
+// Builds the report of a change.
 import { messageOf } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
 import { log } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { ChangeOutcome } from "../../journal/commit.ts";
@@ -98,16 +97,6 @@ async function fullResult(
   };
 }
 
-export async function approvalMessage(operation: string, plan: Plan, settings: Settings): Promise<string> {
-  const { files, diff } = await viewPlan(plan, settings, "full", LIMITS.approvalDiff.value);
-  const listed = files.slice(0, LIMITS.approvalFiles.value).map((file) =>
-    describeRecord({ ...file, content_hash: undefined, sd_id: undefined })
-  );
-  const more = files.length > listed.length ? [`and ${files.length - listed.length} more`] : [];
-  const question = `Allow ${operation} to make this change? Relative paths are in ${plan.policy.roots[0].real}`;
-  return [question, "", ...listed, ...more, "", diff].join("\n").trimEnd();
-}
-
 export function viewForResult(plan: Plan, { settings, format }: ResultOptions): Promise<StepViews> {
   return viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
 }
@@ -116,7 +105,7 @@ export function lineTotals({ files }: StepViews): { lines_added: number; lines_r
   return { lines_added: sum(files, "lines_added"), lines_removed: sum(files, "lines_removed") };
 }
 
-function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes: number): Promise<StepViews> {
+export function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes: number): Promise<StepViews> {
   const { policy, list } = plan;
   return viewSteps(list.steps, { policy, settings, format, diffBytes, bytesOf: (content) => list.bytesOf(content) });
 }

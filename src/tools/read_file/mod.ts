@@ -7,7 +7,7 @@ import { type Failure, listedPaths, noPath, remainingNotice } from "../../toolki
 import { defineTool } from "../../toolkit/tool.ts";
 import { readMany } from "./read_many.ts";
 import { type FileResult, readOne } from "./read_one.ts";
-import { READ_INPUT, readRequest } from "./request.ts";
+import { pageSettings, READ_INPUT, readRequest } from "./request.ts";
 import { fileSection, statusLine } from "./status_line.ts";
 
 export type ReadResult = CommonFields & (FileResult | { files: (FileResult | Failure)[] }) & {
@@ -53,11 +53,12 @@ export const readFile = defineTool({
     { purpose: "Read several files", args: { paths: ["README.md", "package.json"] } },
   ],
   async run(args, context): Promise<ReadResult> {
-    const { policy, settings } = context;
-    const request = readRequest(args, settings);
+    const { policy } = context;
+    const request = readRequest(args, context.settings);
+    const settings = pageSettings(request, context.settings);
     if (request.encoding && !request.base64) await knownEncoding(request.encoding);
     const paths = listedPaths(args);
-    if (paths) return await readMany(paths, request, context);
+    if (paths) return await readMany(paths, request, { ...context, settings });
     if (args.path === undefined) throw noPath();
     const budget = { bytes: settings.maxResponseSize, media: LIMITS.media.value };
     const { result, media } = await readOne(await policy.resolve(args.path, "read"), request, budget, context);

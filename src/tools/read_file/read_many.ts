@@ -28,6 +28,8 @@ export async function readMany(inputs: string[], request: ReadRequest, context: 
   const { slots, budget } = await chooseFiles(inputs, context);
   let left = budget;
   let mediaLeft = LIMITS.media.value;
+  // Each file also takes its heading and a blank line, and the result a last notice.
+  let linesLeft = request.isDefaultPage ? LIMITS.readPageLines.value - 2 * slots.length - 1 : Infinity;
   const bySize = slots.toSorted((a, b) => a.size - b.size);
   let reserved = slots.reduce((sum, slot) => sum + leastBytes(slot), 0);
   for (const [index, slot] of bySize.entries()) {
@@ -37,7 +39,9 @@ export async function readMany(inputs: string[], request: ReadRequest, context: 
       const own = metadataBytes(slot.path.shown) + Math.min(2 * slot.size, USEFUL_BYTES);
       const bytes = Math.min(Math.max(own, Math.floor(left / (slots.length - index))), left - reserved);
       try {
-        const { result, media } = await readOne(slot.path, request, { bytes, media: mediaLeft }, context);
+        const count = Math.min(request.count, Math.max(1, Math.floor(linesLeft / (slots.length - index))));
+        const { result, media } = await readOne(slot.path, { ...request, count }, { bytes, media: mediaLeft }, context);
+        linesLeft -= (result.content?.split("\n").length ?? 1) - 1;
         slot.result = result;
         slot.media = media;
         if (media) mediaLeft -= slot.size;

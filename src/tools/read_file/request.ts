@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { ToolError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Settings } from "../../base/settings.ts";
 
-const DEFAULT_LINES = 2000;
+/** Some clients cut a longer result. The status line, and the blank that a client puts before it, must fit too. */
+const DEFAULT_LINES = LIMITS.readPageLines.value - 5;
 const DEFAULT_END_LINES = 100;
 const DEFAULT_LINE_LENGTH = 2000;
 
@@ -38,6 +40,8 @@ export type ReadArgs = z.output<typeof READ_INPUT>;
 export interface ReadRequest {
   fromEnd: boolean;
   count: number;
+  /** The caller named neither a number of lines nor the last line. */
+  isDefaultPage: boolean;
   startLine?: number;
   endLine?: number;
   byteOffset?: number;
@@ -82,6 +86,7 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
   return {
     fromEnd: tail && startLine === undefined && args.byte_offset === undefined,
     count: count || (head || tail ? DEFAULT_END_LINES : endLine ? Infinity : DEFAULT_LINES),
+    isDefaultPage: !count && !endLine,
     startLine,
     endLine,
     byteOffset: args.byte_offset,
@@ -96,6 +101,12 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     ranges,
     skip: args.offset ?? 0,
   };
+}
+
+/** Narrows a default page to what every client passes on whole, unless the owner has asked for larger results. */
+export function pageSettings({ isDefaultPage }: ReadRequest, settings: Settings): Settings {
+  if (!isDefaultPage || settings.maxResponseSize > LIMITS.result.value) return settings;
+  return { ...settings, maxResponseSize: Math.min(settings.maxResponseSize, LIMITS.readPageBytes.value) };
 }
 
 function invalid(message: string, hint: string): ToolError {

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { approvalOf, StatelessWire } from "../../support/stateless.ts";
 import { filled, manyFiles, says, times } from "./inputs.ts";
 
 const hasNextPage = ({ data }) => data.continuation;
@@ -58,6 +59,32 @@ export const CALL_CASES = {
       scene.write({ [count]: "the end\n" });
       times(count, (index) => fs.symlinkSync(`${index + 1}`, scene.at(`${index}`)));
       return { call: ["read_file", { path: "0" }] };
+    },
+  },
+  readPageBytes: {
+    margin: 1000,
+    shows: hasNextPage,
+    prepare(scene, size) {
+      scene.write({ "a.txt": `${"x".repeat(999)}\n`.repeat(Math.floor(size / 1000)) });
+      return { call: ["read_file", { path: "a.txt" }] };
+    },
+  },
+  readPageLines: {
+    margin: 5,
+    shows: hasNextPage,
+    prepare(scene, count) {
+      scene.write({ "a.txt": "x\n".repeat(count) });
+      return { call: ["read_file", { path: "a.txt" }] };
+    },
+  },
+  openApprovals: {
+    async run(scene, count, { cleanup }) {
+      const wire = cleanup.use(new StatelessWire(scene, ["--confirm=writes"]));
+      const write = (number) => ({ name: "write_file", arguments: { path: `${number}.txt`, content: "x" } });
+      const first = await wire.ask(write(0));
+      for (let number = 1; number < count; number++) await wire.ask(write(number));
+      const { resultType } = await wire.ask({ ...write(0), ...approvalOf(first) });
+      return { isHeld: resultType === "input_required", pid: wire.child.pid };
     },
   },
   approvalFiles: {

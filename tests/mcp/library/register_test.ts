@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { registerTools } from "../../../mod.ts";
+import { CLIENT_KINDS } from "../../support/client_kinds.ts";
 import { OUTSIDE_TEXT, scenario } from "../../support/scenario.ts";
 import { PROJECT, serverCommand } from "../../support/server.ts";
 
@@ -8,15 +9,16 @@ const bundle = serverCommand().find((word) => word.endsWith("fencefs.js"));
 const LIBRARY = pathToFileURL(bundle?.replace(/fencefs\.js$/, "mod.js") ?? `${PROJECT}mod.ts`).href;
 const options = { files: { "a.txt": "one\n", "b.csv": "1" }, start: false };
 
+const command = [
+  Deno.execPath(),
+  "run",
+  "-A",
+  "--config",
+  `${PROJECT}deno.json`,
+  `${PROJECT}tests/mcp/library/host.ts`,
+];
+
 function startHost(t, given) {
-  const command = [
-    Deno.execPath(),
-    "run",
-    "-A",
-    "--config",
-    `${PROJECT}deno.json`,
-    `${PROJECT}tests/mcp/library/host.ts`,
-  ];
   return t.start({ command, env: { LIBRARY, OPTIONS: JSON.stringify(given) } });
 }
 
@@ -39,6 +41,17 @@ scenario("a read-only registration has no tool that only writes", options, async
   assert.ok(!tools.some(({ name }) => name === "write_file"));
   await t.refused("backup", { action: "undo_last" }, "READONLY");
 });
+
+for (const kind of ["version 1 client", "version 2 client, 2026-07-28"]) {
+  scenario(`the tools join a version 2 server, for a ${kind}`, options, async (t) => {
+    const env = { LIBRARY, OPTIONS: "{}", SDK: "2" };
+    await using client = await CLIENT_KINDS[kind]([`--backup-dir=${t.store}`, t.root], { command, env });
+    const edited = await client.call("edit_file", { path: "a.txt", old_text: "one", new_text: "1" });
+    assert.equal(edited.structuredContent.status, "applied");
+    t.holds("a.txt", "1\n");
+    assert.match((await client.call("read_file", { path: "../outside/private.txt" })).content[0].text, /NOT_ALLOWED/);
+  });
+}
 
 Deno.test("options that would grant more than was meant are refused", () => {
   for (const wrong of [{ readOnly: true }, { deny: ["!x"] }, { roots: [] }]) {

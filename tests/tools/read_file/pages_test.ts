@@ -76,7 +76,7 @@ scenario("a large file shares a result without crowding out small ones", {
 }, async (t) => {
   const { data } = await bounded(t, { paths: ["big", "a", "b"] }, 40960);
   assert.deepEqual(data.files.map((file) => file.truncated), [true, false, false]);
-  assert.ok(JSON.stringify(data).length > 38000, "room went unused");
+  assert.ok(JSON.stringify(data).length > 33000, "room went unused");
   assert.deepEqual(data.files[0].continuation, { start_line: data.files[0].end_line + 1 });
 });
 

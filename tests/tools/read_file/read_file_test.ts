@@ -38,12 +38,12 @@ scenario("every way to name a range gives those lines", { files: FIFTY }, async 
   ) assert.equal(await body(t, { path: "n.txt", ...args }), expected, JSON.stringify(args));
 });
 
-scenario("a read stops at 2000 lines, or 100 for head and tail, unless it names its end", {
+scenario("a read stops at 1,985 lines, or 100 for head and tail, unless it names its end", {
   files: { "n.txt": numberedLines(2500, String) },
 }, async (t) => {
   const read = async (args) => (await t.ok("read_file", { path: "n.txt", ...args })).data;
   const first = await read({});
-  assert.deepEqual([first.truncated, first.hidden_count, first.continuation], [true, 500, { start_line: 2001 }]);
+  assert.deepEqual([first.truncated, first.hidden_count, first.continuation], [true, 515, { start_line: 1986 }]);
   assert.equal((await read({ mode: "head" })).end_line, 100);
   assert.equal((await read({ mode: "tail" })).start_line, 2401);
   const named = await read({ end_line: 2400 });
