@@ -50,8 +50,11 @@ function editorConfig(context: ConventionsContext, path: AllowedPath): Record<st
   return lookUp(context, path, { name: ".editorconfig", parse: parseEditorConfig, keys: ["charset", "end_of_line"] });
 }
 
-export function editorConfigCharset(context: ConventionsContext, path: AllowedPath): string | undefined {
-  return editorConfig(context, path).charset || undefined;
+/** The encodings that .editorconfig and .gitattributes give a file, in that order. */
+export function declaredEncodings(context: ConventionsContext, path: AllowedPath): string[] {
+  const key = "working-tree-encoding";
+  const git = lookUp(context, path, { name: ".gitattributes", parse: parseGitAttributes, keys: [key] });
+  return [editorConfig(context, path).charset, git[key]].flatMap((label) => label || []);
 }
 
 /** The charset and line ending for a new file. Where the two disagree, git wins: a checkout would impose its ending anyway. */

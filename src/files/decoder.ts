@@ -1,6 +1,6 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type Codec, codecFor, detectEncoding, type Encoding } from "../text/encoding/encodings.ts";
-import { type ConventionsContext, editorConfigCharset } from "./conventions.ts";
+import { type ConventionsContext, declaredEncodings } from "./conventions.ts";
 import { isBinaryFormat } from "./file_type.ts";
 
 export interface TextFormat {
@@ -22,12 +22,12 @@ export class FileDecoder {
     private readonly requested?: string,
   ) {}
 
-  /** Undefined for a binary file. `partial` says that the bytes are only a sample of it. */
-  async format(bytes: Uint8Array, { partial = false } = {}): Promise<TextFormat | undefined> {
+  /** Undefined for a binary file. `partial` says that the bytes are only a sample of it, and `head` is its start. */
+  async format(bytes: Uint8Array, { partial = false, head = bytes } = {}): Promise<TextFormat | undefined> {
     const { path, context, requested } = this;
-    if (!requested && isBinaryFormat(path.shown, bytes)) return undefined;
-    const declared = (): string | undefined => editorConfigCharset(context, path);
-    const hints = { requested, declared, fallback: context.settings.fallbackEncoding };
+    if (!requested && isBinaryFormat(path.shown, head)) return undefined;
+    const declared = (): string[] => declaredEncodings(context, path);
+    const hints = { requested, declared, head, fallback: context.settings.fallbackEncoding };
     const encoding = await detectEncoding(bytes, hints, { partial });
     return encoding && { encoding, codec: await codecFor(encoding.label) };
   }

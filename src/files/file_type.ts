@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
 import { extname } from "node:path";
+import { isPdf } from "../text/encoding/sniff.ts";
 
 export interface FileType {
   mimeType: string;
@@ -51,9 +52,10 @@ export function binaryType(head: Uint8Array): FileType {
 
 /**
  * Whether a file is in a binary format, even if its bytes pass for text, as some PDFs do. Text may begin like a
- * signature, so the name has to agree.
+ * signature, so the name has to agree, except with the whole header of a PDF.
  */
 export function isBinaryFormat(name: string, head: Uint8Array): boolean {
+  if (isPdf(head)) return true;
   const named = BY_EXTENSION.get(extname(name).slice(1).toLowerCase());
   return named !== undefined && named === formatOf(head);
 }

@@ -76,7 +76,8 @@ export class OpenFile implements ByteSource {
   async reconsider(text: Text, start: number, end: number): Promise<Text | undefined> {
     if (this.small || text.encoding.label !== "utf-8" || text.encoding.bomLength > 0) return undefined;
     const sample = this.read(start, Math.min(end - start, 4 * BLOCK_BYTES));
-    const format = await new FileDecoder(this.path, this.context).format(sample, { partial: true });
+    const head = this.reader.read(0, SAMPLE_BYTES);
+    const format = await new FileDecoder(this.path, this.context).format(sample, { partial: true, head });
     if (!format || format.encoding.label === "utf-8") return undefined;
     return format.codec.newline.length === 1 ? { ...text, ...format } : undefined;
   }

@@ -1,33 +1,28 @@
 import { messageOf, ToolError } from "../base/errors.ts";
 import { clipChars } from "./clip.ts";
+import { escapeRegex } from "./pattern/escapes.ts";
+import { translatePattern } from "./pattern/translate.ts";
+
+export { escapeRegex };
 
 export const SIMPLER_REGEX = "Use a simpler pattern, without nested repeats such as (a+)+.";
 
 /**
- * A caller's regex, with `flags` and those of a leading `(?i)` or `(?s)`. One that is invalid is VALIDATION with `hint`.
- * It runs the regex once, so call it inside a task.
+ * A caller's regex, translated, in Unicode mode. Of `flags`, `m` makes `^` and `$` match at each LF. One that is invalid
+ * is VALIDATION with `hint`. It runs the regex once, so call it inside a task.
  */
 export function compileCallerRegex(pattern: string, flags: string, hint: string): RegExp {
-  const inline = /^\(\?[ims]+\)/.exec(pattern)?.[0] ?? "";
-  const allFlags = [...new Set(flags + inline.replace(/[^is]/g, ""))].join("");
-  let reason = "";
-  // Unicode mode keeps characters whole, but refuses needless escapes such as \" that people often write.
-  for (const unicode of ["u", ""]) {
-    try {
-      const regex = new RegExp(pattern.slice(inline.length), allFlags + unicode);
-      // The engine finds a regex too large only when it first runs it.
-      regex.test("");
-      return regex;
-    } catch (error) {
-      reason = messageOf(error).split(": ").at(-1)!;
-    }
+  try {
+    const { source, ignoreCase } = translatePattern(pattern, flags.includes("m") ? "line" : "text");
+    const regex = new RegExp(source, `${flags.replace(/[im]/g, "")}${ignoreCase || flags.includes("i") ? "i" : ""}u`);
+    // The engine finds a regex too large only when it first runs it.
+    regex.test("");
+    return regex;
+  } catch (error) {
+    const reason = error instanceof SyntaxError ? error.message.split(": ").at(-1)! : messageOf(error);
+    const message = `${JSON.stringify(clipChars(pattern, 80))} is not a valid regex: ${clipChars(reason, 200)}.`;
+    throw new ToolError("VALIDATION", message, hint);
   }
-  throw new ToolError("VALIDATION", `${JSON.stringify(clipChars(pattern, 80))} is not a valid regex: ${reason}.`, hint);
-}
-
-/** The source of a regex that matches just `text`. */
-export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Whether a regex has no repeat or group, and is so short that it is surely quick on `length` characters. */

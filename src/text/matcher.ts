@@ -1,6 +1,5 @@
 // Finds a caller's pattern in a text. Searches and replacements share it, so that they agree on what a match is.
 import { compileCallerRegex, escapeRegex } from "./caller_regex.ts";
-import { isInsideWord } from "./edit/match_literal.ts";
 
 /** Offsets in a string, in UTF-16 units. `end` is exclusive. */
 export interface Range {
@@ -27,7 +26,6 @@ export interface MatchOptions {
 }
 
 const WORD = String.raw`[\p{L}\p{N}\p{M}_]`;
-let wordRanges: string | undefined;
 
 /**
  * Compiles a regex or a literal text, inside a task. `^` and `$` match at the ends of each line if `anchors` is "line".
@@ -57,25 +55,17 @@ export class RegexMatcher implements Matcher {
       const captures = regex.exec(text);
       if (!captures) return;
       const [start, end] = [captures.index, regex.lastIndex];
-      // Outside Unicode mode, the edges in the regex do not see letters above U+FFFF.
-      const splitsWord = this.wholeWord && !regex.unicode && (isInsideWord(text, start) || isInsideWord(text, end));
-      if (!splitsWord) yield { start, end, captures };
-      const step = regex.unicode && text.codePointAt(start)! > 0xffff ? 2 : 1;
-      from = splitsWord || end === start ? start + step : end;
+      // V8 also tries the middle of a surrogate pair, where an assertion such as \B can hold.
+      const splitsCharacter = text.codePointAt(start - 1)! > 0xffff;
+      if (!splitsCharacter) yield { start, end, captures };
+      const step = text.codePointAt(start)! > 0xffff ? 2 : 1;
+      from = splitsCharacter || end === start ? start + step : end;
     }
   }
 }
 
 /** The edges are part of the regex, so that `get|getPath` goes on to its second choice when `get` splits a word. */
-function betweenWordEdges({ source, flags, unicode }: RegExp): RegExp {
-  const word = unicode ? WORD : wordRanges ??= asRanges(WORD);
-  const edge = `(?!(?<=${word})${word})`;
+function betweenWordEdges({ source, flags }: RegExp): RegExp {
+  const edge = `(?!(?<=${WORD})${WORD})`;
   return new RegExp(`${edge}(?:${source})${edge}`, flags);
-}
-
-/** A character class spelled as ranges up to U+FFFF, since only Unicode mode has `\p`. */
-function asRanges(characterClass: string): string {
-  const everyUnit = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).join("");
-  const runs = everyUnit.match(new RegExp(`${characterClass}+`, "gu"))!;
-  return `[${runs.map((run) => `${run[0]}-${run.at(-1)}`).join("")}]`;
 }

@@ -1,5 +1,6 @@
 import { defineTask, totalLength } from "../threads/task.ts";
 import { compileCallerRegex, SIMPLER_REGEX } from "./caller_regex.ts";
+import { translateReplacement } from "./pattern/replacement.ts";
 
 /** Each name, with every match replaced. */
 export const renameByRegex = defineTask({
@@ -8,6 +9,7 @@ export const renameByRegex = defineTask({
   size: ({ names }: { names: string[]; pattern: string; replacement: string }) => totalLength(names),
   run({ names, pattern, replacement }): string[] {
     const regex = compileCallerRegex(pattern, "g", 'Use JavaScript syntax, or mode "find_replace".');
-    return names.map((name) => name.replace(regex, replacement));
+    const { template } = translateReplacement(replacement, regex);
+    return names.map((name) => name.replace(regex, template));
   },
 });

@@ -30,8 +30,8 @@ export interface BrokerService {
   copyAttributes(request: { from: string; to: string }): Promise<boolean>;
   /**
    * The real paths, in no order, of the regular files directly in `folders` that may hold
-   * one of the ASCII literals in any encoding, or that could not be read. Links are never followed or named.
-   * `ignoreCase` folds ASCII only. Undefined if ripgrep cannot say.
+   * one of the literals in any encoding, or that could not be read. Links are never followed or named.
+   * With ASCII literals, `ignoreCase` folds ASCII only. Undefined if ripgrep cannot say.
    * Rejects with NOT_ALLOWED if a folder is outside the roots.
    */
   candidateFiles(

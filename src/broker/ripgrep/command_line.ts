@@ -8,8 +8,6 @@ export const FLAGS: readonly string[] = [
   "--hidden",
   "--no-follow",
   "--text",
-  "--encoding=none",
-  "--no-unicode",
   "--no-mmap",
   "--null",
   "--file=-",
@@ -28,15 +26,17 @@ const ROOM_FOR_FOLDERS = { windows: 30_000, linux: 120_000, darwin: 120_000 };
 /** Quotes and a space, or a NUL and a pointer. */
 const COST_OF_A_WORD = 9;
 
-/**
- * One pattern a line, with every byte escaped. In UTF-16 and UTF-32 of either byte order, ASCII characters have one or
- * three NULs between them. Every other encoding that is read keeps ASCII as it is.
- */
-export function patternsFor(literals: readonly string[]): string {
-  return literals.flatMap((literal) => {
-    const bytes = [...Buffer.from(literal)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`);
-    return [0, 1, 3].map((nuls) => `${bytes.join("\\x00".repeat(nuls))}\n`);
-  }).join("");
+/** The patterns, one a line with every character escaped, and the flags that they need. */
+export function searchFor(literals: readonly string[]): { patterns: string; flags: string[] } {
+  const escaped = (text: string): string[] => Array.from(text, (one) => `\\x{${one.codePointAt(0)!.toString(16)}}`);
+  if (literals.every((literal) => /^\p{ASCII}*$/u.test(literal))) {
+    // In UTF-16 and UTF-32, ASCII characters have one or three NULs between them. Other encodings keep ASCII as it is.
+    const spaced = literals.flatMap((literal) => [0, 1, 3].map((nuls) => escaped(literal).join("\\x00".repeat(nuls))));
+    return { patterns: `${spaced.join("\n")}\n`, flags: ["--encoding=none", "--no-unicode"] };
+  }
+  // Only Unicode text can be ruled out. Ripgrep decodes what is not into U+FFFD, or leaves a NUL or ISO-2022's ESC $.
+  const sought = [...literals, "\ufffd", "\0", "\x1b$"].map((literal) => escaped(literal).join(""));
+  return { patterns: `${sought.join("\n")}\n`, flags: ["--encoding=utf-8"] };
 }
 
 /** Splits folders into groups that each fit on a command line. */

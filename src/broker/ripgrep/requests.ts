@@ -5,14 +5,14 @@ import { canCapMemory } from "../programs/memory_cap.ts";
 import { run, type RunResult } from "../programs/run.ts";
 import type { Scope } from "../scope.ts";
 import { verifiedRipgrep } from "./binary.ts";
-import { FLAGS, inGroups, patternsFor, SIZE_FLAGS, SKIPPED_FOR_SIZE } from "./command_line.ts";
+import { FLAGS, inGroups, searchFor, SIZE_FLAGS, SKIPPED_FOR_SIZE } from "./command_line.ts";
 import { filesIn, isFolderInRoots } from "./folders.ts";
 
 const TIME_LIMIT_MS = 20_000;
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
 const MEMORY_LIMIT = 256 * 1024 * 1024;
-/** Ripgrep matches within a line, and other encodings spell other characters in other ways. */
-const USABLE_LITERAL = /^[^\n\P{ASCII}]+$/u;
+/** Ripgrep matches within a line. */
+const USABLE_LITERAL = /^[^\n\p{Surrogate}]+$/u;
 const EXIT = { found: 0, none: 1, someFailed: 2 };
 
 type Request = Parameters<BrokerService["candidateFiles"]>[0];
@@ -23,6 +23,7 @@ export async function candidateFiles(request: Request, scope: Scope): Promise<st
   const folders = request.folders.filter((folder) => isFolderInRoots(folder, scope));
   if (literals.length === 0 || !literals.every((literal) => USABLE_LITERAL.test(literal))) return undefined;
 
+  const sought = searchFor(literals);
   const deadline = performance.now() + TIME_LIMIT_MS;
   // The cap is the quicker way to bound ripgrep's memory. Once a huge line has run into it, sizes are checked instead.
   let isCapped = canCapMemory();
@@ -30,8 +31,8 @@ export async function candidateFiles(request: Request, scope: Scope): Promise<st
     const flags = [...FLAGS, ...isCapped ? [] : SIZE_FLAGS, ignoreCase ? "--ignore-case" : "--case-sensitive", mode];
     const outcome = await run({
       program: await verifiedRipgrep(scope),
-      args: [...flags, "--max-depth=1", "--", ...group],
-      stdin: patternsFor(literals),
+      args: [...flags, ...sought.flags, "--max-depth=1", "--", ...group],
+      stdin: sought.patterns,
       timeLimitMs: deadline - performance.now(),
       outputLimit: OUTPUT_LIMIT,
       memoryLimit: isCapped ? MEMORY_LIMIT : undefined,

@@ -1,4 +1,5 @@
 // The files of a selection that may hold a pattern. Ripgrep only spares the reading of files that cannot.
+import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { latin1Pieces } from "../../disk/bulk_reading.ts";
@@ -85,14 +86,15 @@ export class Candidates {
   }
 
   async #mayHold(path: AllowedPath): Promise<boolean> {
-    if (!this.query.literals) return this.hasTimeLeft(path);
+    const { literals, words } = this.query;
+    if (!literals && !words) return this.hasTimeLeft(path);
     const { job } = this.context;
     let isFirst = true;
     try {
-      for (const piece of latin1Pieces(path, LONGEST_LITERAL)) {
+      for (const piece of latin1Pieces(path, LONGEST_LITERAL * (words ? 4 : 1))) {
         if (!this.hasTimeLeft(path)) return false;
         if (isFirst && (WIDE.test(piece) || piece.slice(0, WIDE_HEAD).includes("\0"))) return true;
-        if (this.query.mayBeIn(piece)) return true;
+        if (words ? mayHoldWords(piece, this.query) : this.query.mayBeIn(piece)) return true;
         isFirst = false;
         if (job.overdue) await job.yieldIfDue();
       }
@@ -103,6 +105,12 @@ export class Candidates {
       return true;
     }
   }
+}
+
+/** Only valid UTF-8 can be ruled out. `ESC $` marks ISO-2022, which passes for it. */
+function mayHoldWords(latin1: string, query: Query): boolean {
+  const text = Buffer.from(latin1, "latin1").toString();
+  return text.includes("\ufffd") || text.includes("\x1b$") || query.mayBeIn(text);
 }
 
 /** For an error from opening a walked file: false if the file has gone since. Rethrows what is not the system's error. */

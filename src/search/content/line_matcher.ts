@@ -1,6 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import { isQuickRegex } from "../../text/caller_regex.ts";
 import { type Range, RegexMatcher } from "../../text/matcher.ts";
+import { TEXT_END, TEXT_START } from "../../text/pattern/translate.ts";
 import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
 import { defineTask, totalLength } from "../../threads/task.ts";
@@ -45,13 +46,38 @@ export const matchLines = defineTask({
   },
 });
 
+/** Whether the first of some lines starts its file, and whether the last one ends it, with no line ending. */
+export interface Edges {
+  startsText: boolean;
+  endsText: boolean;
+}
+
 /** Runs a query on lines, within a call's time budget. */
 export class LineMatcher {
   constructor(readonly query: Query, private readonly job: Job) {}
 
   /** The first match in each line that has one, by line index. Matching starts at `from`. Throws TIMEOUT. */
-  async hitsIn(lines: readonly string[], from = 0): Promise<Map<number, Range>> {
-    const { matcher: { regex, wholeWord }, mayBeIn } = this.query;
+  async hitsIn(lines: readonly string[], from = 0, edges?: Edges): Promise<Map<number, Range>> {
+    const { regex } = this.query.matcher;
+    if (!edges || ![TEXT_START, TEXT_END].some((anchor) => regex.source.includes(anchor))) {
+      return await this.#hitsOf(regex, lines, from);
+    }
+    // As in a replace, \A and \z hold only at the ends of the file.
+    const hits = new Map<number, Range>();
+    const cuts = [...new Set([0, 1, Math.max(1, lines.length - 1), lines.length])];
+    for (const [index, start] of cuts.slice(0, -1).entries()) {
+      const end = cuts[index + 1];
+      const source = regex.source
+        .replaceAll(TEXT_START, (anchor) => edges.startsText && start === 0 ? anchor : "(?!)")
+        .replaceAll(TEXT_END, (anchor) => edges.endsText && end === lines.length ? anchor : "(?!)");
+      const found = await this.#hitsOf(new RegExp(source, regex.flags), lines.slice(start, end), from);
+      for (const [at, range] of found) hits.set(start + at, range);
+    }
+    return hits;
+  }
+
+  async #hitsOf(regex: RegExp, lines: readonly string[], from: number): Promise<Map<number, Range>> {
+    const { matcher: { wholeWord }, mayBeIn } = this.query;
     const hits = new Map<number, Range>();
     for (let index = 0; index < lines.length;) {
       const indexes: number[] = [];

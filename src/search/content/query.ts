@@ -3,14 +3,16 @@ import { compilePattern, type MatchOptions, RegexMatcher } from "../../text/matc
 import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
 import { defineTask } from "../../threads/task.ts";
-import { requiredLiterals } from "./required_literals.ts";
+import { requiredLiterals, requiredWords, SHORTEST_LITERAL, worth } from "./required_literals.ts";
 
 /** What a content search looks for, with what lets it skip text that cannot match. */
 export interface Query {
   matcher: RegexMatcher;
   /** Every match holds one of these ASCII texts, in any letter case if the regex ignores it. */
   literals?: string[];
-  /** False only if no match can be in `text`. It is cheap, and works on undecoded bytes of narrow encodings too. */
+  /** Set in place of `literals` where those would be too short. They are in any script, so they need decoded text. */
+  words?: string[];
+  /** False only if no match can be in `text`. It is cheap. With `literals`, it works on undecoded bytes too. */
   mayBeIn(text: string): boolean;
 }
 
@@ -38,7 +40,17 @@ export const compileSearch = defineTask({
 export async function compileQuery(pattern: string, options: QueryOptions, job: Job): Promise<Query> {
   const matcher = new RegexMatcher(await compute(job, compileSearch, { pattern, options }), options.wholeWord);
   const literals = await requiredLiterals(matcher.regex);
+  const words = worth(literals) < SHORTEST_LITERAL ? await requiredWords(matcher.regex) : undefined;
+  if (worth(words) >= SHORTEST_LITERAL && words!.some((word) => /\P{ASCII}/u.test(word))) {
+    const any = new RegExp(words!.map(escapeRegex).join("|"), matcher.regex.ignoreCase ? "iu" : "u");
+    return { matcher, words, mayBeIn: (text) => any.test(text) };
+  }
   return { matcher, literals, mayBeIn: includesAny(literals, matcher.regex) };
+}
+
+/** The same query, for files that are read in an encoding of the caller's choice. Their bytes then prove nothing. */
+export function withoutPrefilter(query: Query): Query {
+  return { ...query, literals: undefined, words: undefined };
 }
 
 function includesAny(literals: string[] | undefined, { ignoreCase }: RegExp): (text: string) => boolean {

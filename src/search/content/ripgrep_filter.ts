@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import type { BrokerService } from "../../threads/broker_messages.ts";
 import type { Folder, WalkEntry } from "../walk/entry.ts";
 import type { Query } from "./query.ts";
+import { SHORTEST_LITERAL, worth } from "./required_literals.ts";
 
 export type Ripgrep = Pick<BrokerService, "candidateFiles">;
 
@@ -13,8 +14,6 @@ export type CandidateSource = AsyncIterable<WalkEntry[]>;
 const GROUP = { first: 400, growth: 4, largest: 20_000 };
 /** Ripgrep uses every core by itself. The second run fills the gap while one ends and the next starts. */
 const MOST_RUNNING = 2;
-/** A shorter literal is in nearly every file. */
-const SHORTEST_LITERAL = 3;
 const WAIT_MS = 100;
 
 interface Run {
@@ -36,7 +35,7 @@ export class RipgrepFilter implements CandidateSource {
     private readonly ripgrep: Ripgrep,
     private readonly mayWait: () => Promise<boolean>,
   ) {
-    this.#ripgrepHelps = query.literals?.every(({ length }) => length >= SHORTEST_LITERAL) ?? false;
+    this.#ripgrepHelps = worth(query.literals ?? query.words) >= SHORTEST_LITERAL;
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<WalkEntry[]> {
@@ -75,7 +74,7 @@ export class RipgrepFilter implements CandidateSource {
   async #ask(folders: Folder[]): Promise<void> {
     const found = await this.ripgrep.candidateFiles({
       folders: [...new Set(folders.map(({ path }) => path.real))],
-      literals: this.query.literals!,
+      literals: this.query.literals ?? this.query.words!,
       ignoreCase: this.query.matcher.regex.ignoreCase,
     }).catch(() => undefined);
     if (!found) {

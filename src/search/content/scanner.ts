@@ -40,7 +40,9 @@ export async function* scan(text: ScannedText, matcher: LineMatcher): AsyncGener
     const decoded = await text.decode(text.source.read(start, end - start), start);
     const lines = decoded.split(text.terminator === "\n" && decoded.includes("\r") ? /\r?\n/ : text.terminator);
     if (lines.at(-1) === "") lines.pop();
-    yield { firstLine, lines, hits: matcher.query.mayBeIn(decoded) ? await matcher.hitsIn(lines) : new Map() };
+    const edges = { startsText: firstLine === 1, endsText: !decoded.endsWith(text.terminator) };
+    const hits = matcher.query.mayBeIn(decoded) ? await matcher.hitsIn(lines, 0, edges) : new Map();
+    yield { firstLine, lines, hits };
     firstLine += lines.length;
     start = end;
   }
@@ -72,7 +74,8 @@ async function* scanHugeLine(
       const decoded = await text.decode(text.source.read(start, reached.position - start), start);
       const window = isLast ? decoded.slice(0, -2) + decoded.slice(-2).replace(/\r?\n$|\r$/, "") : decoded;
       // The edges of a window are not those of the line. What starts in a margin is another window's to find.
-      const hit = (await matcher.hitsIn([window], start === lineStart ? 0 : WINDOW_MARGIN)).get(0);
+      const edges = { startsText: firstLine === 1, endsText: isLast && window === decoded };
+      const hit = (await matcher.hitsIn([window], start === lineStart ? 0 : WINDOW_MARGIN, edges)).get(0);
       const counts = hit &&
         (isLast || (hit.start < window.length - WINDOW_MARGIN && !(anchorsAtEnd && hit.end === window.length)));
       if (counts) found.hits.set(0, hit);

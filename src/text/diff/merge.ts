@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { hasBinaryNul } from "../encoding/sniff.ts";
+import { hasBinaryNul, isPdf } from "../encoding/sniff.ts";
 import { alignTexts, type LineChange, LineCursor } from "./align.ts";
 
 /**
@@ -46,5 +46,5 @@ function collide(earlier: LineChange, later: LineChange): boolean {
 
 function isBinary(bytes: Uint8Array): boolean {
   const isUtf16 = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
-  return !isUtf16 && hasBinaryNul(bytes);
+  return isPdf(bytes) || (!isUtf16 && hasBinaryNul(bytes));
 }

@@ -2,13 +2,12 @@
 import { ToolError } from "../../base/errors.ts";
 import { clipChars } from "../clip.ts";
 import { compilePattern, type Matcher, RegexMatcher } from "../matcher.ts";
+import { patternAdvice } from "../pattern/advice.ts";
+import { expandReplacement, translateReplacement } from "../pattern/replacement.ts";
 import { choose, type Picking, requireSought } from "./choose.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
-import type { Replacement } from "./replace.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
-
-const REFERENCE = /\$(?:([$&])|(\d\d?)|<(\w+)>|\{(\w+)\})/g;
 
 export interface RegexRule {
   pattern: string;
@@ -21,12 +20,14 @@ export interface RegexRule {
 export interface RegexRequest extends Picking {
   /** Each works on the result of those before it. */
   rules: readonly RegexRule[];
+  /** The rules were made from literal texts, so no spelling in them is a mistake. */
+  literal?: boolean;
   wholeWord?: boolean;
   ignoreCase?: boolean;
   allowRewrite?: boolean;
 }
 
-function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }: RegexRequest): Matcher {
+function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }: RegexRequest): RegexMatcher {
   requireSought(pattern, called);
   const hint = 'Use JavaScript syntax, or mode: "search_replace" for literal text.';
   return new RegexMatcher(compilePattern(pattern, { ignoreCase, anchors: "line" }, hint), wholeWord);
@@ -36,36 +37,37 @@ function quoted(pattern: string): string {
   return JSON.stringify(clipChars(pattern, 80));
 }
 
-/** A reference to a group that the pattern lacks is plain text, as `$1` is in a shell script. */
-function expand(template: string, match: RegExpExecArray): string {
-  const group = (name: string): string | undefined => {
-    if (/^\d+$/.test(name)) return Number(name) < match.length ? match[Number(name)] ?? "" : undefined;
-    return match.groups && name in match.groups ? match.groups[name] ?? "" : undefined;
-  };
-  return template.replace(REFERENCE, (whole, sign?: string, digits?: string, angled?: string, braced?: string) => {
-    if (sign) return sign === "$" ? "$" : match[0];
-    if (!digits) return group(angled ?? braced!) ?? whole;
-    return group(digits) ?? group(digits[0])?.concat(digits.slice(1)) ?? whole;
-  });
-}
-
 function* editsOf(text: string, matcher: Matcher, rule: RegexRule): Generator<Edit> {
   let left = rule.limit && rule.limit > 0 ? rule.limit : Infinity;
   for (const { start, end, captures } of matcher.matches(text)) {
     // No line begins after the last line's ending, though ^ and $ match there.
     if (start === text.length && text.endsWith("\n")) return;
-    yield { start, end, text: expand(rule.replacement, captures) };
+    yield { start, end, text: expandReplacement(rule.replacement, captures) };
     if (--left === 0) return;
   }
 }
 
-function replaceInTurn(text: string, request: RegexRequest): { edits: Edit[]; count: number; unmatched: number[] } {
+interface Replaced {
+  edits: Edit[];
+  count: number;
+  /** The indexes of the rules that found nothing. */
+  unmatched: number[];
+  /** How the replacements were read, where that is not as written. */
+  notes: string[];
+}
+
+function replaceInTurn(text: string, request: RegexRequest): Replaced {
   const matchers = request.rules.map(({ pattern }) => compile(pattern, request));
   let [edits, count] = [[] as Edit[], 0];
   const unmatched: number[] = [];
+  const notes = new Set<string>();
   for (const [index, rule] of request.rules.entries()) {
     const current = applyEdits(text, edits);
-    const found = collectEdits(editsOf(current, matchers[index], rule));
+    const { template, note } = request.literal
+      ? { template: rule.replacement }
+      : translateReplacement(rule.replacement, matchers[index].regex);
+    if (note) notes.add(note);
+    const found = collectEdits(editsOf(current, matchers[index], { ...rule, replacement: template }));
     if (found.length === 0) {
       unmatched.push(index);
       continue;
@@ -74,21 +76,21 @@ function replaceInTurn(text: string, request: RegexRequest): { edits: Edit[]; co
     edits = composeEdits(edits, current, found.slice(choice.first, choice.first + choice.count));
     count += choice.count;
   }
-  return { edits, count, unmatched };
+  return { edits, count, unmatched, notes: [...notes] };
 }
 
-/**
- * `unmatched` has the indexes of the rules that found nothing; if none found anything it is NO_MATCH. Also throws
- * VALIDATION, AMBIGUOUS, REWRITE_BLOCKED or TOO_LARGE.
- */
-export function findRegexReplacement(text: string, request: RegexRequest): Replacement & { unmatched: number[] } {
+/** NO_MATCH if no rule finds anything. Also throws VALIDATION, AMBIGUOUS, REWRITE_BLOCKED or TOO_LARGE. */
+export function findRegexReplacement(text: string, request: RegexRequest): Replaced {
   const found = replaceInTurn(text, request);
   if (found.count === 0) {
     const { rules } = request;
     throw new ToolError(
       "NO_MATCH",
       rules.length === 1 ? `The regex ${quoted(rules[0].pattern)} matches nothing.` : "None of the patterns matches.",
-      "Read the file and check the pattern. Every line ends in \\n here, and . does not cross lines.",
+      [
+        ...request.literal ? [] : patternAdvice(rules[0].pattern),
+        "Read the file and check the pattern. Every line ends in \\n here, and . does not cross lines.",
+      ].join(" "),
     );
   }
   // A group can carry the file's own text into the result, so only what the caller wrote is judged.

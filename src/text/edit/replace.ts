@@ -30,6 +30,8 @@ export interface Replacement {
   count: number;
   /** Absent where nothing is matched, or a regex is. */
   method?: MatchMethod;
+  /** Sentences for the result, on how the request was read. */
+  notes?: string[];
 }
 
 interface Matches {

@@ -1,5 +1,6 @@
 import { ToolError } from "../../base/errors.ts";
 import { type Codec, describeCharacter, REPLACEMENT } from "./codec.ts";
+import { iso2022JpCodec } from "./iso_2022_jp.ts";
 import { legacyCodec } from "./legacy_codec.ts";
 import * as sniff from "./sniff.ts";
 import { UTF16BE, UTF16LE, UTF8 } from "./unicode_codecs.ts";
@@ -16,8 +17,10 @@ export interface Encoding {
 export interface EncodingHints {
   /** The caller's `encoding` argument. */
   requested?: string;
-  /** The charset in .editorconfig. It is asked for only when the bytes leave doubt. */
-  declared?: () => string | undefined;
+  /** The labels in .editorconfig and .gitattributes, in that order. They are asked for only when the bytes leave doubt. */
+  declared?: () => string[];
+  /** The start of the file, if the bytes are from further on. */
+  head?: Uint8Array;
   fallback?: string;
 }
 
@@ -33,7 +36,7 @@ const BOMS: ReadonlyMap<string, readonly number[]> = new Map([
 /** From a label's letters and digits to its usual spelling. */
 const SPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/^(utf8(bom|sig)?|unicode11utf8|cp65001)$/, "utf-8"],
-  [/^(utf16(le)?|ucs2(le)?|unicode)$/, "utf-16le"],
+  [/^(utf16(le)?(bom)?|ucs2(le)?|unicode)$/, "utf-16le"],
   [/^(utf32(le)?|ucs4(le)?)$/, "utf-32le"],
   [/^utf(16|32)be$/, "utf-$1be"],
   [/^(?:windows|win|cp)?(125\d|874)$/, "windows-$1"],
@@ -42,6 +45,8 @@ const SPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/^(us)?ascii$/, "us-ascii"],
   [/^(shiftjis|sjis|cp932|windows31j)$/, "shift_jis"],
   [/^euc(jp|kr)$/, "euc-$1"],
+  [/^eucjis2004$/, "euc-jp"],
+  [/^iso2022jp$/, "iso-2022-jp"],
   [/^koi8([ru])$/, "koi8-$1"],
 ];
 
@@ -56,7 +61,8 @@ export async function canonicalEncoding(label: string): Promise<string | undefin
   if (!key || UNSPLICEABLE.test(key)) return undefined;
   const spelling = SPELLINGS.find(([pattern]) => pattern.test(key));
   const canonical = spelling ? key.replace(...spelling) : label.trim().toLowerCase();
-  const codec = codecs.get(canonical) ?? await legacyCodec(canonical);
+  const codec = codecs.get(canonical) ??
+    await (canonical === "iso-2022-jp" ? iso2022JpCodec() : legacyCodec(canonical));
   if (!codec) return undefined;
   codecs.set(canonical, codec);
   return canonical;
@@ -92,8 +98,8 @@ function unmarked(label: string, guessed = false): Encoding {
 }
 
 /**
- * Goes by the argument, the BOM, valid UTF-8, .editorconfig, the fallback, then a guess. Undefined means binary.
- * `partial` says that the bytes are only the head of a file.
+ * Goes by the argument, the BOM, valid UTF-8, .editorconfig, a declaration, the fallback, then a guess. Undefined means
+ * binary. `partial` says that the bytes are only the head of a file.
  */
 export async function detectEncoding(
   bytes: Uint8Array,
@@ -111,12 +117,17 @@ export async function detectEncoding(
     if (marked) return marked;
   }
   const hasNul = sniff.hasBinaryNul(bytes);
-  if (!hasNul && sniff.isValidUtf8(bytes, partial)) return unmarked("utf-8");
+  if (!hasNul && sniff.isValidUtf8(bytes, partial)) {
+    const escaped = sniff.iso2022In(bytes);
+    // The other kinds of ISO-2022 are not decoded. As ASCII, they at least take in no UTF-8.
+    return unmarked(escaped ? escaped === "japanese" ? "iso-2022-jp" : "us-ascii" : "utf-8");
+  }
   return hasNul ? await detectUtf16(bytes, hints) : await detectEightBit(bytes, hints);
 }
 
-async function statedLabels({ declared, fallback }: EncodingHints): Promise<string[]> {
-  const labels = await Promise.all([declared?.(), fallback].map((label) => canonicalEncoding(label ?? "")));
+/** `inside` is the label that the file gives itself. */
+async function statedLabels({ declared, fallback }: EncodingHints, inside?: string): Promise<string[]> {
+  const labels = await Promise.all([...declared?.() ?? [], inside, fallback].map((it) => canonicalEncoding(it ?? "")));
   return labels.filter((label) => label !== undefined);
 }
 
@@ -134,16 +145,21 @@ async function detectEightBit(bytes: Uint8Array, hints: EncodingHints): Promise<
   if (sniff.hasManyControls(bytes)) return undefined;
   const sample = sniff.nonAsciiSample(bytes);
   const mostlyUtf8 = sniff.isMostlyUtf8(sample);
+  const inside = await believableDeclaration(hints.head ?? bytes, sample);
   // A project that declares Unicode may still hold an old file that plainly is not.
-  const stated = (await statedLabels(hints)).find((label) => label === "utf-8" ? mostlyUtf8 : !BOMS.has(label));
+  const stated = (await statedLabels(hints, inside)).find((label) => label === "utf-8" ? mostlyUtf8 : !BOMS.has(label));
   if (stated) return unmarked(stated);
   if (mostlyUtf8) return unmarked("utf-8", true);
-  for (const candidate of await sniff.legacyCandidates(sample)) {
-    const label = await canonicalEncoding(candidate);
-    // The sample may end inside a character.
-    if (label && !codecs.get(label)!.decode(sample).slice(0, -3).includes(REPLACEMENT)) return unmarked(label, true);
-  }
-  return unmarked("windows-1252", true);
+  return unmarked(await canonicalEncoding(await sniff.guessLegacy(sample) ?? "") ?? "windows-1252", true);
+}
+
+/** The encoding that a file declares, unless its bytes say otherwise. */
+async function believableDeclaration(head: Uint8Array, sample: Uint8Array): Promise<string | undefined> {
+  const label = await canonicalEncoding(sniff.declaredInside(head) ?? "");
+  // The sample may end inside a character.
+  if (!label || codecs.get(label)!.decode(sample).slice(0, -3).includes(REPLACEMENT)) return undefined;
+  // Latin-1 has only control characters here, where Windows has quotes and dashes. Browsers read it so too.
+  return label === "iso-8859-1" && sample.some((byte) => byte >= 0x80 && byte < 0xa0) ? "windows-1252" : label;
 }
 
 /** Throws ENCODING if the encoding is only a guess and `text` has a non-ASCII character that `replaced` has not. */

@@ -1,5 +1,5 @@
 // Heuristics for bytes whose encoding is not declared.
-import { Buffer, isUtf8 } from "node:buffer";
+import { Buffer, isAscii, isUtf8 } from "node:buffer";
 import { UTF8 } from "./unicode_codecs.ts";
 
 const HEAD_BYTES = 8000;
@@ -7,6 +7,16 @@ const TEXT_BYTES_PER_NUL = 50;
 const SAMPLE_BYTES = 16 * 1024;
 /** How much ASCII on each side of a high byte goes into the sample. */
 const SAMPLE_MARGIN = 40;
+/** The encodings that may be guessed. Each can be written back, and keeps ASCII as it is. */
+const GUESSED = `cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 iso8859-2 iso8859-5 iso8859-6
+  iso8859-7 iso8859-8 koi8-r koi8-u cp850 cp855 cp866 mac-roman mac-cyrillic cp932 euc_jis_2004 cp949 gb18030 big5hkscs`
+  .split(/\s+/);
+const DECLARATIONS = [
+  /^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)/,
+  /^(?=\s*<)[^]*?<meta\s[^<>]*?charset\s*=\s*["']?([\w.:-]+)/i,
+  /^@charset "([\w.:-]+)/,
+  /^(?:.*\r?\n)?[ \t]*(?:#|\/[/*]|--|[;%]).*?coding[:=][ \t]*([\w.-]+)/,
+];
 
 function isControl(code: number): boolean {
   return code < 8 || (code > 13 && code < 32 && code !== 26 && code !== 27);
@@ -19,6 +29,11 @@ export function hasBinaryNul(bytes: Uint8Array): boolean {
   const controls = head.filter(isControl);
   const isStray = controls.length * TEXT_BYTES_PER_NUL <= head.length && controls.every((code) => code === 0);
   return !(isStray && head.includes(0x0a) && isValidUtf8(head, true));
+}
+
+/** A PDF may be all ASCII, but it holds byte offsets, which any edit breaks. */
+export function isPdf(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x25 && /^%PDF-\d\.\d *[\r\n]/.test(Buffer.from(bytes.subarray(0, 16)).toString("latin1"));
 }
 
 export function hasManyControls(bytes: Uint8Array): boolean {
@@ -75,15 +90,24 @@ export function isMostlyUtf8(sample: Uint8Array): boolean {
   return valid > 0 && valid >= broken;
 }
 
-/** Labels to try for a sample that is not Unicode, likeliest first. Western European text needs none. */
-export async function legacyCandidates(sample: Uint8Array): Promise<string[]> {
-  // In the bundle, a CommonJS package has only its default export.
-  const { default: { analyse } } = await import("chardet");
-  const high = sample.filter((byte) => byte >= 0x80).length;
-  const adjacent = sample.filter((byte, at) => byte >= 0x80 && sample[at + 1] >= 0x80).length;
-  // Accents stand alone among ASCII letters; other scripts come in runs.
-  const looksLatin = adjacent < high * 0.3;
-  return analyse(sample)
-    .filter(({ name, confidence }) => !/^(UTF|ASCII)/.test(name) && confidence >= (looksLatin ? 40 : 10))
-    .map(({ name }) => name === "ISO-8859-1" ? "windows-1252" : name);
+/** The likeliest encoding of a sample that is not Unicode. */
+export async function guessLegacy(sample: Uint8Array): Promise<string | undefined> {
+  const { detect } = await import("jschardet");
+  const { encoding } = detect(sample, { detectEncodings: GUESSED });
+  return encoding ?? undefined;
+}
+
+/** The ISO-2022 encoding whose escapes the bytes hold. Such text is all ASCII bytes, so it passes for UTF-8. */
+export function iso2022In(bytes: Uint8Array): "japanese" | "other" | undefined {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const at = buffer.indexOf("\x1b$");
+  if (at < 0 || !isAscii(bytes)) return undefined;
+  const set = buffer.toString("latin1", at + 2, at + 4);
+  return /^[@B]/.test(set) ? "japanese" : /^[()*+][A-Q]/.test(set) ? "other" : undefined;
+}
+
+/** The label in an XML declaration, an HTML `meta` element, a CSS `@charset` or a `coding:` comment. */
+export function declaredInside(bytes: Uint8Array): string | undefined {
+  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("latin1");
+  return DECLARATIONS.map((declaration) => declaration.exec(head)?.[1]).find(Boolean);
 }
