@@ -12,6 +12,7 @@ export function createBrokerService(scope: Scope, stopped?: AbortSignal): Broker
     symlink: async (request) => (await load(import("./files/symlink.ts"))).symlink(request, scope),
     copyAttributes: async (request) => (await load(import("./files/attributes.ts"))).copyAttributes(request, scope),
     candidateFiles: async (request) => (await load(import("./ripgrep/requests.ts"))).candidateFiles(request, scope),
+    outerIgnores: async (root) => (await load(import("./files/outer_ignores.ts"))).outerIgnores(root, scope),
     parserCode: async (name) => (await load(import("./assets/grammars/parser_code.ts"))).parserCode(name, scope),
     git: async (request) => (await load(import("./git/requests.ts"))).git(request, scope),
     githubIssues: async (request) => (await load(import("./github/issues.ts"))).githubIssues(request, scope),

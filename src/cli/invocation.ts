@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { StartError } from "../base/errors.ts";
 import type { RootAccess, Settings } from "../base/settings.ts";
+import { asMeant } from "../policy/typed.ts";
 import type { ClientName } from "./config/clients.ts";
 
 /** What one command line asks for. */
@@ -65,7 +67,13 @@ export function addRoot({ roots }: Settings, path: string, access: RootAccess): 
   // An unset shell variable must not open the current folder.
   if (path.trim() === "") throw new StartError(`A folder's name is empty. Write "." for the current folder.`);
   const position = access === "write" ? roots.filter((root) => root.access === "write").length : roots.length;
-  roots.splice(position, 0, { path, access });
+  roots.splice(position, 0, { path: typedPath(path), access });
+}
+
+/** A path without its quotes, and with `~` for the home folder, unless it exists as typed. */
+export function typedPath(path: string): string {
+  const meant = asMeant(path);
+  return meant === path || existsSync(path) ? path : meant;
 }
 
 /**

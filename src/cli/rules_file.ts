@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { messageOf, StartError } from "../base/errors.ts";
 import { type Rule, RULE_LEVELS } from "../base/settings.ts";
+import { typedPath } from "./invocation.ts";
 import { readChoice, readPattern, wrongValue } from "./values.ts";
 
 /** Fields that cannot change what a rule means. Any other unknown field is refused, since it may be a misspelling. */
@@ -12,10 +13,20 @@ const REMARKS = ["$schema", "description", "comment"];
  */
 export function readRulesFile(given: string): { path: string; rules: Rule[] } {
   return within(given, () => {
-    const path = Deno.realPathSync(given.replace(/^~(?=[/\\])/, () => homedir()));
+    const path = Deno.realPathSync(typedPath(given).replace(/^~(?=[/\\])/, () => homedir()));
     if (!Deno.statSync(path).isFile) throw new StartError("It is not a regular file.");
-    return { path, rules: readRules(JSON.parse(new TextDecoder().decode(Deno.readFileSync(path)))) };
+    return { path, rules: readRules(JSON.parse(readUtf8(path))) };
   });
+}
+
+/** A name that was decoded wrongly would protect nothing. */
+function readUtf8(path: string): string {
+  const bytes = Deno.readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new StartError("It is not UTF-8. Save it again in that encoding.");
+  }
 }
 
 function readRules(document: unknown): Rule[] {

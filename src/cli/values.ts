@@ -1,6 +1,8 @@
 // Readers for the values of flags. Each throws a StartError that quotes the value and shows a right one.
 import { StartError } from "../base/errors.ts";
+import { log } from "../base/log.ts";
 import { DAY } from "../base/settings.ts";
+import { doubtAbout, readingsOf } from "../policy/typed.ts";
 import { nearest } from "../text/nearest.ts";
 
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY, w: 7 * DAY };
@@ -78,7 +80,7 @@ export function readAlias(text: string): [name: string, folder: string] {
   return [name, folder];
 }
 
-/** Refuses what gitignore syntax would quietly read as something other than a pattern. */
+/** Refuses what gitignore syntax would quietly read as something other than a pattern, and warns of a doubtful one. */
 export function readPattern(value: unknown): string {
   if (typeof value !== "string" || value.trim() === "" || /[\0\r\n]/.test(value)) {
     throw wrongValue(value, "a pattern such as secrets/ or *.sql");
@@ -87,6 +89,13 @@ export function readPattern(value: unknown): string {
     const reason = value[0] === "!" ? "there are no exceptions with !" : "# starts a comment";
     throw wrongValue(value, `a pattern: ${reason}. For a name that starts so, write \\${value}`);
   }
+  try {
+    readingsOf(value, Deno.build.os === "windows" ? "windows" : "linux");
+  } catch {
+    throw wrongValue(value, "a pattern: its braces stand for too many names. Write * in their place");
+  }
+  const doubt = doubtAbout(value);
+  if (doubt) log("warn", `The rule "${value}" ${doubt}. To see what it covers: fencefs doctor`);
   return value;
 }
 

@@ -23,7 +23,7 @@ const RECOVERY_WAIT_MS = 3000;
 
 /** Everything that runs inside the fences. */
 export function createCore(setup: CoreSetup, host: HostService, broker: BrokerService): CoreService {
-  const policy = new Policy(setup, host);
+  const policy = new Policy(setup, host, undefined, broker);
   const journal = new Journal(setup, policy, notingLinks(broker));
   const recovered = waitAtMost(RECOVERY_WAIT_MS, journal.recoverAtStart());
   const dispatcher = new Dispatcher(journal, host, recovered);

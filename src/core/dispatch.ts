@@ -72,7 +72,9 @@ export class Dispatcher {
     const call: ChangingCall = { tool, request, args: watched.values, job, ask, plans };
     const result = await tool.call(watched.values, {
       ...this.#shared,
-      policy: request.roots ? new Policy({ ...journal.setup, roots: request.roots }, this.host) : policy,
+      policy: request.roots
+        ? new Policy({ ...journal.setup, roots: request.roots }, this.host, undefined, journal.broker)
+        : policy,
       job,
       change: (planner, options) => this.#track(runChange(journal, call, planner, options)),
       changeWithoutUndo: (intent, work) => runWithoutUndo(journal, call, intent, work),

@@ -52,7 +52,7 @@ export function binaryType(head: Uint8Array): FileType {
 
 /**
  * Whether a file is in a binary format, even if its bytes pass for text, as some PDFs do. Text may begin like a
- * signature, so the name has to agree, except with the whole header of a PDF.
+ * signature, so the name has to agree, except for a PDF that has its header and an object.
  */
 export function isBinaryFormat(name: string, head: Uint8Array): boolean {
   if (isPdf(head)) return true;

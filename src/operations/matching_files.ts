@@ -1,6 +1,6 @@
 // Finds and rewrites text in many files, as a plan has them so far.
 import { ToolError } from "../base/errors.ts";
-import { namedList } from "../base/wording.ts";
+import { counted, namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
 import { openIfText } from "../files/open_document.ts";
@@ -61,16 +61,20 @@ export function findEditsNaming(
   });
 }
 
-/** Undefined for a binary file, and where nothing matches. Any other error names the file. */
+/** Undefined for a binary file, which is counted in `skipped`, and where nothing matches. Any other error names the file. */
 export async function editsIn(
   file: AllowedPath,
   request: EditRequest,
   plan: Plan,
   context: OperationContext,
+  skipped = { binaries: 0 },
 ): Promise<Replacement & { document: TextDocument; apply(): void } | undefined> {
   await plan.job.yieldIfDue();
   const document = await openIfText(context, plan, file);
-  if (!document) return undefined;
+  if (!document) {
+    skipped.binaries++;
+    return undefined;
+  }
   try {
     const found = await findEditsNaming(file, document, request, plan.job);
     return { ...found, document, apply: () => naming(file, () => spliceText(plan, file, document, found.edits)) };
@@ -90,11 +94,14 @@ export async function filesThatMayHold(
   if (!plan.kind(top)) throw plan.policy.notFound(top);
   const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase }, plan.job);
   const selection = Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
-  const onDisk = await Array.fromAsync(new Candidates(selection, pattern, context).files());
+  const candidates = new Candidates(selection, pattern, context);
+  const onDisk = await Array.fromAsync(candidates.files());
   requireWholeWalk(selection.walker, top);
   const all = new Map([...onDisk, ...await plannedUnder(top, filters, plan)].map((file) => [file.real, file]));
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
-  return { files, notes: skippedNotes(selection.walker) };
+  const closed = candidates.counts?.protected;
+  const notes = skippedNotes(selection.walker, undefined, { takesNoIgnore: false });
+  return { files, notes: closed ? [...notes, `Skipped ${counted(closed, "protected file")}.`] : notes };
 }
 
 /** A change to the files that a walk happened to reach would be half a refactor. */

@@ -5,6 +5,7 @@ import { type AllowedPath, grant } from "../disk/allowed_path.ts";
 import * as diskProbes from "../disk/probe.ts";
 import { type Kind, list, notAFile, stat, type Stats } from "../disk/reading.ts";
 import { nearest } from "../text/nearest.ts";
+import type { BrokerService, OuterIgnores } from "../threads/broker_messages.ts";
 import type { CoreSetup, HostService } from "../threads/core_messages.ts";
 import { Locator, type PlannedView } from "./locate.ts";
 import { checkWindowsName } from "./names.ts";
@@ -58,6 +59,7 @@ export class Policy {
     setup: Pick<CoreSetup, "settings" | "machine" | "roots" | "store">,
     host: Pick<HostService, "realPath">,
     probes: Probes = diskProbes,
+    private readonly broker?: Pick<BrokerService, "outerIgnores">,
   ) {
     this.#probes = probes;
     this.roots = setup.roots;
@@ -69,6 +71,11 @@ export class Policy {
     this.#innermostFirst = this.roots.toSorted((a, b) => b.real.length - a.real.length);
     const usable = this.#innermostFirst.filter((root) => !root.problem);
     this.#locator = new Locator(this.machine, usable, probes, this.volumes, (path) => host.realPath(path));
+  }
+
+  /** The ignore files outside `root`, which only the broker can read. */
+  outerIgnores(root: AllowedPath): Promise<OuterIgnores> | undefined {
+    return this.broker?.outerIgnores(root.real);
   }
 
   get hasOwnerRules(): boolean {

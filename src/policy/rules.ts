@@ -4,7 +4,9 @@ import { RULE_LEVELS } from "../base/settings.ts";
 import type { Restriction } from "../disk/allowed_path.ts";
 import type { CoreSetup } from "../threads/core_messages.ts";
 import { type IgnoreLine, parseIgnoreLines } from "../text/glob/gitignore.ts";
+import { compileName } from "../text/glob/wildmatch.ts";
 import { below, foldWidely, isInside, pathsOf } from "./paths.ts";
+import { readingsOf } from "./typed.ts";
 import type { Volumes } from "./volumes.ts";
 
 /** Names of temporary files that a change has in flight. */
@@ -99,7 +101,10 @@ export class Rules {
         machine.os === "darwin" || volumes.mayIgnoreCaseOnWay(root.real, real(relative));
       const ignoresCase = (relative: string): boolean => volumes.ignoresCase(real(relative)) === true;
       const compile = (patterns: string[], ignoresCaseAt: (relative: string) => boolean): Patterns =>
-        new Patterns(patterns.flatMap((pattern) => patternsUnder(root, pattern, machine)), ignoresCaseAt);
+        new Patterns(
+          patterns.flatMap((typed) => readingsOf(typed, machine.os)).flatMap((it) => patternsUnder(root, it, machine)),
+          ignoresCaseAt,
+        );
       const owner = RULE_LEVELS.slice(1).reverse().map((level): [Restriction, Patterns] => [
         { level, source: "owner" },
         compile(settings.rules.filter((rule) => rule.level === level).map((rule) => rule.pattern), mayIgnoreCase),
@@ -163,12 +168,27 @@ function withSlashes(path: string, machine: Machine): string {
 /** The gitignore lines that `pattern` means under one root. `/x` may be anchored or absolute, so it counts as both. */
 function patternsUnder(root: Root, pattern: string, machine: Machine): string[] {
   const lines = [withSlashes(pattern, machine).replace(/^\.\//, "/").replace(/^#/, "\\#")];
-  const absolute = pathsOf(machine).normalize(pattern.replace(/^~(?=[\\/])/, () => machine.home ?? "~"));
+  const absolute = pathsOf(machine).normalize(pattern.replace(/^~(?=[\\/]|$)/, () => machine.home ?? "~"));
   for (const folder of new Set([root.real, root.given])) {
+    if (/^~([\\/]|$)/.test(pattern) && machine.home && isInside(machine.home, folder, machine)) {
+      const names = withSlashes(below(machine.home, folder, machine), machine).split("/").filter(Boolean);
+      lines.push(...remainders(withSlashes(pattern, machine).split("/").slice(1), names, machine.os !== "linux"));
+    }
     if (!isInside(folder, absolute, machine)) continue;
     const relative = withSlashes(below(folder, absolute, machine), machine) || "*";
     // A real path such as app/[slug] is not meant as a glob.
     lines.push(`/${relative}`, `/${relative.replace(/[[\]]/g, "\\$&")}`);
   }
   return lines.map((line) => line.normalize());
+}
+
+/** The anchored lines that are left of a glob's segments below the folder `names`. A match on the way covers it all. */
+function remainders(segments: string[], names: string[], ignoreCase: boolean): string[] {
+  const [first, ...rest] = segments;
+  if (!first) return ["/*"];
+  if (names.length === 0) return [`/${segments.join("/")}`];
+  if (first === "**") {
+    return [...remainders(rest, names, ignoreCase), ...remainders(segments, names.slice(1), ignoreCase)];
+  }
+  return compileName(first, ignoreCase)(names[0]) ? remainders(rest, names.slice(1), ignoreCase) : [];
 }

@@ -19,6 +19,14 @@ export type Grammar =
   | "powershell"
   | "kotlin";
 
+/** The git ignore files that bear on a root from outside it. */
+export interface OuterIgnores {
+  /** The user's own file. */
+  global?: Uint8Array;
+  /** For each folder from the repository's top down to the root's parent: its files, and the name that leads on. */
+  above: { files: Uint8Array[]; next: string }[];
+}
+
 /** What the core asks of the broker, which checks each request again. */
 export interface BrokerService {
   /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
@@ -37,6 +45,8 @@ export interface BrokerService {
   candidateFiles(
     request: { folders: string[]; literals: string[]; ignoreCase: boolean },
   ): Promise<string[] | undefined>;
+  /** Empty for a folder outside the roots. */
+  outerIgnores(root: string): Promise<OuterIgnores>;
   /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
   parserCode(name: Grammar | "runtime" | "patterns"): Promise<Uint8Array>;
   git(request: GitRequest): Promise<GitAnswer>;

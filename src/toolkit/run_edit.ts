@@ -12,11 +12,17 @@ export function runEdit(args: Partial<EditArguments> & { path: string }, context
     const file = await plan.resolve(args.path, "write");
     if (args.symbol) return (await import("../operations/symbol_edit.ts")).planSymbolEdit(args, file, plan, context);
     const request = editRequest(args);
-    const { document, count, method, unmatched = [] } = await editText(context, plan, file, request, args.encoding);
+    const { document, count, method, unmatched = [], notes = [] } = await editText(
+      context,
+      plan,
+      file,
+      request,
+      args.encoding,
+    );
     if (request.kind !== "range") {
       return {
         fields: { replacements: request.kind === "insert" ? undefined : count, match_method: method },
-        remarks: namedList("Matched nothing", unmatched.map((index) => `patterns[${index}]`)),
+        remarks: [...notes, ...namedList("Matched nothing", unmatched.map((index) => `patterns[${index}]`))],
       };
     }
     if (args.expected_hash || context.journal.seen.hashOf(file.real) === sha256(document.bytes)) return;

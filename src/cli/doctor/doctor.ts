@@ -15,6 +15,7 @@ import { checkFences } from "./fences.ts";
 import { checkAuditLog } from "./folders.ts";
 import { makeScratchFolder } from "./probe_core.ts";
 import { checkProgram, checkRipgrep } from "./programs.ts";
+import { checkRules } from "./rules.ts";
 import { checkStore, findStore } from "./store.ts";
 
 const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
@@ -51,6 +52,7 @@ async function examine(setup: UnfencedSetup): Promise<Check[]> {
     return [
       checkRuntime(),
       ...rootChecks,
+      ...checkRules(setup),
       ...fences,
       ...await checkStore(setup),
       ...checkAuditLog(setup),

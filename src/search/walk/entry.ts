@@ -8,7 +8,7 @@ export interface Folder {
   path: AllowedPath;
   /** From the top of the walk, ending in a slash. Empty for the top. */
   prefix: string;
-  /** From the root, as ignore rules spell them. */
+  /** From the root, or the top of the repository that holds it, as ignore rules spell them. */
   names: readonly string[];
   rules: IgnoreRules;
 }

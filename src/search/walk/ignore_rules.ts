@@ -7,10 +7,12 @@ export class IgnoreRules {
 
   private constructor(
     private readonly lines: readonly IgnoreLine[],
-    /** The number of names from the top of the walk's root down to the file's folder. */
+    /** The number of names from the root, or the top of its repository, down to the file's folder. */
     private readonly depth: number,
     private readonly ignoreCase: boolean,
     private readonly weaker?: IgnoreRules,
+    /** Git itself reads the file, so it stops at a nested repository. */
+    private readonly isGits = false,
   ) {}
 
   static none(ignoreCase: boolean): IgnoreRules {
@@ -18,10 +20,16 @@ export class IgnoreRules {
   }
 
   /** These rules with one more file, which wins over them. */
-  with(file: Uint8Array, depth: number): IgnoreRules {
+  with(file: Uint8Array, depth: number, { isGits = false } = {}): IgnoreRules {
     const text = Buffer.from(file).toString("latin1").replace(/^\xef\xbb\xbf/, "");
     const lines = parseIgnoreLines(this.#folded(text).split(/\r?\n|\r$/));
-    return new IgnoreRules(lines, depth, this.ignoreCase, this);
+    return new IgnoreRules(lines, depth, this.ignoreCase, this, isGits);
+  }
+
+  /** These rules as they reach into a nested repository. */
+  withoutGits(): IgnoreRules {
+    const weaker = this.weaker?.withoutGits();
+    return this.isGits ? weaker! : new IgnoreRules(this.lines, this.depth, this.ignoreCase, weaker);
   }
 
   /** @param folder The names from the root down to the entry's folder, each passed through `spell`. */

@@ -1,6 +1,6 @@
 // Which entries a tool that works on many files is to look at.
 import { LIMITS } from "../../base/limits.ts";
-import { andMore } from "../../base/wording.ts";
+import { andMore, counted } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { notAFile } from "../../disk/reading.ts";
 import { pathsOf } from "../../policy/paths.ts";
@@ -60,7 +60,9 @@ export class Selection {
 
   /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. */
   async *files(): AsyncGenerator<WalkEntry[]> {
-    for await (const batch of this.entries()) yield batch.filter(({ kind }) => kind === "file");
+    for await (const batch of this.entries()) {
+      yield batch.filter((entry) => entry.kind === "file" && this.walker.isOpenable(entry));
+    }
   }
 
   /** Like `files`, with folders, links and the rest. No folder is of a file type. */
@@ -96,10 +98,12 @@ export class Selection {
  * the file at which reading ran out of time. The walk runs ahead of reading, so its own last folder is then left out.
  */
 export function skippedNotes(
-  { skipped: { ignoredFolders, links, folders } }: Walker,
+  { skipped: { ignoredFolders, ignoredFiles, misnamed, links, folders } }: Walker,
   stoppedAt?: AllowedPath,
+  { takesNoIgnore = true } = {},
 ): string[] {
-  const ignored = ignoredFolders === 1 ? "1 ignored folder" : `${ignoredFolders} ignored folders`;
+  const ignored = Object.entries({ "ignored folder": ignoredFolders, "ignored file": ignoredFiles })
+    .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : []).join(" and ");
   return [
     ...stoppedAt
       ? [`Stopped after ${LIMITS.walkTime.text}, at ${stoppedAt.shown}. Narrow path or file_types for the rest.`]
@@ -107,7 +111,8 @@ export function skippedNotes(
     ...listing("Unreadable folders", folders.unreadable),
     ...listing("Protected folders, not entered", folders.protected),
     ...listing("Links, not followed", links),
-    ...ignoredFolders > 0 ? [`Skipped ${ignored} (see no_ignore).`] : [],
+    ...listing("Not read, since their names are not UTF-8", misnamed),
+    ...ignored ? [`Skipped ${ignored}${takesNoIgnore ? " (see no_ignore)" : ""}.`] : [],
   ];
 }
 

@@ -31,6 +31,10 @@ export type Unlisted = "protected" | "unreadable" | "out of time";
 /** The tally of what a walk left out. Paths are as results name them. */
 export interface Skipped {
   ignoredFolders: number;
+  /** The readable ones that `admit` was asked about. */
+  ignoredFiles: number;
+  /** Files that cannot be opened, since their names are not UTF-8. */
+  misnamed: string[];
   /** The links that `batches` met. */
   links: string[];
   /** Folders that were seen but not entered. */
@@ -40,10 +44,14 @@ export interface Skipped {
 export class Walker {
   readonly skipped: Skipped = {
     ignoredFolders: 0,
+    ignoredFiles: 0,
+    misnamed: [],
     links: [],
     folders: { protected: [], unreadable: [], "out of time": [] },
   };
   readonly deadline: number;
+  /** The user's own ignore file, which holds in every repository. */
+  #globalIgnores?: Uint8Array;
 
   constructor(private readonly policy: Policy, readonly job: Job, private readonly options: WalkOptions) {
     this.deadline = options.deadline ?? performance.now() + LIMITS.walkTime.value;
@@ -100,11 +108,11 @@ export class Walker {
   }
 
   /** The entries of the folder that a caller named. Its parents' rules hold in it, unless they ignore it altogether. */
-  top(path: AllowedPath): Promise<WalkEntry[]> {
-    return this.#list(this.#topFolder(path));
+  async top(path: AllowedPath): Promise<WalkEntry[]> {
+    return await this.#list(await this.#topFolder(path));
   }
 
-  #topFolder(path: AllowedPath): Folder {
+  async #topFolder(path: AllowedPath): Promise<Folder> {
     const { policy } = this;
     const ancestors = [path];
     for (let above = policy.parent(path); above; above = policy.parent(above)) ancestors.unshift(above);
@@ -112,11 +120,22 @@ export class Walker {
     const defaults = this.options.ignoring === "obey" ? none.with(DEFAULT_IGNORES, 0) : none;
     const names: string[] = [];
     let rules = defaults;
-    for (const [depth, inner] of ancestors.slice(1).entries()) {
-      const name = pathsOf(policy.machine).basename(inner.real);
-      rules = this.#rulesIn(ancestors[depth], depth, rules, () => true);
+    const descend = (name: string): void => {
       if (rules.ignores(names, name, true)) rules = defaults;
       names.push(rules.spell(name));
+    };
+    const outer = this.options.ignoring === "obey" ? await policy.outerIgnores(ancestors[0]) : undefined;
+    this.#globalIgnores = outer?.global;
+    for (const [depth, { files, next }] of outer?.above.entries() ?? []) {
+      if (depth === 0) rules = this.#enteringRepository(rules, depth);
+      for (const file of files) rules = rules.with(file, depth, { isGits: true });
+      descend(next);
+    }
+    for (const [index, inner] of ancestors.slice(1).entries()) {
+      const folder = ancestors[index];
+      const holds = (name: string): boolean => name !== ".git" || stat(policy.child(folder, name, true)) !== undefined;
+      rules = this.#rulesIn(folder, names.length, rules, holds);
+      descend(pathsOf(policy.machine).basename(inner.real));
     }
     return { path, prefix: "", names, rules };
   }
@@ -139,11 +158,20 @@ export class Walker {
     if (named) return named;
     if (name === ".git" && this.options.ignoring !== "show everything") return undefined;
     const isIgnored = folder.rules.ignores(folder.names, name, isFolder);
-    if (isIgnored && !isFolder) return undefined;
     const path = this.policy.child(folder.path, name, isFolder);
     if (!this.policy.permits(path, "list")) return undefined;
-    if (isIgnored) this.skipped.ignoredFolders++;
+    if (isIgnored && isFolder) this.skipped.ignoredFolders++;
+    // Ripgrep may have picked the file for its text, so counting a protected one would tell what it holds.
+    if (isIgnored && !isFolder && this.policy.permits(path, "read")) this.skipped.ignoredFiles++;
     return isIgnored ? undefined : path;
+  }
+
+  /** Whether a file can be opened by the name that it was listed under. One that cannot is counted. */
+  isOpenable(entry: WalkEntry): boolean {
+    if (!entry.name.includes("\ufffd") || stat(this.policy.child(entry.folder.path, entry.name, false))) return true;
+    const path = this.admit(entry);
+    if (path) this.skipped.misnamed.push(path.shown);
+    return false;
   }
 
   /** A folder that cannot be read is skipped, unless it is the top: an empty result would pass for "no match". */
@@ -186,8 +214,14 @@ export class Walker {
     );
     return files.reduce((rules, names) => {
       const bytes = this.#readIgnoreFile(folder, names);
-      return bytes ? rules.with(bytes, depth) : rules;
-    }, above);
+      return bytes ? rules.with(bytes, depth, { isGits: names[0].startsWith(".git") }) : rules;
+    }, mayHold(".git") ? this.#enteringRepository(above, depth) : above);
+  }
+
+  /** At the top of a repository, git's outer files stop and the user's own one starts. */
+  #enteringRepository(above: IgnoreRules, depth: number): IgnoreRules {
+    const rules = above.withoutGits();
+    return this.#globalIgnores ? rules.with(this.#globalIgnores, depth, { isGits: true }) : rules;
   }
 
   /** As in git, a link is not an ignore file. Nor is a pipe, or a file that the rules keep from being read. */

@@ -13,6 +13,8 @@ export function isInsideWord(text: string, offset: number): boolean {
 
 export interface LiteralOptions {
   wholeWord?: boolean;
+  /** A match may not end between a letter and its marks, or inside a Hangul syllable. */
+  wholeLetters?: boolean;
   overlapping?: boolean;
   /** Every offset of the needle, rising, if they are known. The text is then not searched. */
   knownStarts?: readonly number[];
@@ -22,12 +24,14 @@ export interface LiteralOptions {
 export function* matchLiteral(
   text: string,
   needle: string,
-  { wholeWord = false, overlapping = false, knownStarts }: LiteralOptions = {},
+  { wholeWord = false, wholeLetters = false, overlapping = false, knownStarts }: LiteralOptions = {},
 ): Generator<number> {
   const next = (from: number): number =>
     knownStarts ? knownStarts.find((start) => start >= from) ?? -1 : text.indexOf(needle, from);
   for (let at = next(0); at >= 0;) {
-    const counts = !wholeWord || !(isInsideWord(text, at) || isInsideWord(text, at + needle.length));
+    const end = at + needle.length;
+    const splitsLetter = wholeLetters && /[\p{M}\u11a8-\u11ff]/u.test(text.charAt(end));
+    const counts = !splitsLetter && (!wholeWord || !(isInsideWord(text, at) || isInsideWord(text, end)));
     if (counts) yield at;
     at = next(at + (counts && !overlapping ? needle.length : 1));
   }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { type Choice, choose, type Picking, requireSought } from "./choose.ts";
 import type { Reindent } from "./indentation.ts";
 import { adaptLines, matchLines, type MatchMethod } from "./match_lines.ts";
-import { foldCase, matchLiteral } from "./match_literal.ts";
+import { foldCase, type LiteralOptions, matchLiteral } from "./match_literal.ts";
 import { noMatchError } from "./replace_errors.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
@@ -41,7 +41,12 @@ interface Matches {
   reindentAt?(index: number): Reindent | undefined;
 }
 
-function literalMatches(searched: string, needle: string, request: ReplaceRequest, overlapping: boolean): Matches {
+function literalMatches(
+  searched: string,
+  needle: string,
+  request: ReplaceRequest & LiteralOptions,
+  overlapping: boolean,
+): Matches {
   const starts = [...matchLiteral(searched, needle, { ...request, overlapping }).take(LIMITS.literalMatches.value + 1)];
   if (starts.length > LIMITS.literalMatches.value) {
     throw new ToolError("TOO_LARGE", `The text has over ${LIMITS.literalMatches.text}.`, BE_SPECIFIC);
@@ -88,7 +93,18 @@ function findMatches(text: string, request: ReplaceRequest): Matches {
   // Overlapping matches count when one is to be picked. When all are replaced, the later of two is skipped.
   const overlapping = occurrence !== undefined || (!replaceAll && expectedCount === 1);
   const exact = literalMatches(searched, needle, request, overlapping);
-  if (exact.starts.length > 0 || request.strict || !needle.trim()) return exact;
+  if (exact.starts.length > 0) return exact;
+  for (const form of new Set([needle.normalize("NFC"), needle.normalize("NFD")])) {
+    if (form === needle) continue;
+    const other = literalMatches(
+      searched,
+      form,
+      { ...request, knownStarts: undefined, wholeLetters: true },
+      overlapping,
+    );
+    if (other.starts.length > 0) return other;
+  }
+  if (request.strict || !needle.trim()) return exact;
   return lineMatches(text, searched, needle, request, overlapping);
 }
 

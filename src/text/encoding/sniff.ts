@@ -11,12 +11,18 @@ const SAMPLE_MARGIN = 40;
 const GUESSED = `cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 iso8859-2 iso8859-5 iso8859-6
   iso8859-7 iso8859-8 koi8-r koi8-u cp850 cp855 cp866 mac-roman mac-cyrillic cp932 euc_jis_2004 cp949 gb18030 big5hkscs`
   .split(/\s+/);
+/** A smaller lead in the detector's confidence is noise. */
+const CLEAR_LEAD = 0.035;
 const DECLARATIONS = [
   /^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)/,
   /^(?=\s*<)[^]*?<meta\s[^<>]*?charset\s*=\s*["']?([\w.:-]+)/i,
   /^@charset "([\w.:-]+)/,
   /^(?:.*\r?\n)?[ \t]*(?:#|\/[/*]|--|[;%]).*?coding[:=][ \t]*([\w.-]+)/,
 ];
+
+function latin1Head(bytes: Uint8Array): string {
+  return Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("latin1");
+}
 
 function isControl(code: number): boolean {
   return code < 8 || (code > 13 && code < 32 && code !== 26 && code !== 27);
@@ -33,7 +39,7 @@ export function hasBinaryNul(bytes: Uint8Array): boolean {
 
 /** A PDF may be all ASCII, but it holds byte offsets, which any edit breaks. */
 export function isPdf(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x25 && /^%PDF-\d\.\d *[\r\n]/.test(Buffer.from(bytes.subarray(0, 16)).toString("latin1"));
+  return bytes[0] === 0x25 && /^%PDF-\d\.\d\s[^]*?\d \d+ obj/.test(latin1Head(bytes));
 }
 
 export function hasManyControls(bytes: Uint8Array): boolean {
@@ -90,11 +96,17 @@ export function isMostlyUtf8(sample: Uint8Array): boolean {
   return valid > 0 && valid >= broken;
 }
 
-/** The likeliest encoding of a sample that is not Unicode. */
+/**
+ * The likeliest encoding of a sample that is not Unicode. A few lone accents or currency signs fit many encodings about
+ * equally, and then the commonest one wins.
+ */
 export async function guessLegacy(sample: Uint8Array): Promise<string | undefined> {
-  const { detect } = await import("jschardet");
-  const { encoding } = detect(sample, { detectEncodings: GUESSED });
-  return encoding ?? undefined;
+  const { detectAll } = await import("jschardet");
+  const guesses = detectAll(sample, { detectEncodings: GUESSED, minimumThreshold: 0 });
+  const western = guesses.find(({ encoding }) => encoding === "Windows-1252");
+  const hasForeignWord = /[\x80-\xff]{3}/.test(latin1Head(sample));
+  const isToss = western && !hasForeignWord && guesses[0].confidence - western.confidence < CLEAR_LEAD;
+  return (isToss ? western : guesses[0]).encoding ?? undefined;
 }
 
 /** The ISO-2022 encoding whose escapes the bytes hold. Such text is all ASCII bytes, so it passes for UTF-8. */
@@ -108,6 +120,6 @@ export function iso2022In(bytes: Uint8Array): "japanese" | "other" | undefined {
 
 /** The label in an XML declaration, an HTML `meta` element, a CSS `@charset` or a `coding:` comment. */
 export function declaredInside(bytes: Uint8Array): string | undefined {
-  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("latin1");
+  const head = latin1Head(bytes);
   return DECLARATIONS.map((declaration) => declaration.exec(head)?.[1]).find(Boolean);
 }

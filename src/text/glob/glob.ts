@@ -88,6 +88,14 @@ export function compileGlobs(globs: readonly string[], { ignoreCase = false } = 
 
 /** One test for each choice in the glob's braces. */
 function testsFor(glob: string, literals: ReadonlySet<string>, ignoreCase: boolean): Test[] {
+  if (/^\p{ASCII}*$/u.test(glob)) return testsAsSpelled(glob, literals, ignoreCase);
+  // Names from macOS are often decomposed, so both sides are composed.
+  const composed = new Set([...literals].map((literal) => literal.normalize()));
+  return testsAsSpelled(glob.normalize(), composed, ignoreCase)
+    .map((test) => ({ relative, isFolder }) => test({ relative: relative.normalize(), isFolder }));
+}
+
+function testsAsSpelled(glob: string, literals: ReadonlySet<string>, ignoreCase: boolean): Test[] {
   const isAnchored = /\/[^/]/.test(glob);
   const escaped = glob.split("/").map((segment) =>
     literals.has(segment) ? segment.replace(/[*?[{]/g, "\\$&") : segment

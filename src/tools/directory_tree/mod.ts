@@ -70,7 +70,13 @@ export const directoryTree = defineTool({
     const ignoring = args.respect_ignore ? "obey" : "skip only .git";
     const walker = new Walker(policy, job, { ignoring, exclude: compileExclude(args.exclude, top) });
     const nodes = await nodesOf(top, args.max_depth, walker, job);
-    const whole = { top, nodes, total: count(nodes), notes: skippedNotes(walker), isPartial: walker.isIncomplete };
+    const whole = {
+      top,
+      nodes,
+      total: count(nodes),
+      notes: skippedNotes(walker, undefined, { takesNoIgnore: false }),
+      isPartial: walker.isIncomplete,
+    };
     const order = fairOrder(nodes).take(Math.min(args.max_nodes, settings.maxResponseSize / SHORTEST_ROW)).toArray();
 
     const draw = (size: number): TreeResult =>

@@ -1,14 +1,15 @@
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { namedList } from "../../base/wording.ts";
+import { counted, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
-import { compileExclude } from "../../search/walk/filters.ts";
+import { compileInclude } from "../../search/walk/filters.ts";
 import { clipChars } from "../../text/clip.ts";
 import { isInsideWord } from "../../text/edit/match_literal.ts";
 import type { Edit } from "../../text/edit/splicer.ts";
+import { patternAdvice } from "../../text/pattern/advice.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import type { ReplaceArgs } from "./mod.ts";
 
@@ -33,12 +34,13 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   const words = new Map<string, number>();
   const [closed, huge]: string[][] = [[], []];
   let [replacements, changed] = [0, 0];
+  const passed = { binaries: 0 };
   for (const file of files) {
     if (!args.paths?.length && plan.size(file) > LIMITS.editedFile.value) {
       huge.push(file.shown);
       continue;
     }
-    const found = await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context));
+    const found = await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context, passed));
     if (!found) continue;
     if (!plan.policy.permits(file, "write")) {
       closed.push(file.shown);
@@ -49,9 +51,11 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       throw new ToolError("TOO_LARGE", `More than ${args.max_files} files would change.`, hint);
     }
     found.apply();
+    if (changed === 1) notes.unshift(...found.notes ?? []);
     replacements += found.count;
     if (args.dry_run) countWords(found.document.text, found.edits, words);
   }
+  if (passed.binaries > 0) notes.push(`Skipped ${counted(passed.binaries, "binary file")}.`);
   const skipped = [
     ...bySyntax?.gaps() ?? [],
     ...namedList("Matches left, since a rule forbids the change", closed),
@@ -60,6 +64,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   if (changed === 0) {
     const message = [
       `Nothing that may be changed matches ${JSON.stringify(clipChars(args.find, 80))}.`,
+      ...args.literal ? [] : patternAdvice(args.find),
       ...skipped,
       ...notes,
     ];
@@ -111,10 +116,7 @@ async function filesFor(
     plan,
     context,
   );
-  const included = compileExclude(
-    args.include_paths?.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
-    top,
-  );
+  const included = compileInclude(args.include_paths, top);
   const selected = await included?.select(files.map((file) => seenFrom(top, file)), plan.job);
   return { files: selected?.map(({ file }) => file) ?? files, notes };
 }

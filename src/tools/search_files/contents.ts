@@ -1,11 +1,12 @@
-import { counted, printable } from "../../base/wording.ts";
+import { counted, namedList, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
+import { knownEncoding } from "../../text/encoding/encodings.ts";
 import { resultBudget } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { HitCollector } from "./contents_hits.ts";
 import { modeOf } from "./contents_mode.ts";
-import { gapNotes, nothingFound } from "./contents_notes.ts";
+import { gapNotes, nothingFound, unsearched } from "./contents_notes.ts";
 import { contentsResult, type Findings, hitItems, type Item, trimContext } from "./contents_page.ts";
 import { ContentScan } from "./contents_scan.ts";
 import type { SearchArgs, SearchResult } from "./mod.ts";
@@ -35,7 +36,8 @@ export async function searchContents(
   const mode = await modeOf(args, context);
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
   const selection = Selection.of(tops, filters, policy, job);
-  const scan = new ContentScan(selection, mode.query, context, mode.findSpans);
+  if (args.encoding) await knownEncoding(args.encoding);
+  const scan = new ContentScan(selection, mode.query, context, mode.findSpans, args.encoding);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
   const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);
   const hits = new HitCollector({ ...window, contextLines, maxCharacters: settings.maxResponseSize });
@@ -48,6 +50,7 @@ export async function searchContents(
     ...mode.notes(),
     ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt),
   ];
+  if (tally.total > 0 && !tally.stoppedEarly) notes.push(...namedList("Skipped", unsearched(scan)));
   if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
   else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
   if (hits.hits.length > 0 && trimContext(hits.hits[0], resultBudget(settings, [lead, notes, CONTEXT_CUT]))) {

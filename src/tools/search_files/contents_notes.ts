@@ -1,9 +1,10 @@
-// The notes of a content search. None of it depends on ripgrep, or on what a protected file holds.
+// The notes of a content search. Only its counts depend on ripgrep, and none of it on what a protected file holds.
 import { LIMITS } from "../../base/limits.ts";
 import { asArguments, counted, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { WINDOW_MARGIN } from "../../search/content/scanner.ts";
 import { clipChars } from "../../text/clip.ts";
+import { patternAdvice } from "../../text/pattern/advice.ts";
 import type { ContentScan } from "./contents_scan.ts";
 import type { SearchArgs } from "./mod.ts";
 
@@ -18,19 +19,24 @@ export function gapNotes({ unreadable, windowed, tooLarge }: ContentScan): strin
   ];
 }
 
+/** The counts of the files that are known not to have been searched, by reason. */
+export function unsearched({ binaries, candidates }: ContentScan): string[] {
+  return Object.entries({ "binary file": binaries, "protected file": candidates.counts?.protected ?? 0 })
+    .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : []);
+}
+
 export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {
   const { counts } = scan.candidates;
   const files = counts ? counted(counts.readable - scan.binaries - scan.unreadable.length, "file") : "the files";
   const filters = clipChars(asArguments({ file_types: args.file_types, exclude: args.exclude }), 200);
   const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
-  const skipped = counts
-    ? Object.entries({ "binary file": scan.binaries, "protected file": counts.protected })
-      .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : [])
-    : ["any binary or protected files"];
+  const skipped = counts ? unsearched(scan) : ["any binary or protected files"];
   if (!args.no_ignore) skipped.push("any ignored files (see no_ignore)");
   return [
     `No match for ${JSON.stringify(clipChars(args.pattern, 80))} in the contents of ${files} at ${places}` +
     `${filters && ` with ${filters}`}.`,
     ...namedList("Skipped", skipped),
+    ...args.literal || args.structural ? [] : patternAdvice(args.pattern),
+    ...scan.guessed > 0 ? [`The encoding of ${counted(scan.guessed, "file")} was guessed (see encoding).`] : [],
   ];
 }

@@ -5,7 +5,7 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
-import type { Query } from "../../search/content/query.ts";
+import { type Query, withoutPrefilter } from "../../search/content/query.ts";
 import { type LineBlock, scan } from "../../search/content/scanner.ts";
 import { type SpanFinder, wholeFileBlock } from "../../search/content/spans.ts";
 import type { Selection } from "../../search/walk/selection.ts";
@@ -19,6 +19,8 @@ export interface Found extends LineBlock {
 export class ContentScan {
   readonly candidates: Candidates;
   binaries = 0;
+  /** The files that were read in a guessed encoding. */
+  guessed = 0;
   readonly unreadable: string[] = [];
   /** Files with a line in which matching by windows may have missed something. */
   readonly windowed = new Set<string>();
@@ -29,8 +31,9 @@ export class ContentScan {
   readonly #matcher: LineMatcher;
   readonly #context: ToolContext;
 
-  constructor(selection: Selection, query: Query, context: ToolContext, private readonly findSpans?: SpanFinder) {
-    this.candidates = new Candidates(selection, query, context);
+  /** @param encoding The caller's, in which every file is then read. */
+  constructor(selection: Selection, query: Query, context: ToolContext, private readonly findSpans?: SpanFinder, private readonly encoding?: string) {
+    this.candidates = new Candidates(selection, encoding ? withoutPrefilter(query) : query, context);
     this.#matcher = new LineMatcher(query, context.job);
     // Reading would report progress of its own, on another scale than the search's.
     this.#context = { ...context, job: context.job.part() };
@@ -49,19 +52,22 @@ export class ContentScan {
 
   async *#blocksOf(path: AllowedPath): AsyncGenerator<Found> {
     using file = OpenFile.open(path, this.#context);
-    const text = await file.content();
+    const text = await file.content(this.encoding);
     if (!("codec" in text)) {
       this.binaries++;
       return;
     }
     this.bytes += file.size;
+    if (text.encoding.guessed) this.guessed++;
     if (this.findSpans) {
       if (file.size > LIMITS.editedFile.value) this.tooLarge.push(path.shown);
       else yield { ...await wholeFileBlock(file, text, this.findSpans), path };
       return;
     }
     const decode = async (bytes: Uint8Array, start: number): Promise<string> => {
-      const better = file.small || isUtf8(bytes) ? undefined : await file.reconsider(text, start, start + bytes.length);
+      const better = file.small || this.encoding || isUtf8(bytes)
+        ? undefined
+        : await file.reconsider(text, start, start + bytes.length);
       return (better ?? text).codec.decode(bytes);
     };
     for await (const block of scan({ ...text, source: file, decode }, this.#matcher)) {

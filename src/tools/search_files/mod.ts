@@ -16,13 +16,16 @@ const input = z.object({
   multiline: flag("Let a match span lines. A pattern that needs a line end implies it."),
   structural: z.boolean().optional().describe("pattern is code: $A is one node, $$$A any number"),
   language: z.string().optional().meta({ help: "With `structural`: only code in this language." }),
-  file_types: z.array(z.string()).optional().meta({ help: "Globs or suffixes: `*.test.ts`, `.md`, `go,rs`." }),
+  file_types: z.array(z.string()).optional().meta({
+    help: "Globs, suffixes or languages: `*.test.ts`, `go,rs`, `python`. `!` leaves one out.",
+  }),
   exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
   type: z.enum(["file", "dir"]).optional().meta({ help: "Find only names of this kind." }),
   context_lines: z.number().int().min(0).optional().meta({ help: "Lines to show before and after each hit." }),
   include_context: flag("The same as `context_lines: 3`."),
   count_only: flag("Count the matching lines of each file."),
   no_ignore: flag("Also search what is ignored, apart from `.git`."),
+  encoding: z.string().optional().meta({ help: "Read every file in this encoding, in place of detecting it." }),
   max_results: z.number().int().min(1).optional().meta({ help: "The size of a page." }),
   offset: z.number().int().min(0).optional().meta({ help: "Results to skip." }),
   output_format: z.enum(["text", "json"]).optional(),
@@ -56,7 +59,8 @@ long lines are clipped around the hit. Results come in the order of path and lin
 With \`multiline\` or \`structural\`, a hit is the line where a match starts, and has \`end_line\`. A structural \
 pattern is in ast-grep's notation. It ignores layout and comments, and goes by syntax, not types.
 
-The walk obeys \`.gitignore\`, \`.git/info/exclude\`, \`.ignore\`, \`.cursorignore\` and \`.fsultraignore\`, and skips \
+The walk obeys \`.gitignore\`, \`.git/info/exclude\`, git's global file, \`.ignore\`, \
+\`.cursorignore\` and \`.fsultraignore\`, and skips \
 \`.git\`, \`node_modules\`, \`__pycache__\` and \`.venv\`. An ignored \`path\` is still searched. Links are not followed.`,
   input,
   output,
