@@ -42,7 +42,7 @@ scenario("a literal is found in every encoding, and in either case on request", 
   assert.deepEqual(await named(probe, scene, [scene.root], ["absent", "Pin(1)"]), all);
   assert.deepEqual(await named(probe, scene, [scene.root], ["pIN(1)"], true), all);
   assert.deepEqual(await named(probe, scene, [scene.root], ["pIN(1)", "--files", "h.y"]), []);
-  for (const literals of [[], [""], ["café"], ["a\nb"]]) {
+  for (const literals of [[], [""], ["\ud83d"], ["a\nb"]]) {
     assert.equal(await named(probe, scene, [scene.root], literals), undefined);
   }
 });

@@ -14,7 +14,7 @@ Deno.test("labels have one spelling, and what is not a text encoding has none", 
 });
 
 Deno.test("the argument, the BOM, valid UTF-8, .editorconfig and the fallback count in that order", async () => {
-  const hints = { declared: () => Promise.resolve("latin1"), fallback: "koi8-r" };
+  const hints = { declared: () => ["latin1"], fallback: "koi8-r" };
   assert.equal(await labelOf(Buffer.from("\ufeffé"), { ...hints, requested: "cp1251" }), "windows-1251");
   assert.equal(await labelOf(Buffer.from("\ufeffé", "utf16le").swap16(), hints), "utf-16be");
   assert.equal(await labelOf(Buffer.from("é"), { declared: () => assert.fail("asked needlessly") }), "utf-8");

@@ -9,7 +9,7 @@ const many = (folder, count) => Object.fromEntries(Array.from({ length: count },
 scenario("a tree has two levels, and leaves out what is ignored or excluded", { files }, async (t) => {
   const { text, data } = await t.ok("directory_tree", {});
   assert.equal(data.tree, "./\n├── .gitignore\n├── e/\n└── src/\n    ├── a.log\n    └── deep/");
-  assert.equal(text, `${data.tree}\nSkipped 1 ignored folder (see no_ignore).`);
+  assert.equal(text, `${data.tree}\nSkipped 1 ignored folder.`);
   const all = await t.ok("directory_tree", { respect_ignore: false, max_depth: 1, exclude: [".gitignore", "e/"] });
   assert.equal(all.text, "./\n├── out/\n└── src/");
   const json = await t.ok("directory_tree", { path: "src", exclude: "*.log", output_format: "json" });

@@ -1,18 +1,17 @@
 // Counts the paths that each of the owner's rules covers, so that a rule that protects nothing shows.
 import { join } from "node:path";
 import { counted } from "../../base/wording.ts";
-import * as probes from "../../disk/probe.ts";
 import type { UnfencedSetup } from "../../fence/plan_launch.ts";
+import { Policy } from "../../policy/policy.ts";
 import { Rules } from "../../policy/rules.ts";
 import { doubtAbout } from "../../policy/typed.ts";
-import { Volumes } from "../../policy/volumes.ts";
 import type { Check } from "./check.ts";
 
 const COUNTING_MS = 5000;
 
 export function checkRules(setup: UnfencedSetup): Check[] {
   const { settings } = setup;
-  const volumes = new Volumes(setup.machine, probes);
+  const { volumes } = new Policy(setup, { realPath: () => Promise.resolve(undefined) });
   const given = [...settings.rules, ...settings.allowedSecrets.map((pattern) => ({ pattern, level: "allow-secret" }))];
   const tallies = given.map(({ pattern, level }) => {
     const alone = { ...settings, rules: [{ pattern, level: "protected" as const }] };

@@ -11,7 +11,8 @@ const SAMPLE_MARGIN = 40;
 const GUESSED = `cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 iso8859-2 iso8859-5 iso8859-6
   iso8859-7 iso8859-8 koi8-r koi8-u cp850 cp855 cp866 mac-roman mac-cyrillic cp932 euc_jis_2004 cp949 gb18030 big5hkscs`
   .split(/\s+/);
-/** A smaller lead in the detector's confidence is noise. */
+/** With fewer bytes above 127, or a smaller lead in confidence, the detector's choice is noise. */
+const FEW_HIGH_BYTES = 8;
 const CLEAR_LEAD = 0.035;
 const DECLARATIONS = [
   /^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)/,
@@ -104,8 +105,10 @@ export async function guessLegacy(sample: Uint8Array): Promise<string | undefine
   const { detectAll } = await import("jschardet");
   const guesses = detectAll(sample, { detectEncodings: GUESSED, minimumThreshold: 0 });
   const western = guesses.find(({ encoding }) => encoding === "Windows-1252");
-  const hasForeignWord = /[\x80-\xff]{3}/.test(latin1Head(sample));
-  const isToss = western && !hasForeignWord && guesses[0].confidence - western.confidence < CLEAR_LEAD;
+  const text = latin1Head(sample);
+  const isFew = text.replace(/\p{ASCII}/gu, "").length < FEW_HIGH_BYTES;
+  const isToss = western && !/[\x80-\xff]{3}/.test(text) &&
+    (isFew || guesses[0].confidence - western.confidence < CLEAR_LEAD);
   return (isToss ? western : guesses[0]).encoding ?? undefined;
 }
 

@@ -32,7 +32,13 @@ export class ContentScan {
   readonly #context: ToolContext;
 
   /** @param encoding The caller's, in which every file is then read. */
-  constructor(selection: Selection, query: Query, context: ToolContext, private readonly findSpans?: SpanFinder, private readonly encoding?: string) {
+  constructor(
+    selection: Selection,
+    query: Query,
+    context: ToolContext,
+    private readonly findSpans?: SpanFinder,
+    private readonly encoding?: string,
+  ) {
     this.candidates = new Candidates(selection, encoding ? withoutPrefilter(query) : query, context);
     this.#matcher = new LineMatcher(query, context.job);
     // Reading would report progress of its own, on another scale than the search's.

@@ -12,6 +12,7 @@ setLogLevel("error");
 const machine = currentMachine();
 const host = { realPath: () => Promise.resolve(undefined) };
 const broker = {
+  outerIgnores: () => Promise.resolve({ above: [] }),
   copyAttributes: () => Promise.resolve(true),
   symlink: ({ path, target, toFolder }) =>
     Promise.resolve(Deno.symlinkSync(target, path, { type: toFolder ? "dir" : "file" })),
