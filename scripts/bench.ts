@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/base/errors.ts";
 import { BULK_ROWS } from "./bench/bulk_rows.ts";
+import { CODE_ROWS } from "./bench/code_rows.ts";
 import { REFERENCE, run } from "./bench/downloads.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
@@ -21,7 +22,7 @@ const ROWS: readonly Row[] = [
   ...SMALL_ROWS,
   ...HISTORY_ROWS,
   ...BULK_ROWS,
-  ...SEARCH_ROWS,
+  ...SEARCH_ROWS, ...CODE_ROWS,
   ...LOAD_ROWS,
   ...REVIEW_ROWS,
 ];

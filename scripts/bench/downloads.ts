@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 
 export const REFERENCE = { name: "@modelcontextprotocol/server-filesystem", version: "2026.8.31" };
 
+const AST_GREP_VERSION = "0.45.3";
 const LINUX = "linux-source-6.1";
 const CACHE = fileURLToPath(import.meta.resolve("../../.cache/"));
 
@@ -22,6 +23,15 @@ export async function referenceEntry(): Promise<string> {
     return draft;
   });
   return join(folder, "node_modules", name, "dist", "index.js");
+}
+
+/** The `ast-grep` command. Its install script puts the binary for this platform in place. */
+export async function astGrep(): Promise<string> {
+  const folder = await cached(`ast-grep-${AST_GREP_VERSION}`, async (draft) => {
+    await run(["npm", "install", "--prefix", draft, "--no-audit", `@ast-grep/cli@${AST_GREP_VERSION}`]);
+    return draft;
+  });
+  return join(folder, "node_modules", "@ast-grep", "cli", "ast-grep");
 }
 
 export function linuxTree(): Promise<string> {

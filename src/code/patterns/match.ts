@@ -84,7 +84,10 @@ function find(input: StructuralInput, { api }: Engine): StructuralMatches {
     for (const [at, node] of nodes.entries()) {
       const { start } = ranges[at];
       if (start < (edits.at(-1)?.end ?? 0)) continue;
-      edits.push({ start, end: matchedEnd(shape, node, node), text: write(start, (name) => captured(node, name)) });
+      const code = write(start, (name) => captured(node, name));
+      const end = matchedEnd(shape, node, node);
+      const repeatsSemicolon = code.endsWith(";") && text[end] === ";" && end < ranges[at].end;
+      edits.push({ start, end: repeatsSemicolon ? end + 1 : end, text: code });
     }
     return { ranges, edits, ...facts };
   } finally {
