@@ -22,7 +22,8 @@ const ROWS: readonly Row[] = [
   ...SMALL_ROWS,
   ...HISTORY_ROWS,
   ...BULK_ROWS,
-  ...SEARCH_ROWS, ...CODE_ROWS,
+  ...SEARCH_ROWS,
+  ...CODE_ROWS,
   ...LOAD_ROWS,
   ...REVIEW_ROWS,
 ];

@@ -21,8 +21,11 @@ scenario("every language has an outline in the running server", {
 
 scenario("an outline nests definitions and gives their lines", { files }, async (scene) => {
   const outline = (args) => read(scene, { path: "shop.py", mode: "outline", ...args });
-  assert.equal((await outline()).content, "1-4 class Shop\n  2-4 method total\n6-7 class Cart\n  7 method total\n");
-  assert.equal((await outline({ symbol: "Cart" })).content, "6-7 class Cart\n  7 method total\n");
+  assert.equal(
+    (await outline()).content,
+    "1-4 class Shop\n  2-4 method total(self)\n6-7 class Cart\n  7 method total(self)\n",
+  );
+  assert.equal((await outline({ symbol: "Cart" })).content, "6-7 class Cart\n  7 method total(self)\n");
   assert.equal((await outline({ end_line: 1 })).content, "1-4 class Shop\n");
 });
 
@@ -62,7 +65,7 @@ scenario("the outline of a broken file says that it is partial", {
   files: { "a.js": "function good() {}\nlet = = (;\n" },
 }, async (scene) => {
   const { content, note } = await read(scene, { path: "a.js", mode: "outline" });
-  assert.match(content, /^1 function good\n/);
+  assert.match(content, /^1 function good\(\)\n/);
   assert.match(note, /did not parse/);
 });
 

@@ -8,9 +8,10 @@ const spans = async (t, args) =>
 scenario("a search may span lines, by regex or by structure", {
   files: {
     "a.ts": 'send(1, {\r\n  to: "😀",\r\n});\r\n// send(2, 3)\r\nsend(4, 5);\r\n',
-    "b.go": "package b\n\nfunc f() {\n\tmail.send(1)\n}\n",
+    "b.go": "package b\n\nfunc f() {\n\tdefer mail.send(1)\n}\n",
     "c.c": "void f() {\n  send(1, 2);\n}\n",
     "d.vue": '<p>send(1, 2)</p>\n<script lang="ts">\nsend(1 as number, 2);\n</script>\n',
+    "f.php": "<?php\nsend($a, 2);\n",
     "e.txt": "send(1, 2)\n",
   },
 }, async (t) => {
@@ -20,10 +21,11 @@ scenario("a search may span lines, by regex or by structure", {
   assert.match((await t.ok("search_files", { pattern: "\\{\\s+to", include_content: true })).text, /multiline: true/);
 
   const structural = { pattern: "send($A, $B)", structural: true };
-  assert.deepEqual(await spans(t, structural), ["a.ts:1-3", "a.ts:5-5", "c.c:2-2", "d.vue:3-3"]);
+  assert.deepEqual(await spans(t, structural), ["a.ts:1-3", "a.ts:5-5", "c.c:2-2", "d.vue:3-3", "f.php:2-2"]);
   assert.match((await t.ok("search_files", structural)).data.note, /1 file with no grammar: e.txt/);
   assert.deepEqual(await spans(t, { ...structural, language: "c" }), ["c.c:2-2"]);
   assert.deepEqual(await spans(t, { pattern: "mail.send($A)", structural: true }), ["b.go:4-4"]);
+  assert.deepEqual(await spans(t, { pattern: "defer mail.$F($A)", structural: true }), ["b.go:4-4"]);
   await t.refused("search_files", { ...structural, language: "cobol" }, "VALIDATION");
   await t.refused("search_files", { pattern: "send(); send()", structural: true, language: "ts" }, "VALIDATION");
 });
@@ -48,12 +50,16 @@ scenario("a rewrite takes the indent of its place, and keeps all else", {}, asyn
 const USES = {
   "a.ts": (n, key = n) =>
     `// get\nconst o = { get: ${n}("get"), x: \`get \${${n}}\` };\nf({ ${key} });\nclass A { get() {} }\nmap.get(1);\n`,
-  "b.py": (n) => `def ${n}():\n    """get"""\n    return f"get {${n}}", {${n}: 1}, o.get\n\nclass A:\n    def get(self): pass\n`,
+  "b.py": (n) =>
+    `def ${n}():\n    """get"""\n    return f"get {${n}}", {${n}: 1}, o.get\n\nclass A:\n    def get(self): pass\n`,
   "c.go": (n) => `package c\n\nfunc ${n}() { o.get(T{get: ${n}}) }\nfunc (t T) get() {}\n`,
 };
 
 scenario("a rename can leave comments, strings and members", {
-  files: { ...Object.fromEntries(Object.entries(USES).map(([name, text]) => [name, text("get")])), "d.razor": "@get\n" },
+  files: {
+    ...Object.fromEntries(Object.entries(USES).map(([name, text]) => [name, text("get")])),
+    "d.razor": "@get\n",
+  },
 }, async (t) => {
   const rename = { path: ".", find: "get", replace: "take", whole_word: true };
   const preview = await t.ok("project_replace", { ...rename, dry_run: true });

@@ -26,7 +26,12 @@ scenario("an edit can name its place by symbol", {}, async (t) => {
       ["a.js", "class A { f() {} g() {} }\n", { symbol: "f", new_text: "h() {}" }, "class A { h() {} g() {} }\n"],
       ["a.rs", "/// Doc.\n#[test]\nfn a() {}\n\nfn b() {}\n", { symbol: "a", mode: "delete_range" }, "fn b() {}\n"],
       ["a.md", "# A\n\nold\n\n\n# B\n", { symbol: "A", new_text: "# A\n\nnew\n" }, "# A\n\nnew\n\n\n# B\n"],
-      ["a.md", "# A\n\nold\n\n# B\n", { symbol: "A", position: "after", new_text: "# N" }, "# A\n\nold\n\n# N\n\n# B\n"],
+      [
+        "a.md",
+        "# A\n\nold\n\n# B\n",
+        { symbol: "A", position: "after", new_text: "# N" },
+        "# A\n\nold\n\n# N\n\n# B\n",
+      ],
     ]
   ) {
     t.write({ [path]: before });
@@ -35,7 +40,11 @@ scenario("an edit can name its place by symbol", {}, async (t) => {
   }
   t.write({ "a.py": BOX, "b.js": "function f() {\n  if (a) {\n}\n" });
   await t.refused("edit_file", { path: "a.py", symbol: "edge", old_text: "cached", new_text: "" }, "NO_MATCH");
-  const twice = await t.refused("edit_file", { path: "a.py", symbol: "Box", old_text: "1", new_text: "2" }, "AMBIGUOUS");
+  const twice = await t.refused(
+    "edit_file",
+    { path: "a.py", symbol: "Box", old_text: "1", new_text: "2" },
+    "AMBIGUOUS",
+  );
   assert.deepEqual(twice.lines, [5, 8]);
   await t.refused("edit_file", { path: "a.py", symbol: "edge" }, "VALIDATION");
   await t.refused("edit_file", { path: "a.js", symbol: "g", mode: "delete_range" }, "VALIDATION");
@@ -53,7 +62,11 @@ scenario("outlines cover signatures, tests, keys and more languages, and several
   for (
     const [path, text, outline] of [
       ["a.ts", 'describe("cart", () => {\n  it("adds", () => {});\n});\n', "1-3 test cart\n  2 test adds\n"],
-      ["b.ts", "const f = async (\n  a: number,\n): Promise<void> => {};\n", "1-3 function f(a: number): Promise<void>\n"],
+      [
+        "b.ts",
+        "const f = async (\n  a: number,\n): Promise<void> => {};\n",
+        "1-3 function f(a: number): Promise<void>\n",
+      ],
       ["a.json", '{\n "a": {\n  "b": [{ "c": 1 }]\n }\n}', "2-4 key a\n  3 key b\n    3 key 0\n      3 key c\n"],
       ["a.yml", "jobs:\n  test:\n    - x\n\nname: n\n", "1-3 key jobs\n  2-3 key test\n5 key name\n"],
       ["a.toml", 'n = """\nx = 1\n"""\n[tool."a"]\nb = [\n 1,\n]\n', "1-3 key n\n4-7 key tool.a\n  5-7 key b\n"],

@@ -34,7 +34,7 @@ export async function add({ paths, update, dryRun }: GitRequest, repository: Rep
     .map((entry) => entry.slice(entry.indexOf("\t") + 1));
   const all = [...new Set([...listed, ...unmerged])].sort();
   // A name that ends in a slash is another repository, which only `git submodule add` should bring in.
-  const nested = all.filter((name) => name.endsWith("/") && repository.permits(name, "list")).map((name) =>
+  const nested = all.filter((name) => name.endsWith("/") && repository.mayName(name)).map((name) =>
     repository.show(name)
   );
   const names = all.filter((name) => !name.endsWith("/") && repository.permits(name, "read"));

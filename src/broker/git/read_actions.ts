@@ -28,7 +28,7 @@ const COMMIT_LINE = "%h %as %an%d %s";
 export function leftOut(names: string[], repository: Repository): string[] {
   return namedList(
     "Left out as secret",
-    names.filter((name) => repository.permits(name, "list")).map((name) => repository.show(name)),
+    names.filter((name) => repository.mayName(name)).map((name) => repository.show(name)),
   );
 }
 
@@ -42,7 +42,7 @@ export async function status({ paths }: GitRequest, repository: Repository): Pro
     "--ignore-submodules=dirty",
   ];
   const [head, ...entries] = await repository.list(["status", ...flags, ...repository.pathspec(paths)]);
-  const lines = entries.filter((entry) => repository.permits(entry.slice(3), "list"))
+  const lines = entries.filter((entry) => repository.mayName(entry.slice(3)))
     .map((entry) => entry.slice(0, 3) + repository.show(entry.slice(3)))
     .map((entry) => entry.includes("\n") ? entry.slice(0, 3) + JSON.stringify(entry.slice(3)) : entry);
   return { output: [head, ...lines].join("\n"), notes: lines.length === 0 ? ["Nothing has changed."] : [] };

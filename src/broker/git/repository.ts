@@ -103,8 +103,13 @@ export class Repository {
 
   /** Whether it is outside the roots, or one of the owner's rules forbids reading it. */
   isClosed(name: string): boolean {
-    const path = this.#policy.at(resolve(this.top, name));
+    const path = this.#policy.at(resolve(this.top, name), name.endsWith("/") || undefined);
     return !path || (path.restriction?.source === "owner" && !this.#policy.permits(path, "read"));
+  }
+
+  /** Whether a result may name it. Secrets are named, though never shown. */
+  mayName(name: string): boolean {
+    return this.permits(name, "list") && !this.isClosed(name);
   }
 
   /** Git's name for a real path inside the roots. */

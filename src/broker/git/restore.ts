@@ -38,7 +38,7 @@ export async function restore(request: GitRequest, repository: Repository): Prom
     requireForce(names);
     if (!request.dryRun) await repository.run(["reset", "--quiet", ...source, ...pathspec]);
     return {
-      output: names.filter((name) => repository.permits(name, "list")).map((name) => `unstage ${repository.show(name)}`)
+      output: names.filter((name) => repository.mayName(name)).map((name) => `unstage ${repository.show(name)}`)
         .join("\n"),
     };
   }

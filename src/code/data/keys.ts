@@ -4,18 +4,9 @@ import { defineTask } from "../../threads/task.ts";
 import type { Definition } from "../definitions/definition.ts";
 import type { Code } from "../parse.ts";
 import { exportsOf } from "./formats.ts";
+import type { Key } from "./key.ts";
 import { isJson } from "./syntax.ts";
 import { tomlKeys } from "./toml_keys.ts";
-
-/** A key with its value, by offsets. */
-export interface Key {
-  name: string;
-  /** With the names of its parents. */
-  path: string[];
-  depth: number;
-  start: number;
-  end: number;
-}
 
 type KeyReader = (text: string) => { keys: Key[]; partial: boolean };
 

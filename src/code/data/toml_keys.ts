@@ -1,5 +1,5 @@
 // smol-toml gives no positions, so the places of keys are found here.
-import type { Key } from "./keys.ts";
+import type { Key } from "./key.ts";
 
 const STRING = String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`;
 const TOKEN = new RegExp(String.raw`${STRING}|#.*|[[\]{}\n]|[^\s"'#[\]{}]+`, "g");

@@ -44,6 +44,9 @@ async function start(broker: GrammarSource): Promise<Engine> {
     __wbg___new_05520503cd263bba() {
       let parser: Parser;
       return {
+        get language(): unknown {
+          return parser.language;
+        },
         setLanguage(language: unknown): void {
           parser = [...parsers.values()].find((known) => known.language === language)!;
         },

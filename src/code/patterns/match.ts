@@ -21,6 +21,8 @@ export interface StructuralMatches {
   ranges: Range[];
   /** With a replacement: one for each match that is inside no other. */
   edits: Edit[];
+  /** How many edits leave the rest of their node, beyond a semicolon. */
+  withTails?: number;
   /** The pattern is not one piece of code in this language. */
   isRejected?: boolean;
   /** The file has syntax errors, so a match may be missed. */
@@ -39,6 +41,7 @@ interface PatternNode {
 /** By itself, a call parses as a conversion or a declaration in these. Inside a function it is a call. */
 const AROUND_A_CALL: Partial<Record<Grammar, string>> = { go: "func f()", c: "void f()", cpp: "void f()" };
 const CALL = /^(?!func\b)[\w$][\w$.:>-]*\([^]*\)$/;
+const PHP_TAG = "<?php ";
 /** Matching is slow and cannot be stopped inline, so all but a short text goes to a Worker. */
 const LONGEST_INLINE = 24 * 1024;
 
@@ -56,8 +59,7 @@ export const matchStructure: Task<StructuralInput, StructuralMatches, Engine, Gr
 function find(input: StructuralInput, { api }: Engine): StructuralMatches {
   const { text, pattern, replacement } = input;
   const grammar = grammarOf(input)!;
-  const around = CALL.test(pattern) ? AROUND_A_CALL[grammar] : undefined;
-  const [context, selector] = around ? [`${around} { ${pattern}; }`, "call_expression"] : [pattern];
+  const { context, selector } = inContext(pattern, grammar, api);
   let shape: PatternNode;
   try {
     shape = api.dumpPattern(grammar, context, selector);
@@ -81,18 +83,36 @@ function find(input: StructuralInput, { api }: Engine): StructuralMatches {
     if (replacement === undefined || nodes.length === 0) return { ranges, edits: [], ...facts };
     const write = rewrite(replacement, text, multilineStrings(rootNode));
     const edits: Edit[] = [];
+    let withTails = 0;
     for (const [at, node] of nodes.entries()) {
       const { start } = ranges[at];
       if (start < (edits.at(-1)?.end ?? 0)) continue;
       const code = write(start, (name) => captured(node, name));
       const end = matchedEnd(shape, node, node);
       const repeatsSemicolon = code.endsWith(";") && text[end] === ";" && end < ranges[at].end;
+      if (/[^\s;]/.test(text.slice(end, ranges[at].end))) withTails++;
       edits.push({ start, end: repeatsSemicolon ? end + 1 : end, text: code });
     }
-    return { ranges, edits, ...facts };
+    return { ranges, edits, withTails, ...facts };
   } finally {
     for (const node of nodes) node.free();
   }
+}
+
+/** The code to parse for a pattern, and the kind of node in it that is meant, if it is not all of it. */
+function inContext(pattern: string, grammar: Grammar, api: Engine["api"]): { context: string; selector?: string } {
+  const around = CALL.test(pattern) ? AROUND_A_CALL[grammar] : undefined;
+  if (around) return { context: `${around} { ${pattern}; }`, selector: "call_expression" };
+  // Go's statements need their line end.
+  if (grammar !== "php") return { context: grammar === "go" ? `${pattern}\n` : pattern };
+  // Outside its tags, PHP is plain text.
+  const context = `${PHP_TAG}${pattern};`;
+  using parsed = api.parse(
+    grammar,
+    context.replace(/\$+(?=[A-Z_][A-Z\d_]*\b)|\${3}/g, (signs) => "µ".repeat(signs.length)),
+  );
+  const node = parsed.getInnerTree().rootNode.namedDescendantForIndex(PHP_TAG.length, context.length - 1);
+  return { context, selector: node.type };
 }
 
 function hasError({ kind, children }: PatternNode): boolean {

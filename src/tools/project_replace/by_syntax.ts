@@ -48,18 +48,23 @@ function structural(args: ReplaceArgs, plan: Plan, context: ToolContext): Syntax
   }
   const pattern = new StructuralPattern(args.find, args.language, args.replace);
   let nested = 0;
+  let longer = 0;
   return {
     sought: { find: pattern.word || "^", literal: false },
     async editsIn(file): Promise<Found> {
       await plan.job.yieldIfDue();
       const document = await openIfText(context, plan, file);
       if (!document) return undefined;
-      const { ranges, edits } = await pattern.matchesIn(file.shown, document.text, context);
+      const { ranges, edits, withTails = 0 } = await pattern.matchesIn(file.shown, document.text, context);
       nested += ranges.length - edits.length;
+      longer += withTails;
       return planned(file, document, edits, plan);
     },
     gaps: () => [
       ...nested > 0 ? [`Matches inside another match were left: ${nested}. Repeat the call for them.`] : [],
+      ...longer > 0
+        ? [`Matches that go on past the pattern, as with an else, kept that part: ${longer}. Check them.`]
+        : [],
       ...pattern.gaps(),
     ],
   };
