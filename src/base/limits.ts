@@ -78,6 +78,13 @@ const DOCUMENTS = {
   documentText: limit(64_000_000, "characters", "The text of a document, or of the part asked for", "TOO_LARGE"),
 };
 
+const ARCHIVES = {
+  archiveMembers: limit(100_000, "members", "An archive", "TOO_LARGE"),
+  readMember: limit(128 * MB, "bytes", "A member that `read_file` reads", "TOO_LARGE. It can still be extracted"),
+  archiveContents: limit(256 * MB, "bytes", "What one call of `archive` packs or unpacks", "TOO_LARGE"),
+  tarLength: limit(4 * GB, "bytes", "A tar or tar.gz, unpacked", "TOO_LARGE"),
+};
+
 const CHANGING = {
   editedFile: limit(
     64 * MB,
@@ -133,7 +140,7 @@ const SERVICES = {
   gitlabAnswer: limit(16 * MB, "bytes", "An answer from GitLab", "TOO_LARGE"),
 };
 
-export const LIMITS = { ...CALLS, ...READING, ...DOCUMENTS, ...CHANGING, ...SHELL, ...SERVICES };
+export const LIMITS = { ...CALLS, ...READING, ...DOCUMENTS, ...ARCHIVES, ...CHANGING, ...SHELL, ...SERVICES };
 
 export type LimitName = keyof typeof LIMITS;
 
@@ -142,6 +149,7 @@ export const LIMIT_GROUPS: Record<string, Record<string, Limit>> = {
   "Calls and results": CALLS,
   "Reading and searching": READING,
   "Documents and images": DOCUMENTS,
+  "Archives": ARCHIVES,
   "Changing": CHANGING,
   "The shell": SHELL,
   "Git and issues": SERVICES,

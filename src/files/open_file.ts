@@ -25,7 +25,7 @@ export interface Text extends TextFormat {
 export class OpenFile implements ByteSource {
   private constructor(
     readonly path: AllowedPath,
-    private readonly reader: FileReader,
+    private readonly reader: Pick<FileReader, "size" | "read" | typeof Symbol.dispose>,
     private readonly held: Uint8Array | undefined,
     private readonly context: FileContext,
   ) {}
@@ -41,6 +41,12 @@ export class OpenFile implements ByteSource {
       reader[Symbol.dispose]();
       throw error;
     }
+  }
+
+  /** Bytes that are not a file on disk, such as an archive's member. Do not ask for their `revealHash`. */
+  static inMemory(path: AllowedPath, bytes: Uint8Array, context: FileContext): OpenFile {
+    const read = (start: number, length: number): Uint8Array => bytes.subarray(start, start + length);
+    return new OpenFile(path, { size: bytes.length, read, [Symbol.dispose](): void {} }, bytes, context);
   }
 
   get size(): number {

@@ -22,7 +22,7 @@ export interface NameQuery {
 }
 
 export interface Names {
-  page: { path: string; type: Kind }[];
+  page: { path: AllowedPath; type: Kind }[];
   /** Every match, on the page or not. */
   total: number;
   /** The last `progress` reported. */
@@ -38,11 +38,11 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
   const { walker } = selection;
   const select = selectorFor(query);
   const names: Names = { page: [], total: 0, steps: 0 };
-  const count = (path: string, { kind }: WalkEntry): void => {
+  const count = (path: AllowedPath, { kind }: WalkEntry): void => {
     if (names.total++ >= query.offset && names.page.length < query.limit) names.page.push({ path, type: kind });
   };
   // Whether `[slug]` is a name or a set is known only at the end, so such a glob's matches are tried again then.
-  const held: Map<WalkEntry, string>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
+  const held: Map<WalkEntry, AllowedPath>[] | undefined = isGlob(query) && /[[{]/.test(query.pattern) ? [] : undefined;
   walk: for await (const batch of selection.entries()) {
     held?.push(new Map());
     for (const entry of await select(batch, job)) {
@@ -50,8 +50,8 @@ export async function findNames(selection: Selection, query: NameQuery, job: Job
       if (job.overdue && !await walker.hasTimeLeft(entry)) break walk;
       const path = walker.admit(entry);
       if (!path) continue;
-      if (held) held.at(-1)!.set(entry, path.shown);
-      else count(path.shown, entry);
+      if (held) held.at(-1)!.set(entry, path);
+      else count(path, entry);
     }
     job.report({ progress: ++names.steps, message: "Searching names" });
   }

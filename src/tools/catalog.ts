@@ -3,6 +3,7 @@ import type { Tool } from "../toolkit/tool.ts";
 import { analyzeCode } from "./analyze_code/mod.ts";
 import { analyzeOperation } from "./analyze_operation/mod.ts";
 import { applyPatch } from "./apply_patch/mod.ts";
+import { archive } from "./archive/mod.ts";
 import { backup } from "./backup/mod.ts";
 import { bash } from "./bash/mod.ts";
 import { batchOperations } from "./batch_operations/mod.ts";
@@ -66,6 +67,7 @@ export const TOOLS: readonly Tool[] = [
   wsl,
   gitlabIssues,
   serverInfo,
+  archive,
   bash,
 ];
 

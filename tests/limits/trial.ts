@@ -14,13 +14,21 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { LIMITS } from "../../src/base/limits.ts";
 import { scenario } from "../support/scenario.ts";
+import { ARCHIVE_CASES } from "./cases/archives.ts";
 import { CALL_CASES } from "./cases/calls.ts";
 import { CHANGING_CASES } from "./cases/changing.ts";
 import { FLOW_CASES } from "./cases/flow.ts";
 import { READING_CASES } from "./cases/reading.ts";
 import { SERVICE_CASES } from "./cases/services.ts";
 
-export const CASES = { ...CALL_CASES, ...FLOW_CASES, ...READING_CASES, ...CHANGING_CASES, ...SERVICE_CASES };
+export const CASES = {
+  ...ARCHIVE_CASES,
+  ...CALL_CASES,
+  ...FLOW_CASES,
+  ...READING_CASES,
+  ...CHANGING_CASES,
+  ...SERVICE_CASES,
+};
 
 /** Registers a test of one side of a limit. `judge` gets the call's milliseconds, the input's bytes and the server. */
 export function limitTest(name, side, judge = () => {}) {

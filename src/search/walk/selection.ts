@@ -32,6 +32,8 @@ interface Top {
 }
 
 export class Selection {
+  readonly #tallies: { test: (name: string) => unknown; paths: string[] }[] = [];
+
   private constructor(
     readonly walker: Walker,
     private readonly tops: readonly Top[],
@@ -61,8 +63,19 @@ export class Selection {
   /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. */
   async *files(): AsyncGenerator<WalkEntry[]> {
     for await (const batch of this.entries()) {
-      yield batch.filter((entry) => entry.kind === "file" && this.walker.isOpenable(entry));
+      const files = batch.filter((entry) => entry.kind === "file" && this.walker.isOpenable(entry));
+      for (const { test, paths } of this.#tallies) {
+        paths.push(...files.filter(({ name }) => test(name)).flatMap((entry) => this.walker.admit(entry)?.shown ?? []));
+      }
+      yield files;
     }
+  }
+
+  /** A list that fills with the paths whose names pass `test` as `files` runs, even those that a prefilter then drops. */
+  tally(test: (name: string) => unknown): readonly string[] {
+    const paths: string[] = [];
+    this.#tallies.push({ test, paths });
+    return paths;
   }
 
   /** Like `files`, with folders, links and the rest. No folder is of a file type. */

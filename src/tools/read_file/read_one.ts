@@ -7,6 +7,7 @@ import { jsonSize } from "../../text/clip.ts";
 import { REPLACEMENT } from "../../text/encoding/codec.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
+import { archiveView } from "./archive.ts";
 import { readPage } from "./line_page.ts";
 import type { ReadRequest } from "./request.ts";
 
@@ -55,16 +56,34 @@ export async function readOne(
 ): Promise<{ result: FileResult; media?: ContentBlock }> {
   using file = OpenFile.open(path, context);
   const contentBudget = Math.max(SMALLEST_BUDGET, budget.bytes - metadataBytes(path.shown));
+  const view = await archiveView(file, request, context);
+  const { media, ...fields } = await readFields(
+    view?.file ?? file,
+    view?.request ?? request,
+    contentBudget,
+    budget.media,
+    context,
+  );
+  const note = [view?.facts.note, fields.note].filter(Boolean).join(" ") || undefined;
+  const content_hash = file.small ? await file.revealHash() : undefined;
+  return { result: { path: path.shown, ...fields, ...view?.facts, note, content_hash }, media };
+}
+
+async function readFields(
+  file: OpenFile,
+  request: ReadRequest,
+  contentBudget: number,
+  mediaBudget: number,
+  context: ToolContext,
+): Promise<Fields> {
   const content = request.base64 ? undefined : await file.content(request.encoding);
-  const { media, ...fields }: Fields = content === undefined
+  return content === undefined
     ? asBase64(file, request.byteOffset ?? 0, contentBudget)
     : "lines" in content
     ? await (request.outline || request.symbol || request.symbols.length + request.ranges.length > 0
       ? byStructure(file, content, request, contentBudget, context)
       : asText(file, content, request, contentBudget))
-    : asBinary(file, content, budget.media);
-  const content_hash = file.small ? await file.revealHash() : undefined;
-  return { result: { path: path.shown, ...fields, content_hash }, media };
+    : asBinary(file, content, mediaBudget);
 }
 
 type Fields = Omit<FileResult, "path"> & { media?: ContentBlock };

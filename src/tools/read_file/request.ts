@@ -20,6 +20,7 @@ export const READ_INPUT = z.object({
   symbol: z.string().optional().describe("Class.method"),
   symbols: z.array(z.string()).optional().meta({ help: "Several symbols, read together." }),
   ranges: z.array(z.string()).optional().describe('["10-20","90-95"]'),
+  member: z.string().optional().describe("In a zip or tar"),
   max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
   start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
   end_line: atLeast(-1, "The last line, inclusive."),
@@ -56,6 +57,7 @@ export interface ReadRequest {
   /** Further parts to read, as the caller wrote them. */
   symbols: string[];
   ranges: string[];
+  member?: string;
   /** Rows of the outline, or lines of the symbol, to leave out. */
   skip: number;
 }
@@ -99,6 +101,7 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     symbol,
     symbols,
     ranges,
+    member: args.member,
     skip: args.offset ?? 0,
   };
 }

@@ -1,5 +1,6 @@
 import { counted, namedList, printable } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { formatByName } from "../../files/archives/format.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { knownEncoding } from "../../text/encoding/encodings.ts";
 import { resultBudget } from "../../toolkit/page.ts";
@@ -38,6 +39,7 @@ export async function searchContents(
   const selection = Selection.of(tops, filters, policy, job);
   if (args.encoding) await knownEncoding(args.encoding);
   const scan = new ContentScan(selection, mode.query, context, mode.findSpans, args.encoding);
+  const archives = selection.tally(formatByName);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
   const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);
   const hits = new HitCollector({ ...window, contextLines, maxCharacters: settings.maxResponseSize });
@@ -51,6 +53,7 @@ export async function searchContents(
     ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt),
   ];
   if (tally.total > 0 && !tally.stoppedEarly) notes.push(...namedList("Skipped", unsearched(scan)));
+  if (!tally.stoppedEarly) notes.push(...namedList(`Did not open ${counted(archives.length, "archive")}`, archives));
   if (tally.total === 0) notes.unshift(...nothingFound(args, tops, scan));
   else if (window.offset >= tally.total) notes.unshift(`Nothing is left at offset ${window.offset} of ${tally.total}.`);
   if (hits.hits.length > 0 && trimContext(hits.hits[0], resultBudget(settings, [lead, notes, CONTEXT_CUT]))) {

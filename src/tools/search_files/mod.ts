@@ -21,6 +21,10 @@ const input = z.object({
   }),
   exclude: z.array(z.string()).optional().meta({ help: "Globs to leave out. One with no slash fits at any depth." }),
   type: z.enum(["file", "dir"]).optional().meta({ help: "Find only names of this kind." }),
+  sort_by: z.enum(["name", "size", "modified"]).optional().meta({ help: "For names. Largest or newest first." }),
+  min_size: z.number().int().min(0).optional().meta({ help: "Find only files of at least this many bytes." }),
+  modified_since: z.string().optional().describe("ISO date, or 7d"),
+  duplicates: flag("Find groups of files with equal bytes, among the names that match."),
   context_lines: z.number().int().min(0).optional().meta({ help: "Lines to show before and after each hit." }),
   include_context: flag("The same as `context_lines: 3`."),
   count_only: flag("Count the matching lines of each file."),
@@ -67,6 +71,7 @@ The walk obeys \`.gitignore\`, \`.git/info/exclude\`, git's global file, \`.igno
   changes: "never",
   examples: [
     { purpose: "Find files by name", args: { pattern: "*.ts" } },
+    { purpose: "Find the largest files", args: { pattern: "*", sort_by: "size", max_results: 3 } },
     { purpose: "Find a call, with the lines around it", args: { pattern: "total\\(", context_lines: 1 } },
     { purpose: "Count a word in some files", args: { pattern: "retries", count_only: true, file_types: ["ts"] } },
   ],

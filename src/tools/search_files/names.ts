@@ -1,5 +1,5 @@
 import { ToolError } from "../../base/errors.ts";
-import { asArguments, printable } from "../../base/wording.ts";
+import { asArguments } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileQuery } from "../../search/content/query.ts";
 import { findNames, isGlob } from "../../search/names.ts";
@@ -10,6 +10,7 @@ import { fitPage } from "../../toolkit/page.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
 import type { SearchArgs, SearchResult } from "./mod.ts";
+import { nameLine, type NameRow, rankerFor, statOptions } from "./names_by_stats.ts";
 
 const FELL_BACK = "No name matches, so contents were searched (include_content: false prevents that).";
 const ONLY_NAMES = "Only names were searched; include_content: true searches contents.";
@@ -26,11 +27,16 @@ export async function searchNames(
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore };
   const selection = Selection.of(tops, filters, policy, job);
   const top = tops.length === 1 ? tops[0] : undefined;
-  const query = { pattern, literal, type, top, offset, limit, ignoreCase: !args.case_sensitive };
-  const { page: items, total, steps } = await findNames(selection, query, job);
-  const isPartial = selection.walker.skipped.folders["out of time"].length > 0;
+  const rank = statOptions(args) && rankerFor(args, context);
+  const window = rank ? { offset: 0, limit: Infinity } : { offset, limit };
+  const query = { pattern, literal, type, top, ...window, ignoreCase: !args.case_sensitive };
+  const { page: found, total: named, steps } = await findNames(selection, query, job);
+  const ranking = await rank?.(found.map(({ path }) => path), selection.walker.deadline);
+  const items: NameRow[] = ranking?.rows.slice(offset) ?? found.map(({ path, type }) => ({ path: path.shown, type }));
+  const total = ranking?.rows.length ?? named;
+  const isPartial = selection.walker.skipped.folders["out of time"].length > 0 || ranking?.isPartial;
 
-  if (total === 0 && !isPartial && await mayMeanContents(args, job)) {
+  if (total === 0 && !isPartial && !ranking && await mayMeanContents(args, job)) {
     const onward = job.part((report) => job.report({ ...report, progress: steps + report.progress }));
     return searchContents(args, tops, { ...context, job: onward }, {
       lead: [lead ?? [], FELL_BACK].flat().join(" "),
@@ -38,7 +44,7 @@ export async function searchNames(
     });
   }
 
-  const notes = [lead ?? [], ONLY_NAMES, skippedNotes(selection.walker)].flat();
+  const notes = [lead ?? [], ranking?.notes ?? ONLY_NAMES, skippedNotes(selection.walker)].flat();
   if (total === 0) notes.unshift(nothingFound(args, tops));
   else if (offset >= total) notes.unshift(`Nothing is left at offset ${offset} of ${total}.`);
   const asJson = args.output_format === "json";
@@ -48,7 +54,7 @@ export async function searchNames(
     total,
     offset,
     maxItems: limit,
-    line: (item) => asJson ? JSON.stringify(item) : printable(item.path) + (item.type === "dir" ? "/" : ""),
+    line: (item) => asJson ? JSON.stringify(item) : nameLine(item),
     frame: facts,
   }, settings);
   const status = isPartial ? "partial" : items.length > 0 ? "ok" : "empty";
@@ -68,7 +74,10 @@ async function mayMeanContents({ pattern, literal, include_content, type }: Sear
 }
 
 function nothingFound(args: SearchArgs, tops: readonly AllowedPath[]): string {
-  const filters = clipChars(asArguments({ type: args.type, file_types: args.file_types, exclude: args.exclude }), 200);
+  const filters = clipChars(
+    asArguments({ type: args.type, file_types: args.file_types, exclude: args.exclude, ...statOptions(args) }),
+    200,
+  );
   const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
   const sought = `${isGlob(args) ? "fits the glob" : "holds"} ${JSON.stringify(clipChars(args.pattern, 80))}`;
   const ignored = args.no_ignore ? "" : " Ignored files were left out (no_ignore: true includes them).";

@@ -1,11 +1,12 @@
 import { ToolError } from "../../base/errors.ts";
-import { namedList } from "../../base/wording.ts";
+import { asArguments, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { searchContents } from "./contents.ts";
 import type { SearchArgs, SearchResult } from "./mod.ts";
 import { searchNames } from "./names.ts";
+import { statOptions } from "./names_by_stats.ts";
 
 export async function runSearch(args: SearchArgs, context: ToolContext): Promise<SearchResult> {
   const { policy } = context;
@@ -20,6 +21,11 @@ export async function runSearch(args: SearchArgs, context: ToolContext): Promise
       'type: "dir" finds folders by name, and this call searches contents.',
       "Drop type, or give a folder as path and drop the options for contents.",
     );
+  }
+  const forNames = inContents && statOptions(args);
+  if (forNames) {
+    const message = `Only a search of names takes ${asArguments(forNames)}, and this call searches contents.`;
+    throw new ToolError("VALIDATION", message, "Give a folder as path, and drop the options for contents.");
   }
   return (inContents ? searchContents : searchNames)(args, tops, context, { lead });
 }
