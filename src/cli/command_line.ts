@@ -1,10 +1,13 @@
 import { StartError } from "../base/errors.ts";
 import { log, setLogLevel } from "../base/log.ts";
+import { readEnv } from "../base/permissions.ts";
 import { DEFAULT_SETTINGS, defaultsFor, type Settings } from "../base/settings.ts";
 import { nearest } from "../text/nearest.ts";
 import type { Flag, Invocation } from "./invocation.ts";
 
 const FLAG = /^--?(?<name>[^=]+)(?:=(?<value>.*))?$/s;
+/** The environment variables that stand in for flags. */
+const VARIABLES = { "backup-dir": "FENCEFS_BACKUP_DIR", "log-dir": "FENCEFS_LOG_DIR" };
 
 /**
  * Reads `--a=b`, `--a b` and `-a b` anywhere before a `--`, and puts the log level into effect.
@@ -36,6 +39,13 @@ export async function readCommandLine(
     }
   }
   for (const word of rest) takeWord(invocation, word);
+  for (const [name, variable] of Object.entries(VARIABLES)) {
+    const value = given.has(name) ? undefined : readEnv(variable);
+    if (!value?.trim()) continue;
+    const flag = findFlag(name, flags);
+    await flag.apply(invocation, value, name);
+    invocation.given.push({ flag, name, value });
+  }
   applyProfileDefaults(invocation.settings, given);
 
   setLogLevel(invocation.settings.logLevel);

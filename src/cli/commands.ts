@@ -149,6 +149,25 @@ export const COMMANDS: readonly Command[] = [
     run: async (invocation) => (await import("./history/history.ts")).runTrash(invocation),
   },
   {
+    name: "audit",
+    usage: "",
+    help: "List the reads, changes and refusals in the audit log of --log-dir, oldest first, for every user whose " +
+      "log you may read.",
+    flags: [
+      {
+        name: "since",
+        value: "AGE",
+        help: "Only since an age such as 2h, or a date such as 2026-05-31.",
+        apply: (it, text) => it.since = readSince(text),
+      },
+      PATH,
+      option("refused", "refused", "Only the calls that ended in an error."),
+      JSON_OUTPUT,
+    ],
+    examples: ["--log-dir /var/log/fencefs --since 2h", "--path customers --refused"],
+    run: async (invocation) => (await import("./audit.ts")).runAudit(invocation),
+  },
+  {
     name: "review",
     usage: "[DIR...]",
     help: "Open a page in the browser that shows what agents changed in these folders, and takes changes back.",
@@ -174,6 +193,10 @@ export const COMMANDS: readonly Command[] = [
   },
 ];
 
-function option(name: string, field: "json" | "force" | "dryRun" | "patch" | "stat" | "noOpen", help: string): Flag {
+function option(
+  name: string,
+  field: "json" | "force" | "dryRun" | "patch" | "stat" | "noOpen" | "refused",
+  help: string,
+): Flag {
   return { name, help, apply: (it, text) => it[field] = readBoolean(text) };
 }

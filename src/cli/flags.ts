@@ -103,7 +103,7 @@ const HISTORY: Flag[] = [
     "DIR",
     "backupDir",
     readText,
-    "Where history and trash are kept. Default: your per-user state folder.",
+    "Where history and trash are kept. Default: FENCEFS_BACKUP_DIR, or your per-user state folder.",
   ),
   setting(
     "backup-max-age",
@@ -215,7 +215,7 @@ const PROGRAM: Flag[] = [
     "DIR",
     "logDir",
     readText,
-    "Keep operations.jsonl there: one line for each call, with its paths and outcome and never any content.",
+    "Keep operations.jsonl there: one line for each call, with its paths and outcome and never any content. Default: FENCEFS_LOG_DIR.",
   ),
   choice("log-level", "logLevel", LOG_LEVELS, "How much is logged on stderr."),
   {

@@ -24,6 +24,7 @@ export interface Invocation {
   since?: { sinceTime: number } | { from: string };
   port?: number;
   noOpen?: boolean;
+  refused?: boolean;
   patch?: boolean;
   stat?: boolean;
   client?: ClientName;

@@ -3,6 +3,7 @@ import type { TaskName } from "../threads/compute_messages.ts";
 /** Every task that a compute Worker can run. Each loads on first use. */
 export const TASKS: Record<TaskName, () => Promise<{ name: TaskName }>> = {
   check_data: async () => (await import("../code/data/syntax.ts")).checkData,
+  check_table: async () => (await import("../text/table/tasks.ts")).checkTable,
   compare_texts: async () => (await import("../tools/diff_files/compare_texts.ts")).compareTexts,
   compile_search: async () => (await import("../search/content/query.ts")).compileSearch,
   credentials: async () => (await import("../code/checks/tasks.ts")).findCredentials,
@@ -10,6 +11,7 @@ export const TASKS: Record<TaskName, () => Promise<{ name: TaskName }>> = {
   data_keys: async () => (await import("../code/data/keys.ts")).findKeys,
   definitions: async () => (await import("../code/definitions/definitions.ts")).findDefinitions,
   diff_versions: async () => (await import("../text/diff/versions.ts")).diffVersions,
+  edit_column: async () => (await import("../text/table/column_edit.ts")).editColumn,
   first_error: async () => (await import("../code/checks/new_error.ts")).findFirstError,
   lint: async () => (await import("../code/checks/tasks.ts")).lintTree,
   match_across_lines: async () => (await import("../search/content/spans.ts")).matchAcrossLines,
@@ -27,6 +29,7 @@ export const TASKS: Record<TaskName, () => Promise<{ name: TaskName }>> = {
   specifiers: async () => (await import("../code/references/specifiers.ts")).findSpecifiers,
   sql_definitions: async () => (await import("../code/definitions/definitions.ts")).findSqlDefinitions,
   sql_uses: async () => (await import("../code/definitions/uses.ts")).findSqlUses,
+  survey_table: async () => (await import("../text/table/tasks.ts")).surveyTable,
   uses: async () => (await import("../code/definitions/uses.ts")).findUses,
   whole_diff: async () => (await import("../text/diff/whole_diff.ts")).wholeDiff,
 };

@@ -50,8 +50,14 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
     }
   }
 
+  /** The audit log needs the workspace of a refused call too. */
+  async function callNamingRoot(request: CallRequest): Promise<CoreReply> {
+    const reply = await call(request);
+    return { ...reply, facts: { ...reply.facts, root: (request.roots ?? setup.roots).at(0)?.real } };
+  }
+
   return {
-    call,
+    call: setup.settings.logDir ? callNamingRoot : call,
     listTools: () => Promise.try(listTools, setup.settings),
     probe: async (request) => (await import("./probe_fences.ts")).probeFences(request, policy),
     cancel: (callId) => Promise.resolve(running.get(callId)?.abort()),

@@ -83,11 +83,20 @@ export class Dispatcher {
     if (!plans) return reply;
     const paths = new Set([...plans].flatMap((plan) => plan.list.steps.flatMap(changedPaths)));
     const changed = [...paths].map((path) => policy.show(path));
-    return { ...reply, facts: { status: result.data.status, backupId: result.data.backup_id, changed } };
+    return {
+      ...reply,
+      facts: { status: result.data.status, backupId: result.data.backup_id, changed, read: filesQuoted(result.data) },
+    };
   }
 
   #track<T>(commit: Promise<T>): Promise<T> {
     this.#commits.add(commit);
     return commit.finally(() => this.#commits.delete(commit));
   }
+}
+
+/** The files that a result's matches give lines of. */
+function filesQuoted({ matches }: Record<string, unknown>): string[] {
+  const hits = Array.isArray(matches) ? matches as { path?: string; text?: string }[] : [];
+  return [...new Set(hits.flatMap(({ path, text }) => path !== undefined && text !== undefined ? [path] : []))];
 }

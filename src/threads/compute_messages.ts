@@ -3,6 +3,7 @@
 /** The keys of the table in core/compute_tasks.ts. */
 export type TaskName =
   | "check_data"
+  | "check_table"
   | "compare_texts"
   | "compile_search"
   | "credentials"
@@ -10,6 +11,7 @@ export type TaskName =
   | "data_keys"
   | "definitions"
   | "diff_versions"
+  | "edit_column"
   | "first_error"
   | "lint"
   | "match_across_lines"
@@ -27,6 +29,7 @@ export type TaskName =
   | "specifiers"
   | "sql_definitions"
   | "sql_uses"
+  | "survey_table"
   | "uses"
   | "whole_diff";
 

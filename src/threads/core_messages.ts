@@ -79,7 +79,11 @@ export interface CallFacts {
   status?: string;
   backupId?: string;
   /** As results show them. */
-  changed: string[];
+  changed?: string[];
+  /** The files whose text a search returned. */
+  read?: string[];
+  /** What those paths, and the relative ones in the arguments, start from. */
+  root?: string;
 }
 
 /** `facts` come only with --log-dir, and never go to the client. */

@@ -1,4 +1,5 @@
 import { namedList } from "../base/wording.ts";
+import { confinedRequest, isConfined } from "../operations/confined_request.ts";
 import type { EditArguments } from "../operations/edit_input.ts";
 import { editRequest } from "../operations/edit_modes.ts";
 import { editText } from "../operations/edit_text.ts";
@@ -10,8 +11,11 @@ import type { ToolContext } from "./tool.ts";
 export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ChangeReport> {
   return context.change(async (plan) => {
     const file = await plan.resolve(args.path, "write");
+    if (args.column) {
+      return await (await import("../operations/column_request.ts")).planColumnEdit(context, plan, file, args);
+    }
     if (args.symbol) return (await import("../operations/symbol_edit.ts")).planSymbolEdit(args, file, plan, context);
-    const request = editRequest(args);
+    const request = isConfined(args) ? confinedRequest(args) : editRequest(args);
     const { document, count, method, unmatched = [], notes = [] } = await editText(
       context,
       plan,

@@ -23,6 +23,9 @@ export const editFile = defineTool({
     "`symbol` names a definition or a Markdown section. `new_text` alone replaces it, decorators included, and is " +
     "indented to suit. With `position` it goes beside it. With `old_text` or `pattern`, only the symbol is searched. " +
     "`delete_range` removes it with its comment.",
+    "`start_line` and `end_line` also confine a `pattern`, a regex or a column edit.",
+    "`column` edits a CSV or TSV table. `old_text` is then a whole value, and every row that holds it changes. A " +
+    "`pattern` matches inside each value. The header stays, and a new value is quoted where it must be.",
     "A parameter that the mode does not use is refused. The file keeps its encoding, BOM and line endings. When " +
     "its encoding is only a guess, new non-ASCII text needs `encoding`.",
   ].join("\n\n"),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
+import { EXECUTABLE, makeExecutable } from "../operations/executable.ts";
 import { diffParameters, fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
 import { asBoolean } from "../toolkit/arguments.ts";
@@ -26,6 +27,7 @@ const input = z.object({
   allow_rewrite: z.boolean().default(false).describe("Override REWRITE_BLOCKED").meta({
     help: "Write text that holds the marks of a read, or that goes in a binary document. It also drops those warnings.",
   }),
+  executable: z.boolean().default(false).meta({ help: "Let all who may read it run it. A new file gets mode 755." }),
   ...fileChangeParameters,
   ...diffParameters,
 });
@@ -100,7 +102,13 @@ export const writeFile = defineTool({
       }
       const how = appends ? "append" : "overwrite";
       const ending = ENDINGS[args.eol];
-      const written = await writeText(context, plan, file, content, { how, encoding: args.encoding, ending });
+      const written = await writeText(context, plan, file, content, {
+        how,
+        encoding: args.encoding,
+        ending,
+        mode: args.executable ? EXECUTABLE : undefined,
+      });
+      if (args.executable) makeExecutable(plan, file);
       const broken = appends ? await structureWarning(appendedFile(plan, file, written), context) : undefined;
       return { fields: { bytes_written: written, structure_warning: broken } };
     }),

@@ -1,7 +1,10 @@
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { isGranted } from "../../base/permissions.ts";
 import type { StoreLocation } from "../../threads/core_messages.ts";
+
+const DATABASE_FILES = ["journal.db", "journal.db-wal", "journal.db-shm"];
 
 /** Makes the store's folder if need be, and tries writing in it. Never throws: what goes wrong becomes its `problem`. */
 export function prepareStore(path: string): StoreLocation {
@@ -13,12 +16,29 @@ export function prepareStore(path: string): StoreLocation {
     // Mode bits do not tell of read-only mounts, access lists or root, so try it.
     const probe = join(path, `.probe-${crypto.randomUUID()}`);
     Deno.mkdirSync(probe);
+    const { uid } = Deno.statSync(probe);
     Deno.removeSync(probe);
-    if (Deno.build.os !== "windows") makePrivateIfEmpty(path);
+    if (Deno.build.os === "windows") return { path };
+    makePrivateIfEmpty(path);
+    const stranger = DATABASE_FILES.find((name) => !closeToOthers(join(path, name), uid));
+    if (stranger) return { path, problem: `is another user's store, since ${stranger} is theirs` };
     return { path };
   } catch (error) {
     return { path, problem: `cannot be written: ${messageOf(error)}` };
   }
+}
+
+/** Version 0.1 left the database's mode to the umask. False if the file is another user's, and closed to this one. */
+function closeToOthers(file: string, ownUid: number | null): boolean {
+  const info = lstatSync(file, { throwIfNoEntry: false });
+  if (!info?.isFile()) return true;
+  try {
+    if ((info.mode & 0o077) !== 0) Deno.chmodSync(file, info.mode & 0o700);
+  } catch {
+    // It is another user's, or its file system has no modes.
+  }
+  const { uid, mode } = Deno.statSync(file);
+  return (mode! & 0o022) !== 0 || ownUid === 0 || uid === ownUid;
 }
 
 /** Makes an empty folder private. One that already holds something may be shared on purpose. */

@@ -17,6 +17,7 @@ import { makeScratchFolder } from "./probe_core.ts";
 import { checkProgram, checkRipgrep } from "./programs.ts";
 import { checkRules } from "./rules.ts";
 import { checkStore, findStore } from "./store.ts";
+import { checkTools } from "./tools.ts";
 
 const ACCESS = { write: "read and write", ask: "changed only with approval", read: "read only" };
 const COLOURS = { ok: "green", off: "yellow", broken: "red" } as const;
@@ -56,6 +57,7 @@ async function examine(setup: UnfencedSetup): Promise<Check[]> {
       ...fences,
       ...await checkStore(setup),
       ...checkAuditLog(setup),
+      ...checkTools(settings),
       ...programs,
       checkWsl(machine, roots),
     ];

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { ToolError } from "../../base/errors.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
@@ -10,6 +11,8 @@ import { syncFolderAt } from "./folders.ts";
 import { ignoreIfUnsupported } from "./sync.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
+const SETGID = 0o2000;
+const EMPTY_BLOCK = new Uint8Array(4096);
 
 export interface CopyOptions {
   job: Job;
@@ -30,7 +33,9 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
     const ownerKept = asMove && tryOwner(target, info);
     // As with mv, what the other disk cannot hold does not stop the move.
     if (asMove) await broker.copyAttributes({ from: source, to: target });
-    giveMode(target, Deno.lstatSync(target), modeOf(info) & (ownerKept || info.isDirectory ? 0o7777 : 0o777));
+    const made = Deno.lstatSync(target);
+    const inherited = asMove ? 0 : modeOf(made) & SETGID;
+    giveMode(target, made, inherited | modeOf(info) & (ownerKept || info.isDirectory ? 0o7777 : 0o777));
     if (asMove && info.mtime && Deno.build.os !== "windows") {
       Deno.utimeSync(target, info.atime ?? info.mtime, info.mtime);
     }
@@ -44,10 +49,12 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
     if (inode) copiedInodes.set(inode, target);
     using input = Deno.openSync(source);
     using output = Deno.openSync(target, { write: true, createNew: true, mode: 0o600 });
+    const hasHoles = Deno.build.os !== "windows" && (info.blocks ?? Infinity) * 512 < info.size;
     for (let count; (count = input.readSync(buffer));) {
-      writeAll(output, buffer.subarray(0, count));
+      (hasHoles ? writeWithHoles : writeAll)(output, buffer.subarray(0, count));
       await job.yieldIfDue();
     }
+    if (hasHoles) output.truncateSync(output.seekSync(0, Deno.SeekMode.Current));
     if (asMove && info.mtime && Deno.build.os === "windows") output.utimeSync(info.atime ?? info.mtime, info.mtime);
     await copyMetadata(source, target, info);
     await output.sync().catch(ignoreIfUnsupported);
@@ -74,6 +81,18 @@ export async function copyTree(from: AllowedPath, to: AllowedPath, options: Copy
   };
 
   await copy(from.real, to.real, "");
+}
+
+/** Seeks past blocks of zeros. The caller sets the file's length, in case it ends with some. */
+function writeWithHoles(file: Deno.FsFile, bytes: Uint8Array): void {
+  const isEmpty = (at: number): boolean =>
+    Buffer.compare(bytes.subarray(at, at + EMPTY_BLOCK.length), EMPTY_BLOCK) === 0;
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    const isHole = isEmpty(start);
+    do end += EMPTY_BLOCK.length; while (end < bytes.length && isEmpty(end) === isHole);
+    if (isHole) file.seekSync(end - start, Deno.SeekMode.Current);
+    else writeAll(file, bytes.subarray(start, end));
+  }
 }
 
 /** Only a privileged process may give a file away. */

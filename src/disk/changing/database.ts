@@ -19,6 +19,7 @@ export class Database {
   static async open(path?: AllowedPath): Promise<Database> {
     const { DatabaseSync } = await import("node:sqlite");
     const name = path?.real ?? ":memory:";
+    if (path) createPrivately(path);
     return new Database(new DatabaseSync(name), name);
   }
 
@@ -117,4 +118,13 @@ function damaged(file: string, why: string): ToolError {
     "The way out is to move the store's folder aside, which starts a new history. Deleted files are still in its " +
       "trash folder. Project files are not affected.",
   );
+}
+
+/** SQLite would make a file that all may read. It gives its log the database's mode. */
+function createPrivately(path: AllowedPath): void {
+  try {
+    Deno.openSync(path.real, { write: true, createNew: true, mode: 0o600 }).close();
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+  }
 }

@@ -85,6 +85,7 @@ const rename = z.object({
     "change_extension",
     "to_lowercase",
     "to_uppercase",
+    "template",
   ]),
   recursive: flag,
   file_pattern: text,
@@ -97,6 +98,8 @@ const rename = z.object({
   start_number: z.int().min(0).default(1),
   padding: z.int().min(0).max(20).default(3),
   extension: text,
+  to: text.describe("Template, as {year}/{ext}/{name}.{ext}; also {n} {month} {day}"),
+  on_conflict: z.enum(["error", "number"]).optional(),
 });
 
 export const batchInput = z.object({

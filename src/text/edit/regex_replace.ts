@@ -8,6 +8,7 @@ import { choose, type Picking, requireSought } from "./choose.ts";
 import { applyEdits, collectEdits, composeEdits } from "./compose.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
+import { type LineRange, spanOfLines } from "./within_lines.ts";
 
 export interface RegexRule {
   pattern: string;
@@ -25,6 +26,8 @@ export interface RegexRequest extends Picking {
   wholeWord?: boolean;
   ignoreCase?: boolean;
   allowRewrite?: boolean;
+  /** Only matches that lie within these lines count. */
+  lines?: LineRange;
 }
 
 function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }: RegexRequest): RegexMatcher {
@@ -35,6 +38,14 @@ function compile(pattern: string, { ignoreCase, wholeWord, called = "pattern" }:
 
 function quoted(pattern: string): string {
   return JSON.stringify(clipChars(pattern, 80));
+}
+
+function templateOf(
+  rule: RegexRule,
+  { regex }: RegexMatcher,
+  { literal }: RegexRequest,
+): { template: string; note?: string } {
+  return literal ? { template: rule.replacement } : translateReplacement(rule.replacement, regex);
 }
 
 function* editsOf(text: string, matcher: Matcher, rule: RegexRule): Generator<Edit> {
@@ -61,13 +72,18 @@ function replaceInTurn(text: string, request: RegexRequest): Replaced {
   let [edits, count] = [[] as Edit[], 0];
   const unmatched: number[] = [];
   const notes = new Set<string>();
+  const span = spanOfLines(text, request.lines ?? { first: 1, last: Infinity });
   for (const [index, rule] of request.rules.entries()) {
     const current = applyEdits(text, edits);
-    const { template, note } = request.literal
-      ? { template: rule.replacement }
-      : translateReplacement(rule.replacement, matchers[index].regex);
+    const { template, note } = templateOf(rule, matchers[index], request);
     if (note) notes.add(note);
-    const found = collectEdits(editsOf(current, matchers[index], { ...rule, replacement: template }));
+    const confined = current.slice(span.start, current.length - (text.length - span.end));
+    const isOutside = request.lines !== undefined && confined === "";
+    const found = isOutside ? [] : collectEdits(editsOf(confined, matchers[index], { ...rule, replacement: template }));
+    for (const edit of found) {
+      edit.start += span.start;
+      edit.end += span.start;
+    }
     if (found.length === 0) {
       unmatched.push(index);
       continue;
@@ -96,4 +112,21 @@ export function findRegexReplacement(text: string, request: RegexRequest): Repla
   // A group can carry the file's own text into the result, so only what the caller wrote is judged.
   if (!request.allowRewrite) assertNotRewrite(text, { ...found.edits[0], text: request.rules[0].replacement });
   return found;
+}
+
+/** A function that runs the rules on a short text, such as a table's value. It gives undefined if none matches. */
+export function replacerOf(request: RegexRequest): (text: string) => string | undefined {
+  const matchers = request.rules.map(({ pattern }) => compile(pattern, request));
+  const rules = request.rules.map((rule, index) => ({
+    ...rule,
+    replacement: templateOf(rule, matchers[index], request).template,
+  }));
+  return (text) => {
+    let result: string | undefined;
+    for (const [index, rule] of rules.entries()) {
+      const found = [...editsOf(result ?? text, matchers[index], rule)];
+      if (found.length > 0) result = applyEdits(result ?? text, found);
+    }
+    return result;
+  };
 }

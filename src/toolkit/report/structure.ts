@@ -7,6 +7,8 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { StepOf } from "../../journal/steps/steps.ts";
+import { isTableName } from "../../text/table/names.ts";
+import { compute } from "../../threads/compute.ts";
 import { Job } from "../../threads/job.ts";
 import { TimeBudget } from "../../threads/time_budget.ts";
 import type { ToolContext } from "../tool.ts";
@@ -22,7 +24,7 @@ interface Versions {
 }
 
 function isChecked(name: string): boolean {
-  return hasKnownSyntax(name) || hasGrammar(name);
+  return hasKnownSyntax(name) || hasGrammar(name) || isTableName(name);
 }
 
 /** Each file that could be checked, before the plan's first write to it and after its last. */
@@ -56,7 +58,14 @@ export async function structureWarning(
       const { shown } = file;
       await job.yieldIfDue();
       const texts = await decodeBoth(before, after, new FileDecoder(file, { policy, settings }, encoding));
-      const problem = texts &&
+      if (texts && isTableName(shown)) {
+        const fault = await compute(job, (await import("../../text/table/tasks.ts")).checkTable, {
+          name: shown,
+          texts,
+        });
+        if (fault) found.push(`In ${shown}, ${fault}.`);
+      }
+      const problem = texts && !isTableName(shown) &&
         await (hasKnownSyntax(shown)
           ? newSyntaxProblem(shown, ...texts, job)
           : (await import("../../code/checks/new_error.ts")).newSyntaxError({ broker, job }, shown, ...texts));

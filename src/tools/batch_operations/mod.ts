@@ -33,7 +33,9 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
 
 **rename** changes the names of files, not folders. Its modes take \`find\` and \`replace\`; \`pattern\` and \`replace\`;
 \`prefix\`; \`suffix\`, which goes before the extension; \`start_number\` and \`padding\`, as in \`001_name\`; or \`extension\`.
-\`recursive\` obeys ignore files. Two files that would share a name are EXISTS.`,
+\`recursive\` obeys ignore files. Files are numbered in natural order. Mode \`template\` takes \`to\`, a path relative to
+\`path\` that may make folders. It knows \`{name}\`, \`{ext}\`, \`{n}\`, and \`{year}\`, \`{month}\` and \`{day}\` of the
+modification time. Two files that would share a name are EXISTS, unless \`on_conflict\` is \`number\`.`,
   input: batchInput,
   otherForms(args) {
     const { operations, atomic, validate_only, ...rest } = args;
@@ -46,6 +48,7 @@ Send one of the three. Each item sees what the earlier ones did, and one undo ta
     failed: z.array(z.custom<object>()).optional(),
     steps: z.array(z.custom<object>()).optional(),
     renamed: z.int().optional(),
+    protected_count: z.int().optional(),
   }),
   changes: "always",
   destructive: true,

@@ -22,7 +22,7 @@ export interface Comparison {
   remarks: string[];
 }
 
-async function firstDifference(a: ByteSource, b: ByteSource, job: Job): Promise<number | undefined> {
+export async function firstDifference(a: ByteSource, b: ByteSource, job: Job): Promise<number | undefined> {
   const shared = Math.min(a.size, b.size);
   for (let start = 0; start < shared; start += CHUNK_BYTES) {
     const [ours, theirs] = [a, b].map((version) => version.read(start, Math.min(CHUNK_BYTES, shared - start)));

@@ -6,6 +6,7 @@ import { fitPage, resultBudget } from "../../toolkit/page.ts";
 import { SIZES } from "../../toolkit/report/bounded_diff.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { compareSides } from "./comparison.ts";
+import { diffFolders } from "./folders.ts";
 import type { DiffRequest, DiffResult } from "./mod.ts";
 import { beforeNewestChange, onDisk, type Side } from "./versions.ts";
 
@@ -42,6 +43,13 @@ function headerOf(prefix: string, { path, version }: Side): string {
 
 export async function diffResult(args: DiffRequest, context: ToolContext): Promise<DiffResult> {
   const { settings } = context;
+  if (args.path_b !== undefined && args.against === undefined) {
+    const { policy } = context;
+    const ends = [await policy.resolve(args.path_a, "read"), await policy.resolve(args.path_b, "read")];
+    if (ends.every((end) => policy.existing(end).kind === "dir")) {
+      return diffFolders(ends[0], ends[1], args.offset, context);
+    }
+  }
   const [a, b] = await sidesOf(args, context);
   const { identical, diff, remarks } = await compareSides(context, a, b, {
     offset: Math.max(0, args.offset - HEADER_LINES),

@@ -26,10 +26,11 @@ export type DiffResult = Output<typeof output> & { textOnly: { lines: string[] }
 
 export const diffFiles = defineTool({
   name: "diff_files",
-  summary: "Unified diff of two files, or of a file against itself before its last change.",
+  summary: "Unified diff of two files, or of a file against itself before its last change. Also compares two folders.",
   details: "Each file is read in its own encoding. `identical` is about bytes. When only the encoding, the BOM or " +
     `the line endings differ, \`note\` says so in place of a diff. For binary files and files over ${LIMITS.editedFile.text}, it gives ` +
-    "the sizes and the first offset that differs.",
+    "the sizes and the first offset that differs. For two folders, it lists what differs or is only in one, " +
+    "at any depth. It follows no links and obeys no ignore files.",
   input,
   synonyms: { path: "path_a" },
   output,
@@ -37,8 +38,12 @@ export const diffFiles = defineTool({
   examples: [{ purpose: "Compare two files", args: { path_a: "src/cart.ts", path_b: "src/main.ts" } }],
   load: () => import("./diff_result.ts"),
   run: (args, context, { diffResult }) => diffResult(args, context),
-  render({ identical, added, removed, backup_id, textOnly: { lines } }): string {
-    const counts = added || removed ? `${added} added, ${removed} removed` : "different";
+  render({ status, identical, added, removed, backup_id, textOnly: { lines } }): string {
+    const counts = added || removed
+      ? `${added} added, ${removed} removed`
+      : status === "partial"
+      ? "partial"
+      : "different";
     const heading = (identical ? "identical" : counts) + (backup_id ? `, against the file before ${backup_id}` : "");
     return [heading, ...lines].join("\n");
   },

@@ -23,6 +23,7 @@ export const readFile = defineTool({
     '`mode: "outline"` lists the definitions with their lines and signatures, and `symbol` reads one, with its decorators and ' +
     "`export` but not the comments above it. Both know Python, JavaScript, TypeScript, Go, Rust, C, C++, Java, Ruby, " +
     `PHP, C#, Kotlin, Bash, PowerShell, script blocks, SQL, Markdown headings, test blocks and the keys of JSON, YAML and TOML, in files of up to ${LIMITS.parsedSource.text}. Overloads, \`symbols\` and \`ranges\` come in the file's order, each after a line that starts with \`==>\`.`,
+    "The outline of a CSV or TSV file gives its separator, columns, number of rows and commonest values.",
     `Files of any size are streamed. Over ${LIMITS.hashedRead.text} there is no hash and no line count, so a tail costs only the tail; ` +
     "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
     "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",

@@ -5,6 +5,7 @@ import type { FileType } from "../../files/file_type.ts";
 import { OpenFile, type Text } from "../../files/open_file.ts";
 import { jsonSize } from "../../text/clip.ts";
 import { REPLACEMENT } from "../../text/encoding/codec.ts";
+import { isTableName } from "../../text/table/names.ts";
 import type { ContentBlock } from "../../threads/core_messages.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { archiveView } from "./archive.ts";
@@ -95,6 +96,9 @@ async function byStructure(
   budget: number,
   context: ToolContext,
 ): Promise<Fields> {
+  if (request.outline && !request.symbol && isTableName(file.path.shown)) {
+    return await (await import("./table_outline.ts")).tableOutline(file, text, request.skip, budget, context.job);
+  }
   const { outlineOf, spansOf, structureOf, withinSymbol } = await import("./outline.ts");
   const needsStructure = request.outline || request.symbol || request.symbols.length > 0;
   const structure = needsStructure ? await structureOf(file, text, context) : { definitions: [] };

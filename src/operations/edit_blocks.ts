@@ -1,0 +1,57 @@
+// Edits that can be found in one block of lines at a time.
+import { ToolError } from "../base/errors.ts";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import type { ConventionsContext } from "../files/conventions.ts";
+import { openDocument } from "../files/open_document.ts";
+import type { TextBlock } from "../files/text_blocks.ts";
+import type { Plan } from "../journal/plan/plan.ts";
+import type { Edit } from "../text/edit/document.ts";
+import { spliceText } from "./edit_text.ts";
+
+export interface BlockEdits {
+  edits: Iterable<Edit>;
+  count: number;
+  /** The start of a row that goes on in the next block. No edit lies past it. */
+  unfinishedAt?: number;
+}
+
+/** Makes one pass over a file, from its first block to its last. */
+export interface BlockEditor {
+  edit(block: TextBlock): Promise<BlockEdits>;
+  /** What the caller should know of the blocks so far. */
+  remarks(): string[];
+  noMatch(): ToolError;
+}
+
+export interface BlockEdit {
+  newEditor(): BlockEditor;
+  encoding?: string;
+  expectedCount?: number;
+}
+
+export interface Edited {
+  count: number;
+  remarks: string[];
+}
+
+/** Plans the edit. Throws NO_MATCH or AMBIGUOUS if the count is wrong. */
+export async function editBlocks(
+  context: ConventionsContext,
+  plan: Plan,
+  file: AllowedPath,
+  edit: BlockEdit,
+): Promise<Edited> {
+  const editor = edit.newEditor();
+  const document = await openDocument(context, plan, file, edit.encoding);
+  const { edits, count } = await editor.edit({ document, firstLine: 1, isLast: true, leaveFrom: () => 0 });
+  requireCount(count, editor, edit);
+  spliceText(plan, file, document, edits, edit.encoding);
+  return { count, remarks: editor.remarks() };
+}
+
+function requireCount(count: number, editor: BlockEditor, { expectedCount = count }: BlockEdit): void {
+  if (count === 0) throw editor.noMatch();
+  if (count === expectedCount) return;
+  const hint = `Check them, then pass expected_replacements: ${count} or change the text to find.`;
+  throw new ToolError("AMBIGUOUS", `There are ${count} matches, not ${expectedCount}.`, hint, { match_count: count });
+}

@@ -1,0 +1,3 @@
+export function isTableName(name: string): boolean {
+  return /\.(csv|tsv)$/i.test(name);
+}
