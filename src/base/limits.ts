@@ -100,6 +100,8 @@ const CHANGING = {
   rewrittenFiles: limit(10_000, "files", "What one change rewrites, or moves to a trash on another disk", "TOO_LARGE"),
   changeContents: limit(GB, "bytes", "Old and new contents in one change, or `--backup-max-size` if less", "TOO_LARGE"),
   replacedFiles: limit(1000, "files", "What `project_replace` changes (`max_files`)", "TOO_LARGE"),
+  newWordFile: limit(MB, "bytes", "Markdown for a new Word file", "TOO_LARGE"),
+  newExcelFile: limit(8 * MB, "bytes", "CSV for a new Excel file", "TOO_LARGE"),
   pipelineSteps: limit(20, "steps", "A pipeline", "VALIDATION"),
   mirroredFiles: limit(10_000, "files", "What `wsl` copies in one call", "TOO_LARGE"),
   minifiedSource: limit(8 * MB, "bytes", "A source file for `minify_js`", "TOO_LARGE"),

@@ -1,9 +1,31 @@
 import * as z from "zod";
+import { fromJson, isFields } from "../text/from_json.ts";
 import { diffParameters, fileChangeParameters } from "./parameters.ts";
 
 export const EDIT_LIST = z.array(
   z.object({ old_text: z.string(), new_text: z.string(), replace_all: z.boolean().default(false) }),
 );
+
+const CELL = z.object({
+  sheet: z.string().optional(),
+  cell: z.string(),
+  value: z.string().optional(),
+  formula: z.string().optional(),
+});
+
+/** Callers send a cell's number or truth value as JSON's own, though the schema can name only one type. */
+export function cellValuesAsText(args: Record<string, unknown>): Record<string, unknown> {
+  const asText = (value: unknown): unknown => {
+    if (typeof value === "number") {
+      return value.toLocaleString("en", { useGrouping: false, maximumFractionDigits: 100 });
+    }
+    return typeof value === "boolean" ? String(value) : value;
+  };
+  const cells = [fromJson(args.cells)].flat();
+  return cells.every(isFields)
+    ? { ...args, cells: cells.map((cell) => ({ ...cell, value: asText(cell.value) })) }
+    : args;
+}
 
 /** What edit_file and multi_edit share. */
 export const editParameters = {
@@ -46,6 +68,9 @@ export const EDIT_INPUT = z.object({
   column: z.coerce.string().optional().describe("CSV header or number; old_text is then a whole value"),
   whole_word: z.boolean().default(false).meta({ help: "Skip matches that start or end inside a word." }),
   case_sensitive: z.boolean().default(true).meta({ help: "Letter case must match." }),
+  cells: z.array(CELL).optional().describe("XLSX").meta({ help: "The cells of an Excel file to set." }),
+  cell: z.int().min(1).optional().describe("Notebook, from 1").meta({ help: "The notebook cell to edit, from 1." }),
+  cell_type: z.enum(["code", "markdown"]).optional().meta({ help: "Of a new notebook cell. The default is `code`." }),
   ...editParameters,
 });
 

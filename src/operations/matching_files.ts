@@ -3,6 +3,7 @@ import { ToolError } from "../base/errors.ts";
 import { counted, namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
+import { isNamedAsBinaryDocument } from "../files/documents/formats.ts";
 import { openIfText } from "../files/open_document.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { isInside } from "../policy/paths.ts";
@@ -84,16 +85,17 @@ export async function editsIn(
   }
 }
 
-/** The readable files at or under `top` that may hold a match, by path, and notes on what the walk passed over. */
+/** The readable files at or under `top` that may hold a match, by path, notes on what the walk passed over, and the paths that are named like binary documents. */
 export async function filesThatMayHold(
   sought: Sought,
   { top, ...filters }: Filters & { top: AllowedPath },
   plan: Plan,
   context: OperationContext,
-): Promise<{ files: AllowedPath[]; notes: string[] }> {
+): Promise<{ files: AllowedPath[]; notes: string[]; documents: readonly string[] }> {
   if (!plan.kind(top)) throw plan.policy.notFound(top);
   const pattern = await compileQuery(regexSource(sought), { ignoreCase: sought.ignoreCase }, plan.job);
   const selection = Selection.of(stat(top) ? [top] : [], filters, plan.policy, plan.job);
+  const documents = selection.tally(isNamedAsBinaryDocument);
   const candidates = new Candidates(selection, pattern, context);
   const onDisk = await Array.fromAsync(candidates.files());
   requireWholeWalk(selection.walker, top);
@@ -101,7 +103,7 @@ export async function filesThatMayHold(
   const files = [...all.values()].filter((file) => plan.kind(file) === "file").sort((a, b) => a.real < b.real ? -1 : 1);
   const closed = candidates.counts?.protected;
   const notes = skippedNotes(selection.walker, undefined, { takesNoIgnore: false });
-  return { files, notes: closed ? [...notes, `Skipped ${counted(closed, "protected file")}.`] : notes };
+  return { files, documents, notes: closed ? [...notes, `Skipped ${counted(closed, "protected file")}.`] : notes };
 }
 
 /** A change to the files that a walk happened to reach would be half a refactor. */

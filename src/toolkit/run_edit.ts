@@ -1,4 +1,7 @@
 import { namedList } from "../base/wording.ts";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import { documentFormat, isBinaryDocument } from "../files/documents/formats.ts";
+import type { Plan } from "../journal/plan/plan.ts";
 import { confinedRequest, isConfined } from "../operations/confined_request.ts";
 import type { EditArguments } from "../operations/edit_input.ts";
 import { editRequest } from "../operations/edit_modes.ts";
@@ -11,6 +14,9 @@ import type { ToolContext } from "./tool.ts";
 export function runEdit(args: Partial<EditArguments> & { path: string }, context: ToolContext): Promise<ChangeReport> {
   return context.change(async (plan) => {
     const file = await plan.resolve(args.path, "write");
+    if (isDocumentEdit(args, file, plan)) {
+      return (await import("../operations/edit_document.ts")).planDocumentEdit(args, file, plan, context);
+    }
     if (args.column) {
       return await (await import("../operations/column_request.ts")).planColumnEdit(context, plan, file, args);
     }
@@ -32,4 +38,11 @@ export function runEdit(args: Partial<EditArguments> & { path: string }, context
     if (args.expected_hash || context.journal.seen.hashOf(file.real) === sha256(document.bytes)) return;
     return { fields: { stale_read: true }, remarks: ["The file was not read as it stood, so check the lines."] };
   });
+}
+
+/** `encoding` makes any file text, and a notebook is text unless a cell is named. */
+function isDocumentEdit(args: Partial<EditArguments>, file: AllowedPath, plan: Plan): boolean {
+  if (args.cell || args.cells || args.cell_type) return true;
+  if (args.encoding || !documentFormat(file.shown)) return false;
+  return isBinaryDocument(file.shown, plan.readPart(file, 0, 1024));
 }

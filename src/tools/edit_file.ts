@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EDIT_INPUT } from "../operations/edit_input.ts";
+import { cellValuesAsText, EDIT_INPUT } from "../operations/edit_input.ts";
 import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { runEdit } from "../toolkit/run_edit.ts";
 import { defineTool } from "../toolkit/tool.ts";
@@ -7,7 +7,7 @@ import { defineTool } from "../toolkit/tool.ts";
 export const editFile = defineTool({
   name: "edit_file",
   summary: "Replace old_text, which must match once, with new_text; or edit by pattern, line range or anchor. " +
-    "Every other byte stays as it is.",
+    "Every other byte stays as it is. Edits DOCX, XLSX and notebooks too.",
   details: [
     "`replace`: both texts are literal, and CRLF matches LF. If `old_text` is not there exactly, whole lines may match " +
     "up to trailing blanks, then up to one uniform change of indent or of tabs for spaces. `new_text` is then " +
@@ -26,10 +26,15 @@ export const editFile = defineTool({
     "`start_line` and `end_line` also confine a `pattern`, a regex or a column edit.",
     "`column` edits a CSV or TSV table. `old_text` is then a whole value, and every row that holds it changes. A " +
     "`pattern` matches inside each value. The header stays, and a new value is quoted where it must be.",
+    "A DOCX is matched by its words, notes, headers and comments too, and keeps its formatting. An XLSX takes " +
+    "`cells`: a `value` that is a plain number becomes one, any other stays text, and `formula` sets a formula. A " +
+    "notebook takes `cell`, with `old_text` and `new_text`, with `new_text` alone for its whole source, or with " +
+    "`position` and `new_text` to insert a cell.",
     "A parameter that the mode does not use is refused. The file keeps its encoding, BOM and line endings. When " +
     "its encoding is only a guess, new non-ASCII text needs `encoding`.",
   ].join("\n\n"),
   input: EDIT_INPUT,
+  otherForms: cellValuesAsText,
   output: changeOutput.extend({
     replacements: z.int().optional(),
     match_method: z.string().optional(),

@@ -15,8 +15,9 @@ const input = z.object({
   content: z.string().optional().meta({ help: "The text." }),
   content_lines: z.array(z.string()).optional().meta({ help: "The text as lines. Each gets a line end." }),
   content_base64: z.string().optional().meta({ help: "Bytes, written exactly." }),
-  mode: z.enum(["overwrite", "append", "create"]).default("overwrite").meta({
-    help: "`create` refuses a path that exists. The others make the file if it is missing.",
+  mode: z.enum(["overwrite", "append", "create", "document"]).default("overwrite").meta({
+    help:
+      "`create` refuses a path that exists. `document` makes a DOCX from Markdown or an XLSX from CSV, and replaces one only with `allow_rewrite`.",
   }),
   encoding: z.string().optional().meta({
     help: "Write in this encoding, such as `utf-8`, `utf-8-bom`, `utf-16le` or `windows-1252`.",
@@ -70,12 +71,14 @@ function overwriteAsMode({ overwrite, ...args }: Record<string, unknown>): Recor
   const mode = replaces ? "overwrite" : "create";
   const given = String(args.mode || mode).toLowerCase();
   if (replaces !== undefined && (given === "overwrite") === replaces) return { ...args, mode: given };
+  if (replaces !== undefined && given === "document") return { allow_rewrite: replaces, ...args };
   throw new ToolError("VALIDATION", "overwrite does not agree with mode.", "Send only mode.");
 }
 
 export const writeFile = defineTool({
   name: "write_file",
-  summary: "Create, overwrite or append to a file, making its folders. To change part of one, use edit_file.",
+  summary: "Create, overwrite or append to a file, making its folders. To change part of one, use edit_file. " +
+    "Mode document makes a DOCX from Markdown, or an XLSX from CSV.",
   details: "A file that exists keeps its encoding, its BOM, and its line ending if it uses just one. A new file " +
     "takes what `.editorconfig` or `.gitattributes` asks for, and is otherwise written as given, in UTF-8. " +
     "`encoding` and `eol` override both. Text that the encoding cannot hold is refused.",
@@ -93,6 +96,9 @@ export const writeFile = defineTool({
       const appends = args.mode === "append";
       const file = await plan.resolve(args.path, args.mode === "overwrite" ? "write" : "append");
       const content = contentOf(args);
+      if (args.mode === "document") {
+        return (await import("../operations/write_document.ts")).writeDocument(plan, file, content, args);
+      }
       if (args.mode === "create" && plan.kind(file)) {
         throw new ToolError(
           "EXISTS",

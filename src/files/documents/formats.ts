@@ -35,6 +35,11 @@ export function isTextFormat(format: DocumentFormat): boolean {
   return format === "rtf" || format === "eml" || format === "ipynb";
 }
 
+export function isNamedAsBinaryDocument(name: string): boolean {
+  const format = documentFormat(name);
+  return format !== undefined && !isTextFormat(format);
+}
+
 export type Container = "pdf" | "zip" | "ole" | "rtf";
 
 /** What a file's first kilobyte says that it is. */

@@ -76,7 +76,8 @@ function inView(document: View, request: EditRequest): EditRequest {
   }
 }
 
-function findInView(text: string, request: EditRequest): FoundEdits {
+/** `findEdits` for a plain string, inside a task. */
+export function findInView(text: string, request: EditRequest): FoundEdits {
   switch (request.kind) {
     case "replace":
       return findReplacement(text, request);

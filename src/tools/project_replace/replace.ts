@@ -2,6 +2,7 @@ import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { counted, namedList } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { isBinaryDocument, isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
@@ -30,12 +31,17 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   const bySyntax = args.structural || args.within?.length || args.skip_members || args.dry_run
     ? (await import("./by_syntax.ts")).syntaxReplacer(args, sought, plan, context)
     : undefined;
-  const { files, notes } = await filesFor(args, bySyntax?.sought ?? sought, plan, context);
+  const { files, notes, documents } = await filesFor(args, bySyntax?.sought ?? sought, plan, context);
+  const leftAlone = new Set(documents);
   const words = new Map<string, number>();
   const [closed, huge]: string[][] = [[], []];
   let [replacements, changed] = [0, 0];
   const passed = { binaries: 0 };
   for (const file of files) {
+    if (leftAlone.has(file.shown)) {
+      if (isBinaryDocument(file.shown, plan.readPart(file, 0, 1024))) continue;
+      leftAlone.delete(file.shown);
+    }
     if (!args.paths?.length && plan.size(file) > LIMITS.editedFile.value) {
       huge.push(file.shown);
       continue;
@@ -56,6 +62,8 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
     if (args.dry_run) countWords(found.document.text, found.edits, words);
   }
   if (passed.binaries > 0) notes.push(`Skipped ${counted(passed.binaries, "binary file")}.`);
+  const label = `Skipped ${counted(leftAlone.size, "binary document")} (edit_file edits DOCX and XLSX)`;
+  notes.push(...namedList(label, [...leftAlone]));
   const skipped = [
     ...bySyntax?.gaps() ?? [],
     ...namedList("Matches left, since a rule forbids the change", closed),
@@ -108,9 +116,10 @@ async function filesFor(
       const file = await plan.resolve(input, "write", plan.kind(copied) ? {} : { base: top });
       named.set(file.real, file);
     }
-    return { files: [...named.values()], notes: [] };
+    const files = [...named.values()];
+    return { files, notes: [], documents: files.map(({ shown }) => shown).filter(isNamedAsBinaryDocument) };
   }
-  const { files, notes } = await filesThatMayHold(
+  const { files, ...passedOver } = await filesThatMayHold(
     sought,
     { top, fileTypes: args.file_types, exclude: args.exclude },
     plan,
@@ -118,7 +127,7 @@ async function filesFor(
   );
   const included = compileInclude(args.include_paths, top);
   const selected = await included?.select(files.map((file) => seenFrom(top, file)), plan.job);
-  return { files: selected?.map(({ file }) => file) ?? files, notes };
+  return { files: selected?.map(({ file }) => file) ?? files, ...passedOver };
 }
 
 /** Widens each match to the words at its ends, so that a hit inside a longer name shows. */

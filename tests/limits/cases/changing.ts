@@ -87,6 +87,16 @@ export const CHANGING_CASES = {
       return { call: replaceInMany() };
     },
   },
+  newWordFile: {
+    prepare: (_scene, size) => ({
+      call: ["write_file", { path: "a.docx", mode: "document", content: padded(size, "- Buy **milk** and eggs.\n") }],
+    }),
+  },
+  newExcelFile: {
+    prepare: (_scene, size) => ({
+      call: ["write_file", { path: "a.xlsx", mode: "document", content: padded(size, "2026-01-31,Groceries,12.5\n") }],
+    }),
+  },
   pipelineSteps: {
     prepare(scene, count) {
       manyFiles(scene, 1);

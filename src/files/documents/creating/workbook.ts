@@ -1,0 +1,68 @@
+// A new Excel file from CSV, with one sheet.
+import { CsvError, parse } from "csv-parse/sync";
+import { ToolError } from "../../../base/errors.ts";
+import { columnName } from "../cells.ts";
+import { cellXml, SHEET } from "../writing/cell_xml.ts";
+import { element } from "../writing/markup.ts";
+import { officeFile, RELATIONSHIPS, SCHEMAS } from "./package.ts";
+
+const NAMESPACES = { xmlns: `${SCHEMAS}/spreadsheetml/2006/main`, "xmlns:r": RELATIONSHIPS };
+/** In characters. */
+const WIDTH = { least: 9, most: 60, padding: 2 };
+/** The least that Excel accepts, and a second format that wraps text. */
+const STYLES = '<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>' +
+  '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>' +
+  "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>" +
+  '<cellXfs><xf xfId="0"/><xf xfId="0" applyAlignment="1"><alignment wrapText="1"/></xf></cellXfs>';
+const WRAPPED = "1";
+
+export function workbookFromCsv(csv: string): Uint8Array {
+  const widths: number[] = [];
+  const rows = parseRows(csv).map((values, index) => {
+    if (index >= SHEET.rows || values.length > SHEET.columns) {
+      const message = `A sheet holds at most ${SHEET.rows} rows and ${SHEET.columns} columns.`;
+      throw new ToolError("TOO_LARGE", message, "Keep it as a CSV file.");
+    }
+    const cells = values.map((value, at) => {
+      widths[at] = Math.max(widths[at] ?? WIDTH.least, value.length + WIDTH.padding);
+      const s = value.includes("\n") || value.length > WIDTH.most ? WRAPPED : undefined;
+      return value && cellXml({ r: `${columnName(at + 1)}${index + 1}`, s }, { value });
+    });
+    return element("row", { r: index + 1 }, cells.join(""));
+  });
+  const columns = widths.map((width, at) =>
+    element("col", { min: at + 1, max: at + 1, width: Math.min(width, WIDTH.most), customWidth: 1 })
+  ).join("");
+  const sheet = (columns && element("cols", {}, columns)) + element("sheetData", {}, rows.join(""));
+  const sheets = '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets>';
+  return officeFile({
+    name: "xl/workbook.xml",
+    type: "spreadsheetml.sheet.main",
+    xml: element("workbook", NAMESPACES, sheets),
+  }, [
+    { name: "xl/worksheets/sheet1.xml", type: "spreadsheetml.worksheet", xml: element("worksheet", NAMESPACES, sheet) },
+    { name: "xl/styles.xml", type: "spreadsheetml.styles", xml: element("styleSheet", NAMESPACES, STYLES) },
+  ]);
+}
+
+/** The delimiter is the commonest of comma, semicolon and tab in the first row. */
+function parseRows(csv: string): string[][] {
+  const [firstRow] = /^(?:"[^"]*"|[^\r\n])*/.exec(csv.trimStart())!;
+  const unquoted = firstRow.replace(/"[^"]*"/g, "");
+  const [delimiter] = [",", ";", "\t"].sort((a, b) => unquoted.split(b).length - unquoted.split(a).length);
+  try {
+    return parse(csv, {
+      delimiter,
+      record_delimiter: ["\r\n", "\n", "\r"],
+      relax_column_count: true,
+      relax_quotes: true,
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new ToolError(
+      "VALIDATION",
+      `The content is not CSV: ${error.message}.`,
+      'Inside quotes, write a quote as "".',
+    );
+  }
+}
