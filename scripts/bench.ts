@@ -9,6 +9,7 @@ import { messageOf } from "../src/base/errors.ts";
 import { BULK_ROWS } from "./bench/bulk_rows.ts";
 import { CODE_ROWS } from "./bench/code_rows.ts";
 import { REFERENCE, run } from "./bench/downloads.ts";
+import { COST_ROWS } from "./bench/cost_rows.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
 import { PERFORMANCE_PAGE, withFigures } from "./bench/page.ts";
@@ -25,6 +26,7 @@ const ROWS: readonly Row[] = [
   ...SEARCH_ROWS,
   ...CODE_ROWS,
   ...LOAD_ROWS,
+  ...COST_ROWS,
   ...REVIEW_ROWS,
 ];
 const IDS = ROWS.map(({ id }) => id);

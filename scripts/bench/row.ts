@@ -12,7 +12,7 @@ export interface Row {
   /** What fencefs is compared with. */
   against?: string;
   /** Milliseconds if absent. */
-  unit?: "MB";
+  unit?: "MB" | "bytes";
   /** Rejects if an answer is wrong, so that a failing call cannot look fast. */
   measure(stage: Stage): Promise<{ ours: number; base?: number }>;
 }

@@ -2,6 +2,7 @@ import { commit } from "../journal/commit.ts";
 import * as guards from "../journal/guards.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Plan } from "../journal/plan/plan.ts";
+import { withVerdict } from "../operations/guards/verdict.ts";
 import type { DiffFormat } from "../operations/parameters.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval, CallRequest } from "../threads/core_messages.ts";
@@ -36,7 +37,7 @@ export async function runChange(
   // A tool that is listed as read-only can only make dry runs, which --readonly allows.
   const isReadOnly = tool.changes === "never";
   if (!isReadOnly && !options.mayOnlyRead) requireWritableServer(settings);
-  const { action, dry_run, expected_hash } = call.args;
+  const { action, dry_run, expected_hash, allow_rewrite } = call.args;
   const format = diffFormatOf(call);
   const operation = typeof action === "string" ? `${tool.name} ${action}` : tool.name;
   const dryRun = dry_run === true || options.dryRun === true || isReadOnly;
@@ -51,7 +52,7 @@ export async function runChange(
     job: call.job,
     planner: async (plan) => {
       call.plans?.add(plan);
-      return await planner(plan) ?? {};
+      return withVerdict(plan, await planner(plan) ?? {}, allow_rewrite as boolean | undefined);
     },
     measure: async (plan) => {
       views = await viewForResult(plan, resultOptions);

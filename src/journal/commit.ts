@@ -2,7 +2,6 @@
 import { ToolError } from "../base/errors.ts";
 import { bestEffort } from "../base/log.ts";
 import { touch } from "../disk/changing/files.ts";
-import { pathsOf } from "../policy/paths.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
@@ -140,7 +139,7 @@ async function apply<Notes>(
   const options = { appendsMayMove: !request.expectedHash && !plan.checksItsOwnHashes, isReversal: isReversal(plan) };
   await applyIntent(intent, options);
   Atomics.add(setup.appliedChanges, 0, 1);
-  journal.seen.follow(steps, pathsOf(policy.machine).sep);
+  journal.seen.follow(plan);
   // The change stands whatever happens from here.
   for (const path of plan.touched) await bestEffort("renew a modification time", () => touch(paths.ofStep(path.real)));
   await bestEffort("prune the history", () => journal.retention.afterChange(store, change, steps));

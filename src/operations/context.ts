@@ -14,6 +14,12 @@ export interface ChangeNotes {
   fields?: Record<string, unknown>;
   /** Sentences for the caller. They are the `note` field, and lines of the text. */
   remarks?: string[];
+  /** What a tool that takes `allow_rewrite` would have refused. It goes in `risk_warning`. */
+  rewrites?: string[];
+  /** More sentences for `risk_warning`. */
+  risks?: string[];
+  /** The diff would only repeat what the caller sent, so --compact-mode leaves it out. */
+  isExact?: boolean;
   /** Some of the work was skipped. */
   partial?: boolean;
   /** List as many files as fit, not just the first few dozen. */

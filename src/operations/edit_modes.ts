@@ -17,8 +17,8 @@ const OBEYED: Record<Mode, Name[]> = {
   regex: ["pattern", "replacement", ...REPLACING, ...MATCHING],
   patterns: ["patterns", "regex", "replace_all", ...MATCHING],
   edits: ["edits", ...MATCHING],
-  replace_range: ["start_line", "end_line", "new_text"],
-  delete_range: ["start_line", "end_line"],
+  replace_range: ["start_line", "end_line", "old_text", "new_text"],
+  delete_range: ["start_line", "end_line", "old_text"],
   insert: ["anchor", "new_text", "position", "occurrence", ...MATCHING],
 };
 
@@ -91,7 +91,14 @@ export function editRequest(args: Arguments): EditRequest {
     case "delete_range": {
       const startLine = need("start_line");
       const newText = mode === "delete_range" ? "" : need("new_text");
-      return { kind: "range", startLine, endLine: args.end_line ?? startLine, newText, allowRewrite };
+      return {
+        kind: "range",
+        startLine,
+        endLine: args.end_line ?? startLine,
+        newText,
+        oldText: args.old_text,
+        allowRewrite,
+      };
     }
   }
   const everywhere = mode !== "replace";

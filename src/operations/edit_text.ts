@@ -5,6 +5,7 @@ import { openDocument } from "../files/open_document.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import type { Edit, TextDocument } from "../text/edit/document.ts";
 import { type EditRequest, findEdits, type FoundEdits } from "../text/edit/edit_request.ts";
+import { guardEdits } from "./guards/new_text.ts";
 
 /** Opens a file, finds the edits that `request` asks for, and plans them. `document` is the file before them. */
 export async function editText(
@@ -28,5 +29,6 @@ export function spliceText(
   edits: Iterable<Edit>,
   encoding?: string,
 ): void {
+  guardEdits(plan, file, document.text, edits);
   plan.write(file, document.splice(edits), { encoding });
 }

@@ -4,11 +4,16 @@ import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type ConventionsContext, conventionsFor } from "../files/conventions.ts";
 import { FileDecoder } from "../files/decoder.ts";
 import type { Plan } from "../journal/plan/plan.ts";
+import type { Seen } from "../journal/seen.ts";
 import { assertSafeUnderGuess, bomOf, canonicalEncoding, codecFor, knownEncoding } from "../text/encoding/encodings.ts";
 import { endingOf, lastEndingOf, type LineEnding, withEnding } from "../text/line_endings.ts";
+import { guardBinaryTarget } from "./guards/binary_target.ts";
+import { guardNewText, guardUnshownLines } from "./guards/new_text.ts";
 
 /** The bytes read at each end of a file before an append. It is a multiple of every encoding's unit. */
 const APPEND_SAMPLE = 64 * 1024;
+/** How much of an unfinished last line the diff of an append shows. */
+const JOINED_LINE_SHOWN = 80;
 
 export interface WriteOptions {
   /** The default is `overwrite`. `edit` also replaces the bytes, but with ones that were made from the old. */
@@ -19,6 +24,10 @@ export interface WriteOptions {
   ending?: LineEnding;
   /** The permission bits of a new file. */
   mode?: number;
+  /** Appended text starts a line of its own, even if the file's last line is unfinished. */
+  asLines?: boolean;
+  /** Given when the client itself wrote the text. An overwrite then warns if it drops lines that the client never saw. */
+  seen?: Seen;
 }
 
 interface TextWrite {
@@ -35,6 +44,8 @@ interface Style {
   bom: boolean;
   /** Undefined leaves the text's own. */
   ending?: LineEnding;
+  /** The text that the file holds. For an append, only its end. */
+  oldText?: string;
 }
 
 /** Plans a write, and resolves to the number of bytes written. Content that is already bytes is written exactly. */
@@ -47,11 +58,36 @@ export async function writeText(
 ): Promise<number> {
   const { how = "overwrite", mode } = options;
   const bytes = typeof content === "string"
-    ? await encode(content, await styleFor({ context, plan, file, text: content, options }))
+    ? await guardedBytes({ context, plan, file, text: content, options })
     : content;
   if (how === "append") plan.append(file, bytes);
   else plan.write(file, bytes, { whole: how === "overwrite", mode });
   return bytes.length;
+}
+
+async function guardedBytes(write: TextWrite): Promise<Uint8Array> {
+  const { context, plan, file, text, options: { how, seen, asLines } } = write;
+  await guardBinaryTarget(context, plan, file, text);
+  const style = await styleFor(write);
+  const { oldText = "" } = style;
+  const appends = how === "append" && plan.kind(file) !== undefined;
+  const change = { added: text, removed: appends ? "" : oldText, original: () => oldText };
+  guardNewText(plan, file, change);
+  if (!appends) {
+    if (seen) guardUnshownLines(plan, file, seen, change);
+    plan.advice.noteSentWhole(file.real);
+    return await encode(text, style);
+  }
+  const unfinished = oldText.slice(-JOINED_LINE_SHOWN).split(/^\ufeff|[\r\n]/).at(-1)!.toWellFormed();
+  if (unfinished === "" || text === "") return await encode(text, style);
+  if (asLines) return await encode(`\n${text}`, style);
+  if (/^[^\r\n]/.test(text)) {
+    plan.advice.noteJoinedLine(file.real, unfinished);
+    const message =
+      `The last line of ${file.shown} had no line end, so the text joins it. content_lines starts a new line.`;
+    plan.advice.add({ kind: "note", message });
+  }
+  return await encode(text, style);
 }
 
 async function encode(text: string, { label, bom, ending }: Style): Promise<Uint8Array> {
@@ -85,14 +121,14 @@ async function overwriteStyle(write: TextWrite): Promise<Style> {
   const old = await new FileDecoder(file, context).decode(plan.read(file));
   if (!old) return await newFileStyle(write);
   const ending = options.ending ?? (endingOf(old.text) === "mixed" ? undefined : lastEndingOf(old.text));
-  const kept = { label: old.encoding.label, bom: old.encoding.bomLength > 0, ending };
+  const kept = { label: old.encoding.label, bom: old.encoding.bomLength > 0, ending, oldText: old.text };
   if (!options.encoding) {
     assertSafeUnderGuess(old.encoding, text, old.text);
     return kept;
   }
   const label = await knownEncoding(options.encoding);
   const keepsBom = label === kept.label && !/(bom|sig)$/i.test(options.encoding);
-  return keepsBom ? kept : { label, bom: wantsBom(options.encoding, label), ending };
+  return keepsBom ? kept : { ...kept, label, bom: wantsBom(options.encoding, label) };
 }
 
 /** Added text takes the file's encoding and its last line ending. Only the file's two ends are read. */
@@ -111,6 +147,7 @@ async function appendStyle({ context, plan, file, text, options }: TextWrite): P
   }
   const { encoding, codec } = format;
   assertSafeUnderGuess(encoding, text);
-  const ending = options.ending ?? lastEndingOf(codec.decode(tail)) ?? lastEndingOf(codec.decode(head));
-  return { label: encoding.label, bom: false, ending };
+  const oldText = codec.decode(tail);
+  const ending = options.ending ?? lastEndingOf(oldText) ?? lastEndingOf(codec.decode(head));
+  return { label: encoding.label, bom: false, ending, oldText };
 }

@@ -8,11 +8,11 @@ import { nearest } from "../text/nearest.ts";
 import type { BrokerService, OuterIgnores } from "../threads/broker_messages.ts";
 import type { CoreSetup, HostService } from "../threads/core_messages.ts";
 import { Locator, type PlannedView } from "./locate.ts";
-import { checkWindowsName } from "./names.ts";
+import { checkWindowsName, lookAlikeDifference } from "./names.ts";
 import { below, isInside, isOnWindowsVolume, pathsOf } from "./paths.ts";
 import * as refusals from "./refusals.ts";
 import { Rules, stricter } from "./rules.ts";
-import { toAbsolute } from "./spelling.ts";
+import { toAbsolute, withSlashes } from "./spelling.ts";
 import { type Probes, Volumes } from "./volumes.ts";
 
 /**
@@ -87,7 +87,14 @@ export class Policy {
     const { machine, roots } = this;
     if (roots.length === 0) throw refusals.noRoots();
     const base = options.base?.real ?? roots[0].real;
-    const given = toAbsolute(input, { machine, roots, base, aliases: options.base ? {} : this.#aliases });
+    const spelling = { machine, roots, base, aliases: options.base ? {} : this.#aliases };
+    let given = toAbsolute(input, spelling);
+    const slashed = withSlashes(input, machine);
+    if (slashed !== undefined && !await this.#visibleKind(given)) {
+      const meant = toAbsolute(slashed, spelling);
+      const startsAsOnWindows = /^\.\.?\\/.test(input);
+      if (startsAsOnWindows || await this.#visibleKind(pathsOf(machine).dirname(meant)) === "dir") given = meant;
+    }
     if (isOnWindowsVolume(given, machine)) {
       below(pathsOf(machine).parse(given).root, given, machine).split(this.#sep).forEach(checkWindowsName);
     }
@@ -105,6 +112,13 @@ export class Policy {
     const path = grant({ real, given, shown, restriction });
     this.require(path, access);
     return path;
+  }
+
+  /** What is at an absolute path, if it is in a root and not hidden. */
+  async #visibleKind(given: string): Promise<Kind | undefined> {
+    const real = await this.#locator.locate(given, { follow: true });
+    if (real === undefined || this.at(real)?.restriction?.level === "hidden") return undefined;
+    return this.#probes.kindAt(real);
   }
 
   permits(path: AllowedPath, access: Access): boolean {
@@ -192,7 +206,7 @@ export class Policy {
   notFound(path: AllowedPath): ToolError {
     const near = this.#nearNames(path.restriction?.level === "hidden" ? this.at(path.given) ?? path : path);
     const hint = near.length > 0
-      ? `Did you mean ${near.join(" or ")}?`
+      ? [`Did you mean ${near.join(" or ")}?`, ...lookAlikeDifference(path.shown, near[0])].join(" ")
       : "List its folder and copy the path from there.";
     return new ToolError("NOT_FOUND", `${path.shown} does not exist.`, hint, near.length > 0 ? { near } : {});
   }

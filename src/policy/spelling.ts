@@ -26,6 +26,17 @@ export function toAbsolute(input: string, context: SpellingContext): string {
   return WINDOWS_ABSOLUTE.test(path) ? fromWindows(path, context) : posix.resolve(context.base, path);
 }
 
+/** Whether a path ends in a separator. */
+export function namesFolder(input: string, machine: Machine): boolean {
+  return (machine.os === "windows" || WINDOWS_ABSOLUTE.test(input) ? /[\\/]$/ : /\/$/).test(input);
+}
+
+/** On POSIX, a path that holds backslashes, with slashes in their place. Undefined for any other path. */
+export function withSlashes(input: string, machine: Machine): string | undefined {
+  if (machine.os === "windows" || !input.includes("\\") || WINDOWS_ABSOLUTE.test(input)) return undefined;
+  return input.replaceAll("\\", "/");
+}
+
 function fromFileUrl(input: string): string {
   try {
     const url = new URL(input.replace(/[?#]/g, encodeURIComponent));

@@ -33,9 +33,16 @@ export function runEdit(args: Partial<EditArguments> & { path: string }, context
       return {
         fields: { replacements: request.kind === "insert" ? undefined : count, match_method: method },
         remarks: [...notes, ...namedList("Matched nothing", unmatched.map((index) => `patterns[${index}]`))],
+        isExact: request.kind !== "regex" && (method ?? "exact") === "exact",
       };
     }
-    if (args.expected_hash || context.journal.seen.hashOf(file.real) === sha256(document.bytes)) return;
+    if (request.oldText) return;
+    const { seen } = context.journal;
+    if (seen.linesOf(file.real)?.haveMoved([request.startLine, request.endLine])) {
+      const remark = "Your own edits have moved these lines since you read them, so check the diff.";
+      return { fields: { stale_read: true }, remarks: [remark] };
+    }
+    if (args.expected_hash || seen.hashOf(file.real) === sha256(document.bytes)) return;
     return { fields: { stale_read: true }, remarks: ["The file was not read as it stood, so check the lines."] };
   });
 }

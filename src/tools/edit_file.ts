@@ -18,7 +18,8 @@ export const editFile = defineTool({
     "`replacement`, `$1` or `${1}` is a group, `$<name>` or `${name}` a named one, `$&` or `$0` the match, and `$$` " +
     "a dollar sign. With `regex: true`, `old_text` is a regex that must match once.",
     "`replace_range` and `delete_range`: `start_line` to `end_line`, inclusive. `new_text` becomes whole lines. " +
-    "`stale_read` says that the file was not read in its present state.",
+    "If `old_text` is given, the range must hold it. Without it, `stale_read` says that the file was not read in " +
+    "its present state, or that your own edits have moved those lines since.",
     "`insert`: `new_text` goes on lines of its own, after or before the lines of `anchor`.",
     "`symbol` names a definition or a Markdown section. `new_text` alone replaces it, decorators included, and is " +
     "indented to suit. With `position` it goes beside it. With `old_text` or `pattern`, only the symbol is searched. " +

@@ -1,8 +1,12 @@
 import * as z from "zod";
 import { ToolError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { AllowedPath } from "../disk/allowed_path.ts";
+import type { Plan } from "../journal/plan/plan.ts";
 import { EXECUTABLE, makeExecutable } from "../operations/executable.ts";
 import { diffParameters, fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
+import { shortHash } from "../text/hash.ts";
 import { asBoolean } from "../toolkit/arguments.ts";
 import { changeOutput, renderChange } from "../toolkit/report/change_report.ts";
 import { appendedFile, structureWarning } from "../toolkit/report/structure.ts";
@@ -13,7 +17,9 @@ const ENDINGS = { keep: undefined, lf: "\n", crlf: "\r\n" } as const;
 const input = z.object({
   path: z.string(),
   content: z.string().optional().meta({ help: "The text." }),
-  content_lines: z.array(z.string()).optional().meta({ help: "The text as lines. Each gets a line end." }),
+  content_lines: z.array(z.string()).optional().meta({
+    help: "The text as lines. Each gets a line end, and an append starts on a new line.",
+  }),
   content_base64: z.string().optional().meta({ help: "Bytes, written exactly." }),
   mode: z.enum(["overwrite", "append", "create", "document"]).default("overwrite").meta({
     help:
@@ -75,6 +81,11 @@ function overwriteAsMode({ overwrite, ...args }: Record<string, unknown>): Recor
   throw new ToolError("VALIDATION", "overwrite does not agree with mode.", "Send only mode.");
 }
 
+async function cheapHash(plan: Plan, file: AllowedPath): Promise<string | undefined> {
+  const isCheap = plan.kind(file) === "file" && plan.size(file) <= LIMITS.hashedRead.value;
+  return isCheap ? shortHash(await plan.hash(file)) : undefined;
+}
+
 export const writeFile = defineTool({
   name: "write_file",
   summary: "Create, overwrite or append to a file, making its folders. To change part of one, use edit_file. " +
@@ -108,15 +119,22 @@ export const writeFile = defineTool({
       }
       const how = appends ? "append" : "overwrite";
       const ending = ENDINGS[args.eol];
+      const isNew = !plan.kind(file);
+      const oldHash = appends && args.dry_run ? await cheapHash(plan, file) : undefined;
+      const asLines = !args.content && args.content_lines !== undefined;
+      const { seen } = context.journal;
       const written = await writeText(context, plan, file, content, {
         how,
         encoding: args.encoding,
         ending,
+        asLines,
+        seen,
         mode: args.executable ? EXECUTABLE : undefined,
       });
       if (args.executable) makeExecutable(plan, file);
+      const content_hash = appends && !isNew && !args.dry_run ? await cheapHash(plan, file) : oldHash;
       const broken = appends ? await structureWarning(appendedFile(plan, file, written), context) : undefined;
-      return { fields: { bytes_written: written, structure_warning: broken } };
+      return { fields: { bytes_written: written, content_hash, structure_warning: broken }, isExact: isNew || appends };
     }),
   render: renderChange,
 });

@@ -104,7 +104,6 @@ scenario("text that could be written wrongly is refused", {}, async (scene) => {
   await refusal(scene, "n\n", { old_text: "n", new_text: "\ud83d" }, "ENCODING");
   await refusal(scene, latin1("n\0\0\x01"), { old_text: "n" }, "ENCODING");
   await refusal(scene, "n\n", { old_text: "n", encoding: "klingon" }, "VALIDATION");
-  await refusal(scene, "n\n", { old_text: "n", occurrence: 0 }, "VALIDATION");
   await refusal(scene, "n\n", { old_text: "n", occurrence: 1, replace_all: true }, "VALIDATION");
 });
 

@@ -7,6 +7,8 @@ import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
 
 const PROFILES = ["strict", "ultra", "reference"];
+/** The most characters in the names, descriptions and input schemas, which a client loads into every conversation. */
+const LARGEST_CATALOG = { strict: 14_000, ultra: 24_000, reference: 14_000 };
 const frozen = (name) => JSON.parse(fs.readFileSync(`${PROJECT}tests/fixtures/surface_0.1.0/${name}.json`, "utf8"));
 const namesIn = (help) => help.match(/--[a-z][a-z-]+|(?<=^ {2})[a-z]+(?= )/gm);
 
@@ -39,6 +41,12 @@ for (const profile of PROFILES) {
   const flags = [`--profile=${profile}`, ...profile === "ultra" ? ["--shell"] : []];
   scenario(`the ${profile} catalog matches its snapshot, and keeps all that was released`, { flags }, ({ server }) => {
     assertSnapshot(`${profile}.json`, `${JSON.stringify(server.tools, null, 1)}\n`);
+    const size = server.tools
+      .reduce(
+        (sum, { name, description, inputSchema }) => sum + (name + description + JSON.stringify(inputSchema)).length,
+        0,
+      );
+    assert.ok(size <= LARGEST_CATALOG[profile], `The ${profile} catalog has ${size} characters.`);
     for (const { name, inputSchema, outputSchema } of frozen(profile)) {
       const tool = server.tools.find((tool) => tool.name === name);
       assertExtends(tool?.inputSchema, inputSchema, name, { isInput: true });

@@ -23,6 +23,8 @@ export interface OverlayNode {
   /** Undefined for something new that the umask decides. */
   mode?: number;
   modified?: Date;
+  /** How many hard links it has on disk. */
+  links?: number;
   kept: number;
   tail: Uint8Array;
   linkTarget?: string;
@@ -64,9 +66,9 @@ export async function hashOf(node: OverlayNode, job: Job): Promise<string> {
 export function nodeOnDisk(origin: AllowedPath, name = ""): OverlayNode {
   const info = stat(origin);
   if (!info) return newNode({ name });
-  const { kind, mode, modified, size } = info;
+  const { kind, mode, modified, size, links } = info;
   const linkTarget = kind === "link" ? readLink(origin) : undefined;
-  return newNode({ name, kind, origin, mode, modified, kept: kind === "file" ? size : 0, linkTarget });
+  return newNode({ name, kind, origin, mode, modified, links, kept: kind === "file" ? size : 0, linkTarget });
 }
 
 export class Overlay implements PlannedView {

@@ -7,6 +7,7 @@ import { isInside, pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
 import type { WriteStep } from "../steps/steps.ts";
+import { Advice } from "./advice.ts";
 import { newNode, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { PlanView } from "./plan_view.ts";
 import { StepList } from "./step_list.ts";
@@ -32,6 +33,7 @@ export interface WriteOptions extends Pick<WriteStep, "mode" | "encoding"> {
  */
 export class Plan extends PlanView {
   list: StepList = new StepList(this.savepoint, this.policy.machine);
+  advice: Advice = new Advice(this.savepoint);
   /** Set when the plan undoes or redoes a change. */
   reverses?: { kind: "undo" | "redo"; change: number };
   /** The ids of the changes that the plan takes back. */
@@ -58,6 +60,7 @@ export class Plan extends PlanView {
   clear(): void {
     this.overlay = new Overlay(this.policy, this.trashFolder, this.savepoint);
     this.list = new StepList(this.savepoint, this.policy.machine);
+    this.advice = new Advice(this.savepoint);
   }
 
   get #tree(): TreeContext {
@@ -66,6 +69,7 @@ export class Plan extends PlanView {
 
   /** Makes a file or replaces its bytes. Writing what it already holds adds no step. */
   write(path: AllowedPath, bytes: Uint8Array, { whole, ...options }: WriteOptions = {}): void {
+    this.refuseFolderName(path);
     if (this.kind(path)) this.requireEditable(path);
     if (this.#options.bak && this.kind(path)) this.#leaveBak(path, bytes);
     this.putBack(path, bytes, { ...options, role: whole ? "whole" : undefined });
@@ -86,6 +90,7 @@ export class Plan extends PlanView {
 
   /** Adds to a file, or makes it. The old content is neither read nor copied. */
   append(path: AllowedPath, bytes: Uint8Array): void {
+    this.refuseFolderName(path);
     if (!this.kind(path)) return this.putBack(path, bytes);
     const node = this.#writableFile(path, "append");
     if (bytes.length === 0) return;

@@ -4,6 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { type Kind, notAFile } from "../../disk/reading.ts";
 import type { Access, Entry, Policy, ResolveOptions } from "../../policy/policy.ts";
+import { namesFolder } from "../../policy/spelling.ts";
 import type { Job } from "../../threads/job.ts";
 import { FirstReads } from "./first_reads.ts";
 import { bytesOf, hashOf, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
@@ -14,6 +15,7 @@ export class PlanView {
   protected readonly savepoint: Savepoint = new Savepoint();
   protected overlay: Overlay;
   #subject?: AllowedPath;
+  readonly #namedAsFolders = new WeakSet<AllowedPath>();
   readonly #firstReads = new FirstReads();
 
   constructor(readonly policy: Policy, protected readonly trashFolder: AllowedPath, readonly job: Job) {
@@ -33,6 +35,7 @@ export class PlanView {
   /** `Policy.resolve`, but it sees the links that earlier steps made, moved or removed. */
   async resolve(input: string, access: Access, options: Omit<ResolveOptions, "view"> = {}): Promise<AllowedPath> {
     const path = await this.policy.resolve(input, access, { ...options, view: this.overlay });
+    if (namesFolder(input, this.policy.machine)) this.#namedAsFolders.add(path);
     if (!this.#subject && this.kind(path) !== "dir") this.#subject = path;
     return path;
   }
@@ -54,6 +57,11 @@ export class PlanView {
   /** Undefined for something new. */
   modified(path: AllowedPath): Date | undefined {
     return this.existing(path).modified;
+  }
+
+  hasOtherLinks(path: AllowedPath): boolean {
+    const { kind, links = 1 } = this.overlay.at(path.real);
+    return kind === "file" && links > 1;
   }
 
   linkTarget(path: AllowedPath): string | undefined {
@@ -116,6 +124,12 @@ export class PlanView {
     const node = this.existing(path);
     if (node.kind !== "file") throw notAFile(path, node.kind!);
     return node;
+  }
+
+  protected refuseFolderName(path: AllowedPath): void {
+    if (!this.#namedAsFolders.has(path)) return;
+    const message = `${path.shown}/ ends in a slash, so it names a folder.`;
+    throw new ToolError("NOT_A_FILE", message, "Add the file's name, or leave the slash out.");
   }
 
   protected requireEditable(path: AllowedPath): void {

@@ -70,7 +70,7 @@ async function planContent(operation: Operation, plan: Plan, context: OperationC
   }
   const file = await plan.resolve(needed(operation, "path"), "write");
   if (operation.type === "write") {
-    await writeText(context, plan, file, needed(operation, "content"));
+    await writeText(context, plan, file, needed(operation, "content"), { seen: context.journal.seen });
     return;
   }
   const everywhere = operation.type === "search_and_replace";

@@ -28,6 +28,11 @@ function sharedLength(
   return commonLength(Math.min(a.length, b.length), same);
 }
 
+/** How many lines at the start of two files are the same. */
+export function sharedLines(a: Uint8Array, b: Uint8Array): number {
+  return lineFeeds(a.subarray(0, sharedLength(a, b, fromStart)));
+}
+
 /** The length of the longer of the stretches that are left when the bytes shared at both ends are taken away. */
 export function differingLength(a: Uint8Array, b: Uint8Array): number {
   const head = sharedLength(a, b, fromStart);

@@ -5,6 +5,7 @@ import { countableByLf } from "../line_endings.ts";
 import { countLines, diffTexts, type TextDiff } from "./diff.ts";
 import { excerpt, type ExcerptSize } from "./excerpt.ts";
 import { countByteLines, differingLength, diffLarge } from "./large_diff.ts";
+import { focusedOnEdits } from "./long_lines.ts";
 
 const LARGE_BYTES = 4 * 1024 ** 2;
 /** A stretch this short has too few lines to be slow. */
@@ -52,7 +53,8 @@ export const diffVersions = defineTask({
   load: (request) => codecsFor(request),
   run({ versions, context, shown }, { loaded: codecs }): VersionsDiff {
     const { diff: { added, removed, isCoarse, lines }, oldLines } = diffOf(versions.map(withoutBom), codecs, context);
-    return { added, removed, isCoarse, lines: excerpt(lines(), shown), oldLines, newLines: oldLines + added - removed };
+    const start = excerpt(focusedOnEdits(lines(), shown.width), shown);
+    return { added, removed, isCoarse, lines: start, oldLines, newLines: oldLines + added - removed };
   },
 });
 

@@ -1,7 +1,7 @@
 // Edits of whole lines: by their numbers, or beside an anchor.
 import { ToolError } from "../../base/errors.ts";
 import { countLines } from "../diff/diff.ts";
-import { lineEnd, lineStart } from "../positions.ts";
+import { lineEnd, lineNumbersAt, lineStart } from "../positions.ts";
 import { pickMatches, type Replacement, type ReplaceRequest } from "./replace.ts";
 import { assertNotRewrite } from "./rewrite_guard.ts";
 import type { Edit } from "./splicer.ts";
@@ -12,6 +12,8 @@ export interface RangeRequest {
   endLine: number;
   /** Becomes whole lines. Empty deletes the range. */
   newText: string;
+  /** A guard: the range must hold it, apart from blanks at the ends of lines. */
+  oldText?: string;
   allowRewrite?: boolean;
 }
 
@@ -22,6 +24,10 @@ export interface InsertRequest extends Omit<ReplaceRequest, "replaceAll" | "expe
 
 function withoutEnding(text: string): string {
   return text.replace(/\r?\n$/, "");
+}
+
+function trimLines(text: string): string {
+  return text.trim().split("\n").map((line) => line.trim()).join("\n");
 }
 
 function singleEdit(text: string, edit: Edit, allowRewrite?: boolean): Replacement {
@@ -44,8 +50,16 @@ export function spanOfLines(text: string, startLine: number, endLine: number): {
 }
 
 /** Replaces a range of lines. Its last line keeps its ending, or its lack of one. */
-export function findRangeEdit(text: string, { startLine, endLine, newText, allowRewrite }: RangeRequest): Replacement {
+export function findRangeEdit(text: string, request: RangeRequest): Replacement {
+  const { startLine, endLine, newText, oldText, allowRewrite } = request;
   const { start, end } = spanOfLines(text, startLine, endLine);
+  if (oldText && !trimLines(text.slice(start, end)).includes(trimLines(oldText))) {
+    const elsewhere = text.indexOf(oldText);
+    const hint = elsewhere < 0
+      ? "Read those lines again, and copy old_text from them."
+      : `old_text is on line ${lineNumbersAt(text, [elsewhere])[0]}. Correct the range.`;
+    throw new ToolError("NO_MATCH", `Lines ${startLine} to ${endLine} do not hold old_text.`, hint);
+  }
   const lines = newText && withoutEnding(newText) + (text[end - 1] === "\n" ? "\n" : "");
   return singleEdit(text, { start, end, text: lines }, allowRewrite);
 }

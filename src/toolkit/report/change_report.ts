@@ -30,6 +30,9 @@ export type ChangeReport = Output<typeof changeOutput> & {
     /** The fields that are shown by name: the backup's id, the tool's own fields and the warnings. */
     named: Record<string, unknown>;
     remarks: string[];
+    diff?: string;
+    /** The part of `risk_warning` that another tool would have refused. */
+    rewrites?: string[];
   };
 };
 
@@ -40,8 +43,8 @@ export function isChangeReport(result: { status: string; textOnly?: unknown }): 
 
 /** The `render` of a tool that changes files. */
 export function renderChange(report: ChangeReport): string {
-  const { status, verified, lines_added, lines_removed, verification_context: diff } = report;
-  const { listed, fileCount, named, remarks } = report.textOnly;
+  const { status, verified, lines_added, lines_removed } = report;
+  const { listed, fileCount, named, remarks, diff } = report.textOnly;
   const heading = status === "simulated" ? "dry run, nothing changed" : verified ? `${status}, verified` : status;
   const lines = listed.map(describeRecord);
   const summary = fileCount === 0 ? "" : `: ${fileCount} changes (+${lines_added} -${lines_removed})`;

@@ -9,6 +9,7 @@ import { describeRecovery } from "../../journal/store/recoveries.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import type { DiffFormat } from "../../operations/parameters.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { shortHash } from "../../text/hash.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
 import type { Status } from "../output.ts";
 import { fitPage } from "../page.ts";
@@ -19,6 +20,8 @@ import { rewrittenFiles, structureWarning } from "./structure.ts";
 
 export const MANY_FILES = 50;
 const LISTED_BY_DEFAULT = 50;
+/** With --compact-mode or --lean, a longer list of files has no hashes. */
+const MOST_HASHES_IN_BRIEF = 3;
 
 export interface ResultOptions {
   policy: Policy;
@@ -56,7 +59,7 @@ async function fullResult(
   const { plan, notes, id, externalChange, recoveries = [] } = outcome;
   const { settings, format } = options;
   const views = known ?? await viewForResult(plan, options);
-  const { files } = views;
+  const files = options.dryRun ? withPresentHashes(views.files, plan) : views.files;
   const broken = await structureWarning(rewrittenFiles(plan), options);
   const single = files.length === 1
     ? files[0]
@@ -68,7 +71,8 @@ async function fullResult(
     ...notes.fields,
     ...broken && { structure_warning: broken },
     ...externalChange && { external_change: true },
-    risk_warning: riskWarning(views),
+    risk_warning: [...notes.rewrites ?? [], ...notes.risks ?? [], riskWarning(views) ?? []].flat().join(" ") ||
+      undefined,
   });
   const totals = lineTotals(views);
   const remarks = [
@@ -84,17 +88,34 @@ async function fullResult(
     frame: [extras, views.diff, remarks, single, totals],
   }, settings);
   const { truncated, hidden_count } = page.fields;
+  const needsChecking = options.dryRun || notes.rewrites?.length || notes.risks?.length || broken ||
+    plan.advice.joinedLines.size > 0;
+  const isEcho = notes.isExact && format === "auto" && !needsChecking;
+  const shown = (isBrief: boolean): { listed: FileRecord[]; diff?: string } => ({
+    listed: isBrief && files.length > MOST_HASHES_IN_BRIEF
+      ? page.records.map(({ content_hash: _, ...record }) => record)
+      : page.records,
+    diff: isBrief && isEcho ? undefined : views.diff || undefined,
+  });
+  const inFields = shown(settings.lean);
   return {
     status: statusOf(notes, options),
-    ...single ?? { files: page.records },
+    ...single ?? { files: inFields.listed },
     ...totals,
     ...extras,
     verified: id === undefined ? undefined : true,
     note: remarks.join(" ") || undefined,
-    verification_context: views.diff || undefined,
+    verification_context: inFields.diff,
     ...truncated && { truncated, hidden_count },
-    textOnly: { listed: page.records, fileCount: files.length, named: extras, remarks },
+    textOnly: { ...shown(settings.compact), fileCount: files.length, named: extras, remarks, rewrites: notes.rewrites },
   };
+}
+
+/** A dry run gives each file's hash as it is now, so that the real call can pass it as `expected_hash`. */
+function withPresentHashes(files: FileRecord[], { list, policy }: Plan): FileRecord[] {
+  const writes = list.steps.filter((step) => step.op === "write").toReversed();
+  const present = new Map(writes.map(({ path, before }) => [policy.show(path), before && shortHash(before.hash)]));
+  return files.map((file) => file.content_hash ? { ...file, content_hash: present.get(file.path) } : file);
 }
 
 export function viewForResult(plan: Plan, { settings, format }: ResultOptions): Promise<StepViews> {
@@ -106,8 +127,15 @@ export function lineTotals({ files }: StepViews): { lines_added: number; lines_r
 }
 
 export function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes: number): Promise<StepViews> {
-  const { policy, list } = plan;
-  return viewSteps(list.steps, { policy, settings, format, diffBytes, bytesOf: (content) => list.bytesOf(content) });
+  const { policy, list, advice: { joinedLines } } = plan;
+  return viewSteps(list.steps, {
+    policy,
+    settings,
+    format,
+    diffBytes,
+    joinedLines,
+    bytesOf: (content) => list.bytesOf(content),
+  });
 }
 
 function riskWarning({ files, mostlyChanged }: StepViews): string | undefined {

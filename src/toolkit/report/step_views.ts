@@ -34,6 +34,8 @@ export interface ViewOptions {
   bytesOf(content: Content, step: Step): Uint8Array | undefined;
   /** The steps that stand for an edit made outside. */
   outside?: ReadonlySet<Step>;
+  /** The unfinished last lines that appends continue, by real path. */
+  joinedLines?: ReadonlyMap<string, string>;
 }
 
 /** It cannot be cancelled, and a diff that fails is only noted, because it also runs after a change has been applied. */
@@ -67,7 +69,7 @@ async function addContent(
   step: StepOf<"write" | "unlink" | "append" | "truncate">,
   record: FileRecord,
   diff: BoundedDiff,
-  { bytesOf, policy, settings, format, job, named, outside }: ViewOptions & { job: Job; named: boolean },
+  { bytesOf, policy, settings, format, job, named, outside, joinedLines }: ViewOptions & { job: Job; named: boolean },
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
@@ -94,7 +96,9 @@ async function addContent(
   const [oldLines, newLines] = texts.map(countLines);
   Object.assign(record, { lines_added: newLines, lines_removed: oldLines });
   diff.add([`@@ ${record.path}${"tail" in step ? "" : ":1"} (${record.action})`]);
-  diff.add(old ? prefixed("-", texts[0]) : prefixed("+", texts[1]), SIZES[format].sent);
+  const joined = joinedLines?.get(step.path) ?? "";
+  if (joined) diff.add([`-${joined}`]);
+  diff.add(old ? prefixed("-", texts[0]) : prefixed("+", joined + texts[1]), SIZES[format].sent);
   return oldLines;
 }
 

@@ -3,6 +3,7 @@ import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { withExecutable } from "../../operations/modes.ts";
+import { guardHunks } from "../../operations/guards/new_text.ts";
 import { writeText } from "../../operations/write_text.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { FilePatch } from "../../text/patch/model.ts";
@@ -83,6 +84,7 @@ export class PartGroup {
     const written = content.text ?? content.bytes;
     const executable = plan.policy.machine.os === "windows" ? undefined : part.executable;
     const mode = content.mode ?? (executable ? 0o755 : undefined);
+    if (content.bytes) guardHunks(plan, path, part.hunks);
     if (written !== undefined) await writeText(this.context, plan, path, written, { how: "edit", mode });
     if (executable === undefined || part.action === "create") return;
     plan.chmod(path, withExecutable(plan.mode(path) ?? 0o644, executable));

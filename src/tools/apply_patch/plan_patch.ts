@@ -91,6 +91,7 @@ export async function planPatch(
     .map(({ names }) => names.join(" → "));
   return {
     fields: { match_method: planner.loosened.has("indentation") ? "indentation" : [...planner.loosened][0] ?? "exact" },
+    isExact: planner.loosened.size === 0,
     remarks: [
       ...namedList("Windows has no executable mode to set on", modeless.map(({ names, to }) => to ?? names[0])),
       ...namedList("Edited in place, since a rename needs git's rename lines or *** Move to", twoNamed),

@@ -1,14 +1,17 @@
+import { isUtf8 } from "node:buffer";
 import type { CreateExclusiveOptions, MkdirOptions, RmOptions } from "just-bash/browser";
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { ConventionsContext } from "../../files/conventions.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
+import { guardBinaryTarget } from "../../operations/guards/binary_target.ts";
 import { planMove } from "../../operations/transfer.ts";
 import { writeText } from "../../operations/write_text.ts";
 import { isInside } from "../../policy/paths.ts";
 import type { Access } from "../../policy/policy.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
+import { hasBinaryNul } from "../../text/encoding/sniff.ts";
 import { encodingOf, type EncodingOption, NULL_DEVICE, ReadingFs, SystemError } from "./reading_fs.ts";
 import type { FileCalls } from "./shell_task.ts";
 
@@ -104,8 +107,10 @@ export class ShellFs extends ReadingFs implements FileCalls {
     option?: EncodingOption,
   ): Promise<void> {
     if (path === NULL_DEVICE) return;
-    await this.#change(path, "append", (plan, file) => {
+    await this.#change(path, "append", async (plan, file) => {
       const bytes = this.transcoder.encode(content, encodingOf(option), file.shown);
+      const isText = bytes.length > 0 && !hasBinaryNul(bytes) && isUtf8(bytes);
+      if (isText) await guardBinaryTarget(this.context, plan, file, new TextDecoder().decode(bytes.subarray(0, 100)));
       return writeText(this.context, plan, file, bytes, { how });
     });
   }

@@ -1,9 +1,10 @@
 // The interpreter, as a task for a compute Worker. Its files stay in the core, which it calls back.
-import type { IFileSystem } from "just-bash/browser";
-import { messageOf } from "../../base/errors.ts";
+import type { ExecResult, IFileSystem } from "just-bash/browser";
+import { messageOf, ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
 import { defineTask } from "../../threads/task.ts";
+import { LIKE_GNU } from "./gnu/mod.ts";
 import { MemoryGuard } from "./memory_guard.ts";
 import { COMMAND_FOLDERS, ShellPaths } from "./paths.ts";
 
@@ -71,8 +72,16 @@ export const shellTask = defineTask({
     };
     let cutShort: string | undefined;
     const guarded = getCommandNames().map((name) =>
-      defineCommand(name, async (args, { stdin, origCommand }) => {
-        const result = await guard.during(name, String(stdin).length, () => origCommand!(args));
+      defineCommand(name, async (args, { stdin, origCommand, fs, cwd }) => {
+        const run = origCommand!;
+        const isFolder = (path: string): Promise<boolean | undefined> =>
+          fs.stat(fs.resolvePath(cwd, path)).then((info) => info.isDirectory, () => undefined);
+        const likeGnu = async (): Promise<ExecResult> =>
+          await (LIKE_GNU.get(name)?.({ name, args, run, isFolder }) ?? run(args));
+        const result = await guard.during(name, String(stdin).length, likeGnu).catch((error) => {
+          if (error instanceof ToolError) stop.abort(error);
+          throw error;
+        });
         if (result.exitCode === LIMIT_EXIT_CODE && LIMIT_MESSAGE.test(result.stderr)) cutShort ??= name;
         return result;
       })

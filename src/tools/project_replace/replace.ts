@@ -97,6 +97,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       ...notes,
     ],
     partial: skipped.length > 0,
+    isExact: args.literal,
     listsEveryFile: args.detail === "full",
   };
 }

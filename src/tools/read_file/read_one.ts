@@ -67,6 +67,8 @@ export async function readOne(
   );
   const note = [view?.facts.note, fields.note].filter(Boolean).join(" ") || undefined;
   const content_hash = file.small ? await file.revealHash() : undefined;
+  const { start_line: first, end_line: last, total_lines } = fields;
+  if (first && last && !view) context.journal.seen.noteLines(path, [first, last === total_lines ? Infinity : last]);
   return { result: { path: path.shown, ...fields, ...view?.facts, note, content_hash }, media };
 }
 

@@ -9,7 +9,8 @@ export function fits(content: unknown, { maxResponseSize }: Settings): boolean {
 }
 
 /** A text as a result, cut short if it does not fit. */
-export function answer(whole: string, settings: Settings, change?: ChangeReport): Answer {
+export function answer(message: string, settings: Settings, change?: ChangeReport): Answer {
+  const whole = [message, ...change?.textOnly.rewrites ?? []].join("\n");
   let text = whole;
   for (let room = settings.maxResponseSize; !fits(text, settings);) {
     room = Math.floor(room * 0.95 * Math.min(1, settings.maxResponseSize / jsonSize(clipBytes(whole, room))));

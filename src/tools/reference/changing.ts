@@ -1,5 +1,6 @@
 import { ToolError } from "../../base/errors.ts";
 import { openDocument } from "../../files/open_document.ts";
+import { guardEdits } from "../../operations/guards/new_text.ts";
 import { planMove } from "../../operations/transfer.ts";
 import { writeText } from "../../operations/write_text.ts";
 import { wholeDiff } from "../../text/diff/whole_diff.ts";
@@ -47,7 +48,9 @@ export async function move(
   { source, destination }: { source: string; destination: string },
   context: ToolContext,
 ): Promise<Answer> {
-  const result = await change(context, (plan) => planMove(plan, { source_path: source, dest_path: destination }));
+  // The reference server takes a final slash for nothing.
+  const dest_path = destination.replace(/(?<=.)[\\/]$/, "");
+  const result = await change(context, (plan) => planMove(plan, { source_path: source, dest_path }));
   return answer(`Successfully moved ${source} to ${destination}`, context.settings, result);
 }
 
@@ -63,6 +66,7 @@ export async function edit(
     // Each edit sees what the ones before it made, unlike in multi_edit.
     for (const texts of edits) {
       const found = await findEdits(document, { kind: "replace", called: "oldText", ...texts }, context.job);
+      guardEdits(plan, file, document.text, found.edits);
       document = await TextDocument.from(document.splice(found.edits), document.encoding);
     }
     await writeText(context, plan, file, document.bytes, { how: "edit" });
