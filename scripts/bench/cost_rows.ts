@@ -41,7 +41,7 @@ const JOB: readonly [tool: string, args: object, command: string][] = [
   ],
   ["search_files", { pattern: "total", whole_word: true, include_content: true }, "rg -nw total . || true"],
   ["backup", { action: "changes", name: "start" }, "git diff"],
-  ["backup", { action: "undo" }, "git rm -f tests/cart_test.ts"],
+  ["backup", { action: "undo_last" }, "git rm -f tests/cart_test.ts"],
 ];
 
 function writeProject(root: string): void {

@@ -15,7 +15,7 @@ const OTHER_NAMES: readonly (readonly [tool: string, how: string, names: string]
   ["edit_file", "", "edit str_replace str_replace_editor replace replace_in_file search_replace edit_block"],
   ["apply_patch", "", "patch apply_diff"],
   ["diff_files", "", "diff compare"],
-  ["backup", ' with action: "undo"', "undo undo_edit"],
+  ["backup", ' with action: "undo_last"', "undo undo_edit"],
   ["bash", "", "shell sh run_command run_shell_command execute_command"],
   ["copy_file", "", "copy cp"],
   ["batch_operations", "", "batch"],

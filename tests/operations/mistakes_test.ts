@@ -114,7 +114,7 @@ scenario("calls are read as models send them", { files: EXAMPLE_PROJECT }, async
 for (const flag of ["--compact-mode", "--lean"]) {
   scenario(`${flag} does not echo the caller`, { files: { "d/f.txt": "a\nb\n" }, flags: [flag] }, async (t) => {
     const edit = { path: "d/f.txt", old_text: "b", new_text: "SENT" };
-    for (const [tool, args] of [["edit_file", edit], ["backup", { action: "undo" }], ["directory_tree", {}]]) {
+    for (const [tool, args] of [["edit_file", edit], ["backup", { action: "undo_last" }], ["directory_tree", {}]]) {
       const { text, data } = await t.ok(tool, args);
       assert.doesNotMatch(text, /SENT|└/);
       assert.equal(/SENT|└/.test(JSON.stringify(data)), flag !== "--lean", tool);

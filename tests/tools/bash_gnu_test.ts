@@ -11,7 +11,7 @@ const MENDED = [
   ["cut -d, -f2 m.csv", "usa\nÉmile\nend\n"],
   ["cat m.csv | cut -s -d , -f 2- | cut -d, -f-1", "usa\nÉmile\n"],
   [String.raw`grep -o 'fo\+d\?' t.txt`, "foo\nfood\n"],
-  [String.raw`grep -m 1 -oe '\<foo\>' t.txt`, "foo\n"],
+  [String.raw`grep -m 1 -o -e '\<foo\>' t.txt`, "foo\n"],
   [String.raw`echo 'a+b' | grep -E 'a\+b'`, "a+b\n"],
   [String.raw`sed -n 's/\<foo\>/\\U/gp' t.txt`, "\\U food\n"],
   [String.raw`sed -n '/\<food\>/p' t.txt`, "foo food\n"],
