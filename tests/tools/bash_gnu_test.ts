@@ -16,6 +16,7 @@ const MENDED = [
   [String.raw`sed -n 's/\<foo\>/\\U/gp' t.txt`, "\\U food\n"],
   [String.raw`sed -n '/\<food\>/p' t.txt`, "foo food\n"],
   [String.raw`sed '2i\new' t.txt`, "foo food\nnew\nbar\nbar\n"],
+  [String.raw`echo 'a\nb/c' | sed 's/\\n/-/; s|/|\\|'`, "a-b\\c\n"],
   ["uniq -c t.txt", "      1 foo food\n      2 bar\n"],
   ["stat -c '%s %n' t.txt", "17 t.txt\n"],
   ["mv t.txt new/ || echo failed", "failed\n"],

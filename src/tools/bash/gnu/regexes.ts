@@ -49,6 +49,11 @@ export function sed({ args, run }: Invocation): Promise<ExecResult> {
   return run(withScripts(args, "ef", mendedScript));
 }
 
+/** The interpreter unescapes a replacement twice. */
+function doubledBackslash(escape: string): string {
+  return escape === "\\\\" ? escape.repeat(2) : escape;
+}
+
 function mendedScript(script: string): string {
   for (const [, , , replacement, flags] of script.matchAll(SUBSTITUTION)) {
     if (replacement.match(/\\./gs)?.some((escape) => /[ULul]/.test(escape))) {
@@ -59,9 +64,9 @@ function mendedScript(script: string): string {
     }
   }
   if (RANGE_CHANGE.test(script)) throw unsupported("sed's c on a range", "Use edit_file with start_line and end_line.");
-  const inPattern = (whole: string, mark: string, pattern: string): string =>
-    `s${mark}${withEscapes(pattern, WORD_EDGES)}${whole.slice(2 + pattern.length)}`;
-  return script.replace(SUBSTITUTION, inPattern)
+  const mended = (_: string, mark: string, pattern: string, replacement: string, flags: string): string =>
+    ["s", withEscapes(pattern, WORD_EDGES), replacement.replace(/\\./gs, doubledBackslash), flags].join(mark);
+  return script.replace(SUBSTITUTION, mended)
     .replace(ADDRESSES, (address) => withEscapes(address, WORD_EDGES))
     .replace(TEXT_AFTER_BACKSLASH, "$1 ");
 }
