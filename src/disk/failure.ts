@@ -84,6 +84,9 @@ export function toToolError(error: unknown): ToolError {
   if (isRefusal(error)) {
     return coded("IO", "The operating system refused. Check the owner and mode of the path and its folder.");
   }
+  if (isCrossDevice(error)) {
+    return coded("IO", "This disk cannot rename a folder from a container's image. Move or delete its files instead.");
+  }
   if (isDiskFull(error)) return coded("IO", "Free some space on the disk of the file or of the store, then try again.");
   return coded("IO", "Check the path with get_file_info, then try again.");
 }
