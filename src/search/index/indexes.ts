@@ -1,0 +1,104 @@
+// The index as searches use it. It narrows what the walker lists, and decides nothing else.
+import type { Settings } from "../../base/settings.ts";
+import type { AllowedPath } from "../../disk/allowed_path.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { IndexService, IndexStatus, Needles } from "../../threads/index_messages.ts";
+import type { WalkEntry } from "../walk/entry.ts";
+import type { Selection } from "../walk/selection.ts";
+import { RootIndex } from "./root_index.ts";
+import { isSigned } from "./table.ts";
+import { type Sieve, sieveOfIds, sieveOfNames, TreeView } from "./view.ts";
+
+/** The length of a gram. */
+const SHORTEST_NEEDLE_BYTES = 3;
+
+export interface IndexContext {
+  policy: Policy;
+  settings: Pick<Settings, "index">;
+  broker: IndexService;
+}
+
+/** The index's part in one content search. */
+export interface ContentFilter {
+  rulesOut(entry: WalkEntry): boolean;
+  /** From now on the walk leaves out what is ruled out. Until then it is whole, so that a small tree can be counted. */
+  narrowWalk(): void;
+}
+
+/** By root. They last as long as the core's policy. */
+const indexes = new WeakMap<Policy, Map<string, RootIndex>>();
+
+/** Undefined if the index cannot help. Call it before the selection is walked. */
+export async function filterContents(
+  selection: Selection,
+  needles: Needles | undefined,
+  context: IndexContext,
+): Promise<ContentFilter | undefined> {
+  const encoder = new TextEncoder();
+  if (!needles?.literals.every((literal) => encoder.encode(literal).length >= SHORTEST_NEEDLE_BYTES)) return undefined;
+  const sieveOf = (ruledOut?: Uint8Array): Sieve => sieveOfIds((id) => !isSigned(id) || ruledOut?.[id] !== 1);
+  let isWhole = true;
+  const views = await useViews(selection, { needles, sieveOf, isWhole: () => isWhole }, context);
+  return views && {
+    rulesOut: ({ folder, name, named }) => !named && views.some((view) => view.rulesOut(folder.path, name)),
+    narrowWalk() {
+      isWhole = false;
+    },
+  };
+}
+
+/** Lets the walk leave out names that lack `fragment`, which is ASCII in lower case, and may be empty. */
+export async function filterNames(selection: Selection, fragment: string, context: IndexContext): Promise<void> {
+  await useViews(selection, { sieveOf: () => sieveOfNames(fragment), isWhole: () => false }, context);
+}
+
+/** Of all the roots together: building if any is, or else ready if any is. */
+export async function indexStatus({ policy, settings }: IndexContext): Promise<IndexStatus> {
+  if (settings.index === "off") return { state: "off", reason: "--index=off was given", files: 0 };
+  const each = await Promise.all([...indexes.get(policy)?.values() ?? []].map((index) => index.status()));
+  const inState = (wanted: string): IndexStatus | undefined => each.find(({ state }) => state === wanted);
+  const first = inState("building") ?? inState("ready") ?? each.at(0);
+  const files = each.reduce((sum, { files }) => sum + files, 0);
+  return first ? { ...first, files } : { state: "off", reason: "nothing has been searched yet", files };
+}
+
+/** Makes the selection's walker list folders from the index, if that is ready for all of its tops. */
+async function useViews(
+  selection: Selection,
+  { needles, sieveOf, isWhole }: { needles?: Needles; sieveOf(ruledOut?: Uint8Array): Sieve; isWhole(): boolean },
+  context: IndexContext,
+): Promise<TreeView[] | undefined> {
+  const { folders, filters, walker } = selection;
+  // Whether `[slug]` in a file type is a name or a set depends on the entries that are matched together with it.
+  const dependsOnBatches = filters.fileTypes?.some((type) => /\[|\{.*\//.test(type));
+  if (context.settings.index === "off" || filters.noIgnore || dependsOnBatches) return undefined;
+  const needed = new Set(folders.map((folder) => indexOf(folder, context)));
+  const views: TreeView[] = [];
+  for (const index of needed) {
+    const answer = await walker.job.unlessCancelled(index.query(needles));
+    const tops = folders.filter((folder) => indexOf(folder, context) === index);
+    if (answer && tops.every(({ real }) => answer.table.get(real))) {
+      views.push(new TreeView(answer.table, sieveOf(answer.ruledOut)));
+    }
+  }
+  if (views.length === 0 || views.length < needed.size) return undefined;
+  walker.listing = (path) => {
+    for (const view of views) {
+      const found = view.list(path, isWhole());
+      if (found) return found;
+    }
+    // It may be a folder that is no longer ignored.
+    indexOf(path, context).updateSoon();
+  };
+  return views;
+}
+
+function indexOf(path: AllowedPath, { policy, broker, settings }: IndexContext): RootIndex {
+  const byRoot = indexes.get(policy) ?? new Map<string, RootIndex>();
+  indexes.set(policy, byRoot);
+  const { real } = policy.rootOf(path.real)!;
+  const index = byRoot.get(real) ??
+    new RootIndex(policy.at(real, true)!, settings.index === "always", { policy, broker });
+  byRoot.set(real, index);
+  return index;
+}
