@@ -11,6 +11,7 @@ import { CODE_ROWS } from "./bench/code_rows.ts";
 import { REFERENCE, run } from "./bench/downloads.ts";
 import { COST_ROWS } from "./bench/cost_rows.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
+import { INDEX_ROWS } from "./bench/index_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
 import { PERFORMANCE_PAGE, withFigures } from "./bench/page.ts";
 import { judge, type Row, TABLE_HEAD } from "./bench/row.ts";
@@ -25,6 +26,7 @@ const ROWS: readonly Row[] = [
   ...BULK_ROWS,
   ...SEARCH_ROWS,
   ...CODE_ROWS,
+  ...INDEX_ROWS,
   ...LOAD_ROWS,
   ...COST_ROWS,
   ...REVIEW_ROWS,

@@ -16,9 +16,9 @@ interface Search {
   ours(client: Client): Trial;
   ripgrep: Trial;
 }
-type Kind = (tree: Tree, queries: Queries) => Promise<Search>;
+export type Kind = (tree: Tree, queries: Queries) => Promise<Search>;
 
-function found({ structuredContent }: Reply): string[] {
+export function found({ structuredContent }: Reply): string[] {
   const matches = (structuredContent?.matches ?? []) as { path: string; line?: number }[];
   return matches.map(({ path, line }) => line === undefined ? path : `${path}:${line}`);
 }
@@ -48,19 +48,19 @@ function contents(query: keyof Queries, page?: number): Kind {
     search({ pattern, include_content: true }, () => tree.grep(pattern), hitsOf, page);
 }
 
-const names: Kind = (tree, { glob }) =>
+export const names: Kind = (tree, { glob }) =>
   search({ pattern: glob, type: "file" }, () => tree.search(["--files", `--glob=${glob}`]), linesOf);
-const rareWord = contents("rareWord");
-const regex = contents("regex");
-const commonWord = contents("commonWord", FIRST_PAGE);
+export const rareWord = contents("rareWord");
+export const regex = contents("regex");
+export const commonWord = contents("commonWord", FIRST_PAGE);
 
-async function prepared(stage: Stage, kind: Kind, tree?: Tree): Promise<Search> {
+export async function prepared(stage: Stage, kind: Kind, tree?: Tree): Promise<Search> {
   const whole = await stage.tree();
   return await kind(tree ?? whole, await queriesFor(whole));
 }
 
 async function serving(stage: Stage, flags: string[], tree?: Tree): Promise<Client> {
-  return await stage.ours([...flags, `--read-root=${(tree ?? await stage.tree()).root}`]);
+  return await stage.ours(["--index=off", ...flags, `--read-root=${(tree ?? await stage.tree()).root}`]);
 }
 
 function againstRipgrep(kind: Kind, rounds: number, flags: string[] = []): Row["measure"] {
@@ -89,7 +89,7 @@ async function readDuringSearch(stage: Stage): ReturnType<Row["measure"]> {
   let slowest = 0;
   for (const flags of [[], WITHOUT_RIPGREP]) {
     const root = stage.folder();
-    await using client = await stage.ours([...flags, (await stage.tree()).root, root, "--readonly"]);
+    await using client = await stage.ours(["--index=off", ...flags, (await stage.tree()).root, root, "--readonly"]);
     const read = smallRead(client, root);
     await read();
     let searching = true;

@@ -30,6 +30,7 @@ export interface Settings {
   /** The process is someone else's, so none of its permissions are revoked. */
   embedded?: boolean;
   ripgrep: "auto" | "off";
+  index: "auto" | "always" | "off";
 
   readonly: boolean;
   rules: Rule[];
@@ -81,6 +82,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   shell: false,
   landlock: "auto",
   ripgrep: "auto",
+  index: "auto",
   readonly: false,
   rules: [],
   allowAllSecrets: false,

@@ -31,6 +31,11 @@ export class RestartingService {
     this.#service = createBrokerService(this.scope, this.#life.signal);
   }
 
+  /** Frees what the service holds for its core, such as the index's watches. */
+  stop(): void {
+    this.#life.abort();
+  }
+
   #serve(name: string, args: unknown[]): Promise<unknown> {
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     this.#pending.add(reject);

@@ -1,4 +1,5 @@
 import type { BrokerService } from "../threads/broker_messages.ts";
+import type { IndexService } from "../threads/index_messages.ts";
 import type { Scope } from "./scope.ts";
 
 /**
@@ -8,7 +9,16 @@ import type { Scope } from "./scope.ts";
 export function createBrokerService(scope: Scope, stopped?: AbortSignal): BrokerService {
   // A request that has been failed must not start: its change may be rolled back already.
   const load = <T>(module: Promise<T>): Promise<T> => module.finally(() => stopped?.throwIfAborted());
+  let indexService: Promise<IndexService> | undefined;
+  const index = (): Promise<IndexService> =>
+    load(indexService ??= import("./index/requests.ts").then((module) => module.createIndexService(scope, stopped)));
   return {
+    openIndex: async (root) => (await index()).openIndex(root),
+    closeIndex: async (session) => (await index()).closeIndex(session),
+    watchFolder: async (session, folder) => (await index()).watchFolder(session, folder),
+    signFiles: async (session, files) => (await index()).signFiles(session, files),
+    saveIndex: async (session, isAfterSweep) => (await index()).saveIndex(session, isAfterSweep),
+    queryIndex: async (session, needles) => (await index()).queryIndex(session, needles),
     symlink: async (request) => (await load(import("./files/symlink.ts"))).symlink(request, scope),
     copyAttributes: async (request) => (await load(import("./files/attributes.ts"))).copyAttributes(request, scope),
     candidateFiles: async (request) => (await load(import("./ripgrep/requests.ts"))).candidateFiles(request, scope),

@@ -46,6 +46,7 @@ const control: BrokerControl = {
     const launcher = launchers.get(coreId);
     launchers.delete(coreId);
     served.get(coreId)?.port.close();
+    served.get(coreId)?.service.stop();
     served.delete(coreId);
     if (served.size === 0) await stopPrograms();
     await launcher?.rpc.remote.stopCore().finally(() => launcher.worker.terminate());

@@ -210,6 +210,13 @@ const PROGRAM: Flag[] = [
     ["auto", "off"],
     "Speed up searches with the bundled ripgrep. The results are the same.",
   ),
+  choice(
+    "index",
+    "index",
+    ["auto", "always", "off"],
+    "Index large trees in the background, on Linux. `always` indexes any tree, and searches wait for it. " +
+      "The results are the same.",
+  ),
   setting(
     "log-dir",
     "DIR",

@@ -33,6 +33,16 @@ export function isGlob({ pattern, literal }: Pick<NameQuery, "pattern" | "litera
   return !literal && GLOB_CHARACTER.test(pattern);
 }
 
+/** ASCII text in lower case that every matching name holds in some case. Empty if none is known. */
+export function requiredInName(query: Pick<NameQuery, "pattern" | "literal">): string {
+  const { pattern } = query;
+  if (/[^ -~]|\\/.test(pattern)) return "";
+  if (!isGlob(query)) return pattern.includes("/") ? "" : pattern.toLowerCase();
+  const last = pattern.slice(pattern.lastIndexOf("/") + 1);
+  if (last === "." || /[[{]/.test(pattern)) return "";
+  return last.toLowerCase().split(/[*?]/).reduce((longest, run) => run.length > longest.length ? run : longest);
+}
+
 /** Walks to the end, or until time runs out, so that the total is exact. */
 export async function findNames(selection: Selection, query: NameQuery, job: Job): Promise<Names> {
   const { walker } = selection;

@@ -1,5 +1,6 @@
 // What the core asks of the broker. Every value here survives structured cloning.
 import type { GitAnswer, GitRequest } from "./git_messages.ts";
+import type { IndexService } from "./index_messages.ts";
 import type { IssueAnswer, IssueRequest } from "./issue_messages.ts";
 
 export type Grammar =
@@ -28,7 +29,7 @@ export interface OuterIgnores {
 }
 
 /** What the core asks of the broker, which checks each request again. */
-export interface BrokerService {
+export interface BrokerService extends IndexService {
   /** Makes a link at `path`, whose real parent folder must be inside a writable root or the store. */
   symlink(request: { path: string; target: string; toFolder: boolean }): Promise<void>;
   /**

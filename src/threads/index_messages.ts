@@ -8,6 +8,15 @@ export interface IndexStatus {
   files: number;
 }
 
+export const TURNED_OFF: IndexStatus = { state: "off", reason: "--index=off was given", files: 0 };
+
+/** Of several roots together: building if any is, or else ready if any is. Undefined for none. */
+export function combinedStatus(each: readonly IndexStatus[]): IndexStatus | undefined {
+  const inState = (wanted: string): IndexStatus | undefined => each.find(({ state }) => state === wanted);
+  const first = inState("building") ?? inState("ready") ?? each.at(0);
+  return first && { ...first, files: each.reduce((sum, { files }) => sum + files, 0) };
+}
+
 /** Something happened to `name` in a watched folder. An empty name means the folder itself. */
 export interface FolderEvent {
   watch: number;

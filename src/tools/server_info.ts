@@ -8,6 +8,7 @@ import { Store } from "../journal/store/store.ts";
 import { diffParameters, fileChangeParameters } from "../operations/parameters.ts";
 import { writeText } from "../operations/write_text.ts";
 import { countLines } from "../text/diff/diff.ts";
+import type { IndexStatus } from "../threads/index_messages.ts";
 import { GUIDES } from "../toolkit/advice.ts";
 import type { Output } from "../toolkit/output.ts";
 import { changeOutput, isChangeReport, renderChange } from "../toolkit/report/change_report.ts";
@@ -29,6 +30,7 @@ const output = changeOutput.extend({
   target: z.string(),
   uptime_seconds: z.int(),
   store_bytes: z.int(),
+  index: z.custom<IndexStatus>(),
   tools: z.array(z.custom<{ tool: string; calls: number; errors: number; mean_ms: number; max_ms: number }>()),
   topics: z.array(z.string()),
   guide: z.string(),
@@ -45,7 +47,8 @@ const TOPIC_HINT = `Pass one of these as topic: ${TOPICS.join(", ")}.`;
 export const serverInfo = defineTool({
   name: "server_info",
   summary: "Server statistics, short guides, or one text held in memory to write later.",
-  details: "`stats` gives the build, the calls and latency of each tool, and the size of the history without the " +
+  details:
+    "`stats` gives the build, the state of the search index, the calls and latency of each tool, and the size of the history without the " +
     "trash. `artifact` holds one text: `capture` replaces it, `info` describes it, and `write` saves it as " +
     "write_file would. The counts and the text are lost when the server restarts or its roots change.",
   input,
@@ -72,7 +75,9 @@ export const serverInfo = defineTool({
   },
 });
 
-async function stats({ journal, memory }: ToolContext): Promise<Result> {
+async function stats(context: ToolContext): Promise<Result> {
+  const { journal, memory } = context;
+  const index = await (await import("../search/index/indexes.ts")).indexStatus(context);
   // Opening a store would make one.
   const store_bytes = Store.exists(journal.setup, journal.paths) ? bytesUsed((await journal.history()).store) : 0;
   const uptime_seconds = Math.round((performance.now() - memory.started) / 1000);
@@ -87,15 +92,16 @@ async function stats({ journal, memory }: ToolContext): Promise<Result> {
     .sort((a, b) => b.calls - a.calls);
   const { deno } = process.versions;
   const target = `${process.platform}-${process.arch}`;
-  return { status: "ok", version: VERSION, deno, target, uptime_seconds, store_bytes, tools };
+  return { status: "ok", version: VERSION, deno, target, uptime_seconds, store_bytes, index, tools };
 }
 
-function renderStats({ version, deno, target, uptime_seconds, store_bytes, tools = [] }: Result): string {
+function renderStats({ version, deno, target, uptime_seconds, store_bytes, index, tools = [] }: Result): string {
   const rows = tools.map(({ tool, calls, errors, mean_ms, max_ms }) =>
     `${tool}: calls ${calls}, errors ${errors}, mean ${mean_ms} ms, max ${max_ms} ms`
   );
   const heading = `fencefs ${version}, Deno ${deno}, ${target}; up ${uptime_seconds} s; history ${store_bytes} bytes`;
-  return [heading, ...rows].join("\n");
+  const indexLine = `Search index: ${index?.state}, ${index?.reason ?? `${index?.files} files`}`;
+  return [heading, indexLine, ...rows].join("\n");
 }
 
 function guide(topic?: string): Result {

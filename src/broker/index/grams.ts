@@ -11,6 +11,11 @@ const FULLEST = 0.5;
 /** Each costs a read in every group of signatures, and more of them rule out little more. */
 const MOST_GRAMS = 32;
 
+/** A gram stops at a character that a match may spell otherwise: a line ending, or what stands for bad bytes. */
+const UNSURE = /[\p{Cc}\p{Cs}\ufffd]/u;
+/** Only ASCII letters are folded here, and k and s have a third case outside ASCII. */
+const UNSURE_IN_ANY_CASE = /[\p{Cc}\p{Cs}\ufffdkKsS]|(?!\p{ASCII})\p{Changes_When_Casemapped}/u;
+
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte);
 const scratch = new Int32Array(2 ** HASH_BITS / 32);
 
@@ -69,14 +74,14 @@ export function hasGrams(signature: Signature, hashes: readonly number[]): boole
 }
 
 export function gramsOf(literal: string, ignoreCase: boolean): Grams {
-  // Line endings differ between files, and only ASCII letters are folded. So a gram stops at such characters.
-  const unsure = ignoreCase ? /[\p{Cc}\p{Cs}\ufffd]|(?!\p{ASCII})\p{CWCM}/gu : /[\p{Cc}\p{Cs}\ufffd]/gu;
+  const unsure = ignoreCase ? UNSURE_IN_ANY_CASE : UNSURE;
   let start = "";
   for (const character of literal) {
     if (Buffer.byteLength(start + character) > LONGEST_NEEDLE) break;
     start += character;
   }
-  return { utf8: hashesOf(start.split(unsure)), ascii: hashesOf(start.split(/[^ -~]/)) };
+  const runs = start.split(unsure);
+  return { utf8: hashesOf(runs), ascii: hashesOf(runs.flatMap((run) => run.split(/[^ -~]/))) };
 }
 
 function hashesOf(runs: string[]): number[] {

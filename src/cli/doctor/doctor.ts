@@ -16,6 +16,7 @@ import { checkAuditLog } from "./folders.ts";
 import { makeScratchFolder } from "./probe_core.ts";
 import { checkProgram, checkRipgrep } from "./programs.ts";
 import { checkRules } from "./rules.ts";
+import { checkIndex, indexStatusOf } from "./search_index.ts";
 import { checkStore, findStore } from "./store.ts";
 import { checkTools } from "./tools.ts";
 
@@ -27,14 +28,19 @@ export async function runDoctor({ settings, words, json }: Invocation): Promise<
   if (settings.roots.length === 0) addRoot(settings, ".", "write");
   const machine = currentMachine();
   const place = { settings, machine, roots: new RootFinder(machine).find(settings.roots) };
-  const checks = await examine({
+  const setup = {
     ...place,
     store: findStore(place),
     serverId: crypto.randomUUID(),
     appliedChanges: new Int32Array(new SharedArrayBuffer(4)),
-  });
+  };
+  const index = indexStatusOf(setup);
+  const checks = [...await examine(setup), checkIndex(index)];
   const ok = checks.every(({ state }) => state !== "broken");
-  await writeAll(Deno.stdout, json ? `${JSON.stringify({ version: VERSION, ok, checks }, null, 2)}\n` : asText(checks));
+  await writeAll(
+    Deno.stdout,
+    json ? `${JSON.stringify({ version: VERSION, ok, checks, index }, null, 2)}\n` : asText(checks),
+  );
   return ok ? 0 : 1;
 }
 

@@ -1,11 +1,11 @@
-// The files of a selection that may hold a pattern. Ripgrep only spares the reading of files that cannot.
+// The files of a selection that may hold a pattern. The index and ripgrep only spare reading those that cannot.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { latin1Pieces } from "../../disk/bulk_reading.ts";
 import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
-import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
+import { type ContentFilter, filterContents, type IndexContext } from "../index/indexes.ts";
 import type { WalkEntry } from "../walk/entry.ts";
 import type { Selection } from "../walk/selection.ts";
 import type { Query } from "./query.ts";
@@ -18,10 +18,9 @@ export const FILES_WITHOUT_RIPGREP = 400;
 const WIDE = /^(?:\xff\xfe|\xfe\xff)/;
 const WIDE_HEAD = 8000;
 
-export interface SearchContext {
-  policy: Policy;
+export interface SearchContext extends IndexContext {
   job: Job;
-  broker: Ripgrep;
+  broker: Ripgrep & IndexContext["broker"];
 }
 
 export class Candidates {
@@ -40,13 +39,14 @@ export class Candidates {
   /** Regular files that may be read, in the order of their paths. None that is left out holds a match. */
   async *files(): AsyncGenerator<AllowedPath> {
     const { policy, job } = this.context;
-    for await (const entries of await this.#source()) {
+    const index = await filterContents(this.selection, this.query, this.context);
+    for await (const entries of await this.#source(index)) {
       for (const entry of entries) {
         const path = this.selection.walker.admit(entry);
         if (!path) continue;
         const isReadable = policy.permits(path, "read");
         if (this.counts) this.counts[isReadable ? "readable" : "protected"]++;
-        if (isReadable && await this.#mayHold(path)) yield path;
+        if (isReadable && !index?.rulesOut(entry) && await this.#mayHold(path)) yield path;
         if (this.stoppedAt) return;
         if (job.overdue) await job.yieldIfDue();
       }
@@ -60,8 +60,8 @@ export class Candidates {
     return !this.stoppedAt;
   }
 
-  /** The plain walk for a small tree, and the walk filtered by ripgrep for a large one. */
-  async #source(): Promise<CandidateSource> {
+  /** The plain walk for a small tree, and the walk filtered by the index or ripgrep for a large one. */
+  async #source(index?: ContentFilter): Promise<CandidateSource> {
     const { broker, job } = this.context;
     const rest = this.selection.files();
     let first: WalkEntry[] = [];
@@ -78,7 +78,9 @@ export class Candidates {
       this.counts = { readable: 0, protected: 0 };
       return walk();
     }
-    return new RipgrepFilter(walk(), this.query, broker, async () => {
+    const narrowed = index?.narrow(walk()) ?? walk();
+    if (index && !index.isPatchy) return narrowed;
+    return new RipgrepFilter(narrowed, this.query, broker, async () => {
       job.report({ progress: ++this.#steps, message: "Searching" });
       await job.yieldIfDue();
       return !this.selection.walker.isOutOfTime;

@@ -1,8 +1,17 @@
 // The index as searches use it. It narrows what the walker lists, and decides nothing else.
+import { Buffer } from "node:buffer";
 import type { Settings } from "../../base/settings.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { IndexService, IndexStatus, Needles } from "../../threads/index_messages.ts";
+import {
+  combinedStatus,
+  type IndexService,
+  type IndexStatus,
+  type Needles,
+  TURNED_OFF,
+} from "../../threads/index_messages.ts";
+import type { Query } from "../content/query.ts";
+import type { CandidateSource } from "../content/ripgrep_filter.ts";
 import type { WalkEntry } from "../walk/entry.ts";
 import type { Selection } from "../walk/selection.ts";
 import { RootIndex } from "./root_index.ts";
@@ -21,30 +30,35 @@ export interface IndexContext {
 /** The index's part in one content search. */
 export interface ContentFilter {
   rulesOut(entry: WalkEntry): boolean;
-  /** From now on the walk leaves out what is ruled out. Until then it is whole, so that a small tree can be counted. */
-  narrowWalk(): void;
+  /** The rest of the selection's walk, without what is ruled out. Until then it is whole, for counting a small tree. */
+  narrow(walk: CandidateSource): CandidateSource;
+  /** Set if the index lacks so many files that ripgrep is still worth starting. */
+  isPatchy: boolean;
 }
 
-/** By root. They last as long as the core's policy. */
-const indexes = new WeakMap<Policy, Map<string, RootIndex>>();
+/** By root. They last as long as the core, which has one settings object. */
+const indexes = new WeakMap<IndexContext["settings"], Map<string, RootIndex>>();
 
 /** Undefined if the index cannot help. Call it before the selection is walked. */
 export async function filterContents(
   selection: Selection,
-  needles: Needles | undefined,
+  query: Query,
   context: IndexContext,
 ): Promise<ContentFilter | undefined> {
-  const encoder = new TextEncoder();
-  if (!needles?.literals.every((literal) => encoder.encode(literal).length >= SHORTEST_NEEDLE_BYTES)) return undefined;
+  const { literals } = query;
+  if (!literals?.every((literal) => Buffer.byteLength(literal) >= SHORTEST_NEEDLE_BYTES)) return undefined;
+  const needles = { literals, ignoreCase: query.matcher.regex.ignoreCase };
   const sieveOf = (ruledOut?: Uint8Array): Sieve => sieveOfIds((id) => !isSigned(id) || ruledOut?.[id] !== 1);
   let isWhole = true;
   const views = await useViews(selection, { needles, sieveOf, isWhole: () => isWhole }, context);
-  return views && {
-    rulesOut: ({ folder, name, named }) => !named && views.some((view) => view.rulesOut(folder.path, name)),
-    narrowWalk() {
-      isWhole = false;
-    },
-  };
+  if (!views) return undefined;
+  const rulesOut = ({ folder, name, named }: WalkEntry): boolean =>
+    !named && views.some((view) => view.rulesOut(folder.path, name));
+  async function* narrow(walk: CandidateSource): CandidateSource {
+    isWhole = false;
+    for await (const batch of walk) yield batch.filter((entry) => !rulesOut(entry));
+  }
+  return { rulesOut, narrow, isPatchy: views.some(({ table }) => table.isPatchy) };
 }
 
 /** Lets the walk leave out names that lack `fragment`, which is ASCII in lower case, and may be empty. */
@@ -52,14 +66,10 @@ export async function filterNames(selection: Selection, fragment: string, contex
   await useViews(selection, { sieveOf: () => sieveOfNames(fragment), isWhole: () => false }, context);
 }
 
-/** Of all the roots together: building if any is, or else ready if any is. */
-export async function indexStatus({ policy, settings }: IndexContext): Promise<IndexStatus> {
-  if (settings.index === "off") return { state: "off", reason: "--index=off was given", files: 0 };
-  const each = await Promise.all([...indexes.get(policy)?.values() ?? []].map((index) => index.status()));
-  const inState = (wanted: string): IndexStatus | undefined => each.find(({ state }) => state === wanted);
-  const first = inState("building") ?? inState("ready") ?? each.at(0);
-  const files = each.reduce((sum, { files }) => sum + files, 0);
-  return first ? { ...first, files } : { state: "off", reason: "nothing has been searched yet", files };
+export async function indexStatus({ settings }: IndexContext): Promise<IndexStatus> {
+  if (settings.index === "off") return TURNED_OFF;
+  const each = await Promise.all([...indexes.get(settings)?.values() ?? []].map((index) => index.status()));
+  return combinedStatus(each) ?? { state: "off", reason: "nothing has been searched yet", files: 0 };
 }
 
 /** Makes the selection's walker list folders from the index, if that is ready for all of its tops. */
@@ -94,8 +104,8 @@ async function useViews(
 }
 
 function indexOf(path: AllowedPath, { policy, broker, settings }: IndexContext): RootIndex {
-  const byRoot = indexes.get(policy) ?? new Map<string, RootIndex>();
-  indexes.set(policy, byRoot);
+  const byRoot = indexes.get(settings) ?? new Map<string, RootIndex>();
+  indexes.set(settings, byRoot);
   const { real } = policy.rootOf(path.real)!;
   const index = byRoot.get(real) ??
     new RootIndex(policy.at(real, true)!, settings.index === "always", { policy, broker });

@@ -24,6 +24,8 @@ export class IndexedFolder {
 
 export class FolderTable {
   files = 0;
+  /** Many files have no signature, or some folder cannot be watched. */
+  isPatchy = false;
   readonly #byPath = new Map<string, IndexedFolder>();
   /** A folder keeps its watch when it moves, so two paths can share one for a moment. */
   readonly #byWatch = new Map<number, Set<IndexedFolder>>();

@@ -13,6 +13,8 @@ import { sieveOfIds, TreeView } from "./view.ts";
 const LARGEST_TREE = { files: 500_000, folders: 50_000 };
 /** Few enough that the broker's other requests do not wait long. */
 const FILES_A_REQUEST = 64;
+/** Ripgrep gets through more files than this, such as images, faster than the scanner does. */
+const MOST_UNSIGNED = 400;
 const MOST_CHECKED_FOR_LINKS = 1000;
 
 /** One session with the broker, and what is known through it. */
@@ -33,19 +35,26 @@ export async function update(session: Session, context: UpdateContext): Promise<
   const view = new TreeView(table, sieveOfIds((id) => id === CHANGED));
   const walker = backgroundWalker(context.policy);
   let isLost = false;
+  let hasUnwatched = false;
+  let failure: unknown;
+  async function watch(path: AllowedPath): Promise<number | undefined> {
+    // The walker would take an exception in its listing for an unreadable folder.
+    const answer = await context.broker.watchFolder(session.name, path.real).catch((error) => {
+      failure = error;
+    });
+    isLost = !answer;
+    hasUnwatched ||= answer?.watch === undefined;
+    return answer?.watch;
+  }
   walker.listing = async (path) => {
     if (isLost) return [];
     const parent = table.get(dirname(path.real));
     if (!table.get(path.real) && (parent || path.real === root.real)) {
       const folder = table.reserve(path, basename(path.real), parent);
-      const answer = await context.broker.watchFolder(session.name, path.real).catch((error) => void failures.push(error));
-      table.fill(folder, answer?.watch);
-      isLost = !answer;
+      table.fill(folder, await watch(path));
     }
     return view.list(path) ?? [];
   };
-  // The walker would take a failure in its listing for an unreadable folder.
-  const failures: unknown[] = [];
   for await (const batch of walker.batches(root)) {
     if (table.files > LARGEST_TREE.files || table.folders > LARGEST_TREE.folders) {
       throw new Error("the tree has more than 500,000 files or 50,000 folders");
@@ -55,7 +64,9 @@ export async function update(session: Session, context: UpdateContext): Promise<
     }
     if (isLost) break;
   }
-  if (failures.length > 0) throw failures[0];
+  if (failure) throw failure;
+  const unsigned = table.all().flatMap(({ files }) => [...files.values()].filter((id) => id === UNSIGNED));
+  table.isPatchy = hasUnwatched || unsigned.length > MOST_UNSIGNED;
   return !isLost;
 }
 

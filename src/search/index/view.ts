@@ -20,7 +20,7 @@ const LIKE_A_GLOB = /[[{]/;
 export class TreeView {
   readonly #ruledOut = new Set<IndexedFolder>();
 
-  constructor(private readonly table: FolderTable, private readonly sieve: Sieve) {
+  constructor(readonly table: FolderTable, private readonly sieve: Sieve) {
     const needed = new Set<IndexedFolder | undefined>();
     for (const folder of table.all().reverse()) {
       const isNeeded = needed.has(folder) || folder.watch === undefined || folder.others.size > folder.children.size ||

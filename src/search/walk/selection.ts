@@ -36,6 +36,7 @@ export class Selection {
 
   private constructor(
     readonly walker: Walker,
+    readonly filters: Filters,
     private readonly tops: readonly Top[],
     private readonly fileTypes: Globs | undefined,
     private readonly keyOf: (real: string, isFolder: boolean) => string,
@@ -57,7 +58,12 @@ export class Selection {
       exclude: compileExclude(filters.exclude, only),
       deadline: filters.deadline,
     });
-    return new Selection(walker, sorted, compileFileTypes(filters.fileTypes, only), keyOf);
+    return new Selection(walker, filters, sorted, compileFileTypes(filters.fileTypes, only), keyOf);
+  }
+
+  /** The tops that are folders. */
+  get folders(): AllowedPath[] {
+    return this.tops.filter(({ isFolder }) => isFolder).map(({ path }) => path);
   }
 
   /** The regular files, each once, in the order of their paths. Pass each to `walker.admit` before using it. */

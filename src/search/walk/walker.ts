@@ -26,6 +26,7 @@ export interface WalkOptions {
   deadline?: number;
 }
 
+export type Listed = ReturnType<typeof list>;
 export type Unlisted = "protected" | "unreadable" | "out of time";
 
 /** The tally of what a walk left out. Paths are as results name them. */
@@ -52,6 +53,8 @@ export class Walker {
   readonly deadline: number;
   /** The user's own ignore file, which holds in every repository. */
   #globalIgnores?: Uint8Array;
+  /** Lists folders in place of the disk, as the index does. The disk is asked where it gives nothing. */
+  listing?: (folder: AllowedPath) => Listed | undefined | Promise<Listed>;
 
   constructor(private readonly policy: Policy, readonly job: Job, private readonly options: WalkOptions) {
     this.deadline = options.deadline ?? performance.now() + LIMITS.walkTime.value;
@@ -196,7 +199,7 @@ export class Walker {
   }
 
   async #list(folder: Folder): Promise<WalkEntry[]> {
-    const found = list(folder.path);
+    const found = (this.listing && await this.listing(folder.path)) ?? list(folder.path);
     // The name of every ignore file starts with a dot.
     const dotNames = found.filter(({ name }) => name[0] === ".").map(({ name }) => name);
     if (dotNames.length > 0) {

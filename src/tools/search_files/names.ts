@@ -2,7 +2,8 @@ import { ToolError } from "../../base/errors.ts";
 import { asArguments } from "../../base/wording.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { compileQuery } from "../../search/content/query.ts";
-import { findNames, isGlob } from "../../search/names.ts";
+import { filterNames } from "../../search/index/indexes.ts";
+import { findNames, isGlob, requiredInName } from "../../search/names.ts";
 import { Selection, skippedNotes } from "../../search/walk/selection.ts";
 import { clipChars } from "../../text/clip.ts";
 import type { Job } from "../../threads/job.ts";
@@ -30,6 +31,7 @@ export async function searchNames(
   const rank = statOptions(args) && rankerFor(args, context);
   const window = rank ? { offset: 0, limit: Infinity } : { offset, limit };
   const query = { pattern, literal, type, top, ...window, ignoreCase: !args.case_sensitive };
+  await filterNames(selection, requiredInName(query), context);
   const { page: found, total: named, steps } = await findNames(selection, query, job);
   const ranking = await rank?.(found.map(({ path }) => path), selection.walker.deadline);
   const items: NameRow[] = ranking?.rows.slice(offset) ?? found.map(({ path, type }) => ({ path: path.shown, type }));
