@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { gramsOf, hasGrams, signaturesOf } from "../../../src/broker/index/grams.ts";
 import { runProgram } from "../../support/program.ts";
 import { scenario } from "../../support/scenario.ts";

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { scenario } from "../../support/scenario.ts";
 import { indexStatus, NO_INDEX, untilReady } from "./status.ts";
 
