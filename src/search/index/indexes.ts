@@ -45,7 +45,7 @@ export async function filterContents(
   query: Query,
   context: IndexContext,
 ): Promise<ContentFilter | undefined> {
-  const { literals } = query;
+  const literals = query.literals ?? query.words;
   if (!literals?.every((literal) => Buffer.byteLength(literal) >= SHORTEST_NEEDLE_BYTES)) return undefined;
   const needles = { literals, ignoreCase: query.matcher.regex.ignoreCase };
   const sieveOf = (ruledOut?: Uint8Array): Sieve => sieveOfIds((id) => !isSigned(id) || ruledOut?.[id] !== 1);
