@@ -10,8 +10,8 @@ const SETTLING_MS = 2000;
 const FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 /** As far as encoding detection looks for a NUL. */
 const HEAD_BYTES = 8000;
-/** The starts of UTF-16, UTF-32, binary files, PDF and RTF, whose text is not in their bytes as it is searched for. */
-const NOT_PLAIN = /^(?:\xff\xfe|\xfe\xff|\{\\rtf)|^[^]{0,1024}%PDF-|\0/;
+/** The start of a UTF-16, UTF-32 or binary file. */
+const NOT_PLAIN = /^(?:\xff\xfe|\xfe\xff)|\0/;
 /** ISO 2022 is valid UTF-8, but spells other scripts with this byte and ASCII. */
 const ESCAPE = 0x1b;
 

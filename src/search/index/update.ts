@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { type Kind, list, stat } from "../../disk/reading.ts";
+import { documentFormat } from "../../files/documents/formats.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type IndexService, UNSIGNED } from "../../threads/index_messages.ts";
 import { Job } from "../../threads/job.ts";
@@ -80,7 +81,7 @@ async function sign(
     const folder = table.get(entry.folder.path.real);
     const path = folder?.files.get(entry.name) === CHANGED ? walker.admit(entry) : undefined;
     if (!folder || !path) return [];
-    const isWanted = policy.permits(path, "read");
+    const isWanted = policy.permits(path, "read") && !documentFormat(entry.name);
     folder.files.set(entry.name, isWanted ? SIGNING : UNSIGNED);
     return isWanted ? [{ folder, name: entry.name, real: path.real }] : [];
   });
