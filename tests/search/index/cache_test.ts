@@ -65,9 +65,9 @@ scenario("an index that cannot be saved is off, and says why", { files, start: f
   assert.match(doctor(t, "--index=off").reason, /--index=off/);
 });
 
-Deno.test("a signature has the grams of every piece of its text, across the edges of blocks too", () => {
+Deno.test("a signature has the grams of every piece of its text, across the edges of blocks too", async () => {
   const text = fc.string({ unit: "grapheme", minLength: 3, maxLength: 80 });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.integer({ min: 32_600, max: 32_800 }), fc.boolean(), (needle, offset, ignoreCase) => {
       const signatures = signaturesOf(new TextEncoder().encode(" ".repeat(offset) + needle));
       const sought = ignoreCase ? needle.replace(/[a-z]/g, (letter) => letter.toUpperCase()) : needle;

@@ -102,10 +102,10 @@ scenario("no outside change gives a stale answer", { files, start: false, ignore
   git(t, "init", "-q");
   const plain = await t.start({ flags: ["--index=off", "--ripgrep=off"] });
   await untilReady(await t.start());
-  const steps = fc.sample(fc.noBias(fc.tuple(fc.nat(), fc.nat(), fc.nat())), { seed: SEED, numRuns: ROUNDS });
+  const steps = await fc.sample(fc.noBias(fc.tuple(fc.nat(), fc.nat(), fc.nat())), { seed: SEED, numRuns: ROUNDS });
   const wordOf = (round) => `word_${String(round + 1).padStart(7, "0")}`;
   let answeredByIndex = 0;
-  for (const [round, [kind, first, second]] of [...steps].entries()) {
+  for (const [round, [kind, first, second]] of steps.entries()) {
     const isUpset = round > 0 && round % ROUNDS_BETWEEN_UPSETS === 0;
     const kinds = Object.entries(isUpset ? UPSETS : CHANGES);
     const [name, change] = kinds[(isUpset ? round / ROUNDS_BETWEEN_UPSETS : kind) % kinds.length];
