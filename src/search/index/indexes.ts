@@ -39,7 +39,7 @@ export interface ContentFilter {
 /** By root. They last as long as the core, which has one settings object. */
 const indexes = new WeakMap<IndexContext["settings"], Map<string, RootIndex>>();
 
-/** Undefined if the index cannot help. Call it before the selection is walked. */
+/** Undefined if the index cannot help. Call it before the selection is walked, which then serves this query alone. */
 export async function filterContents(
   selection: Selection,
   query: Query,
