@@ -1,6 +1,7 @@
 // A new Excel file from CSV, with one sheet.
 import { CsvError, parse } from "csv-parse/sync";
 import { ToolError } from "../../../base/errors.ts";
+import { layoutOf } from "../../../text/table/layout.ts";
 import { columnName } from "../cells.ts";
 import { cellXml, SHEET } from "../writing/cell_xml.ts";
 import { element } from "../writing/markup.ts";
@@ -9,6 +10,8 @@ import { officeFile, RELATIONSHIPS, SCHEMAS } from "./package.ts";
 const NAMESPACES = { xmlns: `${SCHEMAS}/spreadsheetml/2006/main`, "xmlns:r": RELATIONSHIPS };
 /** In characters. */
 const WIDTH = { least: 9, most: 60, padding: 2 };
+/** In points. */
+const HEIGHT = { line: 15, most: 409 };
 /** The least that Excel accepts, and a second format that wraps text. */
 const STYLES = '<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>' +
   '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>' +
@@ -28,7 +31,7 @@ export function workbookFromCsv(csv: string): Uint8Array {
       const s = value.includes("\n") || value.length > WIDTH.most ? WRAPPED : undefined;
       return value && cellXml({ r: `${columnName(at + 1)}${index + 1}`, s }, { value });
     });
-    return element("row", { r: index + 1 }, cells.join(""));
+    return element("row", { r: index + 1, ...heightOf(values) }, cells.join(""));
   });
   const columns = widths.map((width, at) =>
     element("col", { min: at + 1, max: at + 1, width: Math.min(width, WIDTH.most), customWidth: 1 })
@@ -45,11 +48,16 @@ export function workbookFromCsv(csv: string): Uint8Array {
   ]);
 }
 
-/** The delimiter is the commonest of comma, semicolon and tab in the first row. */
+/** LibreOffice does not fit a row to its wrapped text on opening. */
+function heightOf(values: readonly string[]): { ht?: number; customHeight?: number } {
+  const linesIn = (value: string): number =>
+    value.split("\n").reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / WIDTH.most)), 0);
+  const lines = Math.max(...values.map(linesIn));
+  return lines > 1 ? { ht: Math.min(lines * HEIGHT.line, HEIGHT.most), customHeight: 1 } : {};
+}
+
 function parseRows(csv: string): string[][] {
-  const [firstRow] = /^(?:"[^"]*"|[^\r\n])*/.exec(csv.trimStart())!;
-  const unquoted = firstRow.replace(/"[^"]*"/g, "");
-  const [delimiter] = [",", ";", "\t"].sort((a, b) => unquoted.split(b).length - unquoted.split(a).length);
+  const delimiter = layoutOf(csv.replaceAll("\r\n", "\n"), "").separator;
   try {
     return parse(csv, {
       delimiter,
