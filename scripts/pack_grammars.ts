@@ -6,7 +6,7 @@ import { fetchPackage } from "./fetch_package.ts";
 /** Writes each grammar and their runtime as a verified gzip file. Embedded in scripts, they would slow a cold start. */
 export async function packGrammars(outDir: string): Promise<void> {
   for (const [name, module] of Object.entries(MODULES)) {
-    const [, npmPackage, version, file] = /(.*)\/(.*)\/(.*)/.exec(module.source)!;
+    const [, npmPackage, version, file] = /(.*)\/(\d[^/]*)\/(.*)/.exec(module.source)!;
     const folder = await fetchPackage(`${npmPackage}@${version}`);
     const bytes = Deno.readFileSync(join(folder, file));
     if (!isGenuine(bytes, module)) {

@@ -76,6 +76,10 @@ const DOCUMENTS = {
   documentParts: limit(50_000, "parts", "The zip of a document", "TOO_LARGE"),
   documentElements: limit(2_000_000, "XML elements", "One table, slide or list of styles", "TOO_LARGE"),
   documentText: limit(64_000_000, "characters", "The text of a document, or of the part asked for", "TOO_LARGE"),
+  documentCache: limit(128 * MB, "bytes", "The text of documents that is kept for later calls", "Some are read again"),
+  imagePixels: limit(110_000_000, "pixels", "An image that is read", "TOO_LARGE"),
+  imageSide: limit(1568, "pixels", "Each side of an image that is sent", "It is scaled down"),
+  imageSent: limit(700 * KB, "bytes", "An image that is sent", "It is scaled down"),
 };
 
 const ARCHIVES = {

@@ -59,7 +59,7 @@ export async function runChange(
       const { lines_added, lines_removed } = lineTotals(views);
       return { linesAdded: lines_added, linesRemoved: lines_removed };
     },
-    ask: async (plan) => await call.ask(await approvalMessage(operation, plan, settings)),
+    ask: async (plan) => await call.ask(await approvalMessage(operation, plan, resultOptions)),
   });
   return await changeResult(outcome, resultOptions, views);
 }

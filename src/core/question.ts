@@ -13,7 +13,11 @@ export async function answer({ name, request }: HistoryQuestion, context: Omit<S
   const service = await HistoryService.open(context);
   if (name === "view") {
     const diff = await service.diff(request as DiffRequest);
-    return await viewDiff(diff, { ...context, settings: context.journal.setup.settings });
+    return await viewDiff(diff, {
+      ...context,
+      broker: context.journal.broker,
+      settings: context.journal.setup.settings,
+    });
   }
   const known = QUESTIONS.find((question) => question === name);
   if (!known) throw new ToolError("VALIDATION", `The history has no question ${name}.`, "Report this as a bug.");

@@ -1,6 +1,7 @@
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { type Codec, codecFor, detectEncoding, type Encoding } from "../text/encoding/encodings.ts";
 import { type ConventionsContext, declaredEncodings } from "./conventions.ts";
+import { isBinaryDocument } from "./documents/formats.ts";
 import { isBinaryFormat } from "./file_type.ts";
 
 export interface TextFormat {
@@ -25,7 +26,7 @@ export class FileDecoder {
   /** Undefined for a binary file. `partial` says that the bytes are only a sample of it, and `head` is its start. */
   async format(bytes: Uint8Array, { partial = false, head = bytes } = {}): Promise<TextFormat | undefined> {
     const { path, context, requested } = this;
-    if (!requested && isBinaryFormat(path.shown, head)) return undefined;
+    if (!requested && (isBinaryFormat(path.shown, head) || isBinaryDocument(path.shown, head))) return undefined;
     const declared = (): string[] => declaredEncodings(context, path);
     const hints = { requested, declared, head, fallback: context.settings.fallbackEncoding };
     const encoding = await detectEncoding(bytes, hints, { partial });

@@ -49,7 +49,7 @@ export interface BrokerService extends IndexService {
   /** Empty for a folder outside the roots. */
   outerIgnores(root: string): Promise<OuterIgnores>;
   /** The WebAssembly of a grammar, or of the runtime that they share. Rejects with TOOL_UNAVAILABLE. */
-  parserCode(name: Grammar | "runtime" | "patterns"): Promise<Uint8Array>;
+  parserCode(name: Grammar | "runtime" | "patterns" | "pdfium"): Promise<Uint8Array>;
   git(request: GitRequest): Promise<GitAnswer>;
   githubIssues(request: IssueRequest): Promise<IssueAnswer>;
   gitlabIssues(request: IssueRequest): Promise<IssueAnswer>;

@@ -1,4 +1,5 @@
 // What every reader gives, and the writer that they build it with.
+import { cancelled } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { pastLimit } from "./failures.ts";
 import type { DocumentFormat } from "./formats.ts";
@@ -30,14 +31,20 @@ export interface DocumentText {
   places: { line: number; place: string; isMark: boolean }[];
   /** What the text lacks. */
   notes: string[];
+  /** Set for a PDF with pages that are scans, or blank. */
+  hasPagesWithoutText: boolean;
 }
 
 export class TextWriter {
   readonly notes: string[] = [];
+  hasPagesWithoutText = false;
   readonly #lines: string[] = [];
   readonly #outline: OutlineEntry[] = [];
   readonly #places: DocumentText["places"] = [];
   #length = 0;
+
+  /** @param shouldStop Asked at each section, so that a long document can be given up between its pages. */
+  constructor(private readonly shouldStop: () => boolean) {}
 
   /** Adds text, which may have several lines. */
   write(text: string): void {
@@ -54,12 +61,15 @@ export class TextWriter {
   }
 
   /** Starts a page, a sheet or the like with a mark. `detail` follows the place in the mark and in the outline. */
-  section(kind: OutlineEntry["kind"], place: string, detail = ""): void {
+  section(kind: OutlineEntry["kind"], place: string, detail = ""): OutlineEntry {
+    if (this.shouldStop()) throw cancelled();
     const name = oneLine(`${place} ${detail}`);
     const line = this.#lines.length + 1;
-    this.#outline.push({ kind, name, level: 1, line });
+    const entry = { kind, name, level: 1, line };
+    this.#outline.push(entry);
     this.#places.push({ line, place, isMark: true });
     this.write(`--- ${name} ---`);
+    return entry;
   }
 
   /** Adds a heading, and makes it the place of what follows. */
@@ -71,14 +81,15 @@ export class TextWriter {
     this.write(`${"#".repeat(level)} ${name}`);
   }
 
-  /** Lists the next line in the outline. */
-  listInOutline(level: number, name: string): void {
-    this.#outline.push({ kind: "heading", name: oneLine(name), level, line: this.#lines.length + 1 });
+  /** Lists a line in the outline, by default the next. */
+  listInOutline(level: number, name: string, line = this.#lines.length + 1): void {
+    this.#outline.push({ kind: "heading", name: oneLine(name), level, line });
   }
 
   finish(format: DocumentFormat): DocumentText {
     const text = [...this.#lines, ""].join("\n").toWellFormed();
-    return { format, text, outline: this.#outline, places: this.#places, notes: this.notes };
+    const { notes, hasPagesWithoutText } = this;
+    return { format, text, outline: this.#outline, places: this.#places, notes, hasPagesWithoutText };
   }
 }
 

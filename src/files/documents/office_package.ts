@@ -1,9 +1,8 @@
 // A DOCX, XLSX or PPTX file: a zip whose parts name each other in relationship files.
-import { Buffer } from "node:buffer";
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import { damaged, encrypted } from "./failures.ts";
-import { containerOf } from "./formats.ts";
+import { isEncryptedPackage } from "./formats.ts";
 import { children, parseXml, type XmlElement } from "./xml.ts";
 import { Zip } from "./zip.ts";
 
@@ -14,12 +13,6 @@ export interface Relationship {
   /** A member's name, or a URL if it is external. */
   target: string;
   isExternal: boolean;
-}
-
-/** Office wraps an encrypted package in an OLE container, under this name. */
-export function isEncryptedPackage(bytes: Uint8Array): boolean {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return containerOf(bytes) === "ole" && buffer.includes("EncryptedPackage", 0, "utf16le");
 }
 
 /** The member that a link in `part` leads to. */

@@ -3,6 +3,8 @@ import { SaxesParser } from "saxes";
 import { LIMITS } from "../../base/limits.ts";
 import { damaged, pastLimit } from "./failures.ts";
 
+const CHUNK_LENGTH = 64 * 1024;
+
 export interface Tag {
   /** Without its prefix: `p`. */
   name: string;
@@ -18,6 +20,8 @@ export interface XmlVisitor {
   open?(tag: Tag, start: number, end: number): void;
   close?(tag: Tag, start: number, end: number): void;
   text?(text: string): void;
+  /** Asked now and then. True ends the walk early. */
+  isDone?(): boolean;
 }
 
 export interface XmlElement extends Tag {
@@ -50,11 +54,20 @@ export function walkXml(xml: string, visitor: XmlVisitor): void {
     parser.on("text", visitor.text);
     parser.on("cdata", visitor.text);
   }
-  parser.write(xml).close();
+  for (let start = 0; start < xml.length; start += CHUNK_LENGTH) {
+    if (visitor.isDone?.()) return;
+    parser.write(xml.slice(start, start + CHUNK_LENGTH));
+  }
+  parser.close();
 }
 
 /** Builds a tree of each outermost element that is wanted, one at a time, so that a large part takes little memory. */
-export function eachElement(xml: string, isWanted: (tag: Tag) => boolean, visit: (element: XmlElement) => void): void {
+export function eachElement(
+  xml: string,
+  isWanted: (tag: Tag) => boolean,
+  visit: (element: XmlElement) => void,
+  isDone?: () => boolean,
+): void {
   const open: XmlElement[] = [];
   let count = 0;
   walkXml(xml, {
@@ -85,6 +98,7 @@ export function eachElement(xml: string, isWanted: (tag: Tag) => boolean, visit:
       if (open.length === 0) visit(element);
     },
     text: (text) => open.at(-1)?.children.push(text),
+    isDone,
   });
 }
 

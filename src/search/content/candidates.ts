@@ -4,6 +4,7 @@ import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { latin1Pieces } from "../../disk/bulk_reading.ts";
 import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
+import { isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import type { Job } from "../../threads/job.ts";
 import { type ContentFilter, filterContents, type IndexContext } from "../index/indexes.ts";
 import type { WalkEntry } from "../walk/entry.ts";
@@ -89,7 +90,7 @@ export class Candidates {
 
   async #mayHold(path: AllowedPath): Promise<boolean> {
     const { literals, words } = this.query;
-    if (!literals && !words) return this.hasTimeLeft(path);
+    if ((!literals && !words) || isNamedAsBinaryDocument(path.shown)) return this.hasTimeLeft(path);
     const { job } = this.context;
     let isFirst = true;
     try {

@@ -1,5 +1,6 @@
 // A source of candidates that asks ripgrep which of the walked files hold a literal.
 import { basename, dirname } from "node:path";
+import { isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
 import type { Folder, WalkEntry } from "../walk/entry.ts";
 import type { Query } from "./query.ts";
@@ -94,6 +95,8 @@ export class RipgrepFilter implements CandidateSource {
       await Promise.race([run.done, pause]);
       clearTimeout(timer);
     }
-    return run.files.filter(({ folder, name }) => this.#found.get(folder)?.has(name) ?? true);
+    return run.files.filter(({ folder, name }) =>
+      (this.#found.get(folder)?.has(name) ?? true) || isNamedAsBinaryDocument(name)
+    );
   }
 }

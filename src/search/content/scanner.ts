@@ -25,6 +25,8 @@ export interface LineBlock {
   lines: string[];
   /** By index in `lines`, in order. */
   hits: Map<number, Range>;
+  /** In a document: the page, cell or slide of each hit, by the same index. */
+  places?: Map<number, string>;
   /** Its one line is too long to hold, and has no hit, but may have a match that no window took in. */
   mayMissMatch?: boolean;
 }

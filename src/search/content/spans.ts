@@ -50,7 +50,7 @@ export async function wholeFileBlock(file: OpenFile, content: Text, find: SpanFi
 }
 
 /** One hit for each line in which a match starts, by line index. It reaches as far as the longest of them. */
-function spansByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Span> {
+export function spansByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Span> {
   const hits = new Map<number, Span>();
   let [index, lineStart] = [0, 0];
   for (const { start, end } of ranges) {

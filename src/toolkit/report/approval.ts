@@ -1,16 +1,19 @@
 // The message that asks a person to approve a change.
 import { LIMITS } from "../../base/limits.ts";
-import type { Settings } from "../../base/settings.ts";
 import { counted, printable } from "../../base/wording.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
-import { viewPlan } from "./change_result.ts";
+import { type ResultOptions, viewPlan } from "./change_result.ts";
 import { describeRecord, type FileRecord } from "./file_record.ts";
 
 const PATHS_IN_SUMMARY = 20;
 
 /** Some clients show only three lines at first, so those hold the action, the count and the paths. */
-export async function approvalMessage(operation: string, plan: Plan, settings: Settings): Promise<string> {
-  const { files, diff } = await viewPlan(plan, settings, "full", LIMITS.approvalDiff.value);
+export async function approvalMessage(
+  operation: string,
+  plan: Plan,
+  options: Pick<ResultOptions, "settings" | "broker">,
+): Promise<string> {
+  const { files, diff } = await viewPlan(plan, options, "full", LIMITS.approvalDiff.value);
   const shown = files.slice(0, LIMITS.approvalFiles.value).map(forPerson);
   const more = files.length > shown.length ? [`and ${files.length - shown.length} more`] : [];
   const actions = Map.groupBy(files, ({ action }) => action).entries()

@@ -118,19 +118,25 @@ function withPresentHashes(files: FileRecord[], { list, policy }: Plan): FileRec
   return files.map((file) => file.content_hash ? { ...file, content_hash: present.get(file.path) } : file);
 }
 
-export function viewForResult(plan: Plan, { settings, format }: ResultOptions): Promise<StepViews> {
-  return viewPlan(plan, settings, format, settings.maxResponseSize * 0.6);
+export function viewForResult(plan: Plan, { settings, broker, format }: ResultOptions): Promise<StepViews> {
+  return viewPlan(plan, { settings, broker }, format, settings.maxResponseSize * 0.6);
 }
 
 export function lineTotals({ files }: StepViews): { lines_added: number; lines_removed: number } {
   return { lines_added: sum(files, "lines_added"), lines_removed: sum(files, "lines_removed") };
 }
 
-export function viewPlan(plan: Plan, settings: Settings, format: DiffFormat, diffBytes: number): Promise<StepViews> {
+export function viewPlan(
+  plan: Plan,
+  { settings, broker }: Pick<ResultOptions, "settings" | "broker">,
+  format: DiffFormat,
+  diffBytes: number,
+): Promise<StepViews> {
   const { policy, list, advice: { joinedLines } } = plan;
   return viewSteps(list.steps, {
     policy,
     settings,
+    broker,
     format,
     diffBytes,
     joinedLines,

@@ -1,10 +1,11 @@
 // A diff from the history, made ready for a person to look at: hunks of text, and pictures as they were and are.
 import { FileDecoder } from "../../files/decoder.ts";
 import type { FileContext } from "../../files/context.ts";
+import type { DocumentContext } from "../../files/documents/read_document.ts";
 import { binaryType } from "../../files/file_type.ts";
 import type { Diff, FileDiff, Version } from "../../history/mod.ts";
 import { clipChars } from "../../text/clip.ts";
-import { compareVersions } from "./compare.ts";
+import { comparable, compareVersions } from "./compare.ts";
 
 const CONTEXT_LINES = 3;
 const LONGEST_LINE = 4000;
@@ -35,7 +36,7 @@ export interface DiffView extends Omit<Diff, "files"> {
   files: FileView[];
 }
 
-export async function viewDiff(diff: Diff, context: FileContext): Promise<DiffView> {
+export async function viewDiff(diff: Diff, context: FileContext & DocumentContext): Promise<DiffView> {
   const room = { chars: MOST_CHARS, imageBytes: MOST_IMAGE_BYTES };
   const files: FileView[] = [];
   for (const file of diff.files) {
@@ -58,12 +59,18 @@ function headingOf({ before, after, by, missing }: FileDiff): FileView {
 async function contentOf(
   { before, after, offset }: FileDiff,
   room: { chars: number; imageBytes: number },
-  context: FileContext,
+  context: FileContext & DocumentContext,
 ): Promise<Partial<FileView>> {
   if (!before?.bytes && !after?.bytes) return {};
-  const decoder = new FileDecoder(context.policy.at((after ?? before)!.real)!, context);
+  const path = context.policy.at((after ?? before)!.real)!;
+  const { versions, encoding } = await comparable(
+    path.shown,
+    [before?.bytes ?? NO_BYTES, after?.bytes ?? NO_BYTES],
+    context,
+  );
+  const decoder = new FileDecoder(path, context, encoding);
   const options = { job: context.job, context: CONTEXT_LINES, shown: { room: room.chars, width: LONGEST_LINE } };
-  const compared = await compareVersions(before?.bytes ?? NO_BYTES, after?.bytes ?? NO_BYTES, decoder, options);
+  const compared = await compareVersions(...versions, decoder, options);
   if (!compared) return { binary: { before: describeBinary(before, room), after: describeBinary(after, room) } };
   const { added, removed } = compared;
   const lines = compared.lines.map((line) => clipChars(line, LONGEST_LINE));

@@ -2,6 +2,7 @@
 import { bestEffort } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import { FileDecoder } from "../../files/decoder.ts";
+import type { DocumentContext } from "../../files/documents/read_document.ts";
 import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
 import type { DiffFormat } from "../../operations/parameters.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -9,7 +10,7 @@ import { countLines } from "../../text/diff/diff.ts";
 import { countableByLf } from "../../text/line_endings.ts";
 import { Job } from "../../threads/job.ts";
 import { BoundedDiff, SIZES } from "./bounded_diff.ts";
-import { compareVersions, decodeBoth } from "./compare.ts";
+import { comparable, compareVersions, decodeBoth } from "./compare.ts";
 import { type FileRecord, recordOf } from "./file_record.ts";
 
 const FEWEST_LINES_AT_RISK = 10;
@@ -27,6 +28,7 @@ export interface StepViews {
 export interface ViewOptions {
   policy: Policy;
   settings: Settings;
+  broker: DocumentContext["broker"];
   format: DiffFormat;
   /** The most that the diff may take, as JSON. */
   diffBytes: number;
@@ -69,12 +71,20 @@ async function addContent(
   step: StepOf<"write" | "unlink" | "append" | "truncate">,
   record: FileRecord,
   diff: BoundedDiff,
-  { bytesOf, policy, settings, format, job, named, outside, joinedLines }: ViewOptions & { job: Job; named: boolean },
+  { bytesOf, policy, settings, broker, format, job, named, outside, joinedLines }: ViewOptions & {
+    job: Job;
+    named: boolean;
+  },
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
-  const [before, after] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
-  const encoding = step.op === "write" ? step.encoding : undefined;
+  const [oldBytes, newBytes] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
+  // Documents that come or go in bulk are not read, which would take long and show little.
+  const readable = step.op === "write" && !step.encoding && (old || !named) && oldBytes && newBytes
+    ? await comparable(record.path, [oldBytes, newBytes], { job, broker })
+    : undefined;
+  const [before, after] = readable?.versions ?? [oldBytes, newBytes];
+  const encoding = readable?.encoding ?? (step.op === "write" ? step.encoding : undefined);
   const decoder = new FileDecoder(policy.at(step.path)!, { policy, settings }, encoding);
   const compared = old && next && before && after &&
     await compareVersions(before, after, decoder, { job, context: SIZES[format].context, shown: diff.sizeLeft });

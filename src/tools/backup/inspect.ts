@@ -70,12 +70,12 @@ function netOf(diffs: FileDiff[]): Required<Omit<Showing, "heading" | "fields">>
 async function show(
   showing: Showing,
   { offset = 0, diff_format = "auto" }: BackupArgs,
-  { policy, settings }: ToolContext,
+  { policy, settings, broker }: ToolContext,
 ): Promise<DiffResult> {
   const { heading, fields, steps, bytesOf, outside, remarks = [] } = showing;
   const diffBytes = settings.maxResponseSize * 0.7;
   const format = diff_format === "auto" ? "full" : diff_format;
-  const options = { policy, settings, format, diffBytes, bytesOf, outside };
+  const options = { policy, settings, broker, format, diffBytes, bytesOf, outside };
   const { files, diff, ...views } = await viewSteps(steps, options);
   const isDiffCut = views.isDiffCut && format === "full";
   const notes = [...remarks, ...isDiffCut ? ["The diff is cut short: pass file_path to see one file."] : []];

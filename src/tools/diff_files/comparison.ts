@@ -6,6 +6,7 @@ import type { ByteSource } from "../../files/line_reader.ts";
 import type { EncodedText } from "../../text/diff/versions.ts";
 import { compute } from "../../threads/compute.ts";
 import type { Job } from "../../threads/job.ts";
+import { documentAsText } from "../../toolkit/report/compare.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { compareTexts, type DiffPage, type PageRequest } from "./compare_texts.ts";
 import type { Side } from "./versions.ts";
@@ -34,8 +35,10 @@ export async function firstDifference(a: ByteSource, b: ByteSource, job: Job): P
 
 async function read(context: ToolContext, { path, version = NOTHING }: Side): Promise<EncodedText | undefined> {
   await context.job.yieldIfDue();
-  const bytes = version.read(0, version.size);
-  const format = await new FileDecoder(path, context).format(bytes);
+  const own = version.read(0, version.size);
+  const text = await documentAsText(path.shown, own, context);
+  const bytes = text ?? own;
+  const format = await new FileDecoder(path, context, text && "utf-8").format(bytes);
   return format && { bytes, encoding: format.encoding };
 }
 

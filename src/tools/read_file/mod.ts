@@ -16,7 +16,8 @@ export type ReadResult = CommonFields & (FileResult | { files: (FileResult | Fai
 
 export const readFile = defineTool({
   name: "read_file",
-  summary: "Read a file, or several, whole, by lines or by symbol. Pass content_hash on to edits.",
+  summary:
+    "Read a file, or several, whole, by lines or by symbol; PDF, Office and images too. Pass content_hash on to edits.",
   details: [
     "The first text block is the file's text, with its own line ends and no BOM. The second gives the range, the hash " +
     "and how to go on. To get the rest of a cut result, repeat the call with the arguments in `continuation`.",
@@ -27,7 +28,11 @@ export const readFile = defineTool({
     `Files of any size are streamed. Over ${LIMITS.hashedRead.text} there is no hash and no line count, so a tail costs only the tail; ` +
     "`get_file_info` gives both. A tail that does not fit keeps its last lines.",
     "A long line is clipped and marked. With `max_line_length: 0` it comes whole, over several pages if need be.",
-    `PNG, JPEG, GIF, WebP and audio come as media blocks, up to ${LIMITS.media.text} in a result. For any other binary file you get ` +
+    "PDF, DOCX, XLSX, PPTX, ODT, ODS, ODP, EPUB, DOC, XLS and MSG files are read as their text, and `format` says so. " +
+    'RTF, EML and notebooks are text files; `mode: "document"` gives their readable form. `pages` chooses pages or ' +
+    'slides, and `sheet` and `range` choose cells. `mode: "image"` sends PDF pages as pictures, five to a call.',
+    `Images are turned upright and scaled to at most ${LIMITS.imageSide.text} a side and ${LIMITS.imageSent.text}. ` +
+    `PNG, JPEG, GIF, WebP, BMP and audio come as media blocks, up to ${LIMITS.media.text} in a result. For any other binary file you get ` +
     'its size and type; `encoding: "base64"` gets the bytes.',
     "With `paths`, each file follows a line that starts with `==>`, and one that fails makes the result `partial`.",
   ].join("\n\n"),
@@ -42,6 +47,7 @@ export const readFile = defineTool({
     size: z.int(),
     encoding: z.string(),
     mime_type: z.string(),
+    format: z.string(),
     note: z.string(),
     files: z.array(z.custom<FileResult | Failure>()),
   }).partial(),
@@ -63,7 +69,7 @@ export const readFile = defineTool({
     if (args.path === undefined) throw noPath();
     const budget = { bytes: settings.maxResponseSize, media: LIMITS.media.value };
     const { result, media } = await readOne(await policy.resolve(args.path, "read"), request, budget, context);
-    const textOnly = { compact: settings.compact, media: media ? [media] : [] };
+    const textOnly = { compact: settings.compact, media: media ?? [] };
     return { status: result.content === "" ? "empty" : "ok", ...result, textOnly };
   },
   render(result) {

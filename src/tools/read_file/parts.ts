@@ -16,7 +16,7 @@ interface Fields {
   size?: number;
   encoding?: string;
   truncated: boolean;
-  continuation?: Record<string, number | undefined>;
+  continuation?: Record<string, string | number | undefined>;
   note?: string;
 }
 

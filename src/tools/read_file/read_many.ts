@@ -20,7 +20,7 @@ interface Slot {
   path?: AllowedPath;
   size: number;
   result?: FileResult | Failure;
-  media?: ContentBlock;
+  media?: ContentBlock[];
 }
 
 /** Several files in one result. The smallest are read first, and what they leave unused is shared by the others. */
@@ -44,7 +44,7 @@ export async function readMany(inputs: string[], request: ReadRequest, context: 
         linesLeft -= (result.content?.split("\n").length ?? 1) - 1;
         slot.result = result;
         slot.media = media;
-        if (media) mediaLeft -= slot.size;
+        for (const block of media ?? []) mediaLeft -= "data" in block ? Buffer.byteLength(block.data, "base64") : 0;
       } catch (error) {
         slot.result = failureOf(slot.path.shown, error);
       }

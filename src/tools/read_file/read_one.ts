@@ -10,6 +10,8 @@ import type { ContentBlock } from "../../threads/core_messages.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
 import { archiveView } from "./archive.ts";
 import { readPage } from "./line_page.ts";
+import type { Structure } from "./outline.ts";
+import { readingKind } from "./reading_kind.ts";
 import type { ReadRequest } from "./request.ts";
 
 /** The most that one file's range, hash, continuation and notes can take. */
@@ -30,10 +32,12 @@ export interface FileResult {
   /** Absent for UTF-8. */
   encoding?: string;
   mime_type?: string;
+  /** Set for a document, whose text is not its bytes. */
+  format?: string;
   truncated: boolean;
   /** Lines; for base64, bytes. */
   hidden_count?: number;
-  continuation?: Record<string, number | undefined>;
+  continuation?: Record<string, string | number | undefined>;
   note?: string;
 }
 
@@ -54,7 +58,7 @@ export async function readOne(
   request: ReadRequest,
   budget: Budget,
   context: ToolContext,
-): Promise<{ result: FileResult; media?: ContentBlock }> {
+): Promise<{ result: FileResult; media?: ContentBlock[] }> {
   using file = OpenFile.open(path, context);
   const contentBudget = Math.max(SMALLEST_BUDGET, budget.bytes - metadataBytes(path.shown));
   const view = await archiveView(file, request, context);
@@ -79,17 +83,58 @@ async function readFields(
   mediaBudget: number,
   context: ToolContext,
 ): Promise<Fields> {
-  const content = request.base64 ? undefined : await file.content(request.encoding);
-  return content === undefined
-    ? asBase64(file, request.byteOffset ?? 0, contentBudget)
-    : "lines" in content
-    ? await (request.outline || request.symbol || request.symbols.length + request.ranges.length > 0
-      ? byStructure(file, content, request, contentBudget, context)
-      : asText(file, content, request, contentBudget))
-    : asBinary(file, content, mediaBudget);
+  if (request.base64) return asBase64(file, request.byteOffset ?? 0, contentBudget);
+  const content = await file.content(request.encoding);
+  const kind = readingKind(file, content, request);
+  if (kind === "document") return await asDocument(file, request, contentBudget, context);
+  if (kind === "pdf pages") {
+    const { pagesOf } = await import("./pictures.ts");
+    return { format: "pdf", ...await pagesOf(file, request.selection.pages, mediaBudget, context) };
+  }
+  if ("lines" in content) {
+    const notes = kind === "text document" ? ['mode="document" gives its readable form.'] : [];
+    return withNotes(await asLines(file, content, request, contentBudget, context), notes);
+  }
+  if (!content.mimeType.startsWith("image/")) return asBinary(file, content, mediaBudget);
+  const { imageOf } = await import("./pictures.ts");
+  return {
+    size: file.size,
+    mime_type: content.mimeType,
+    ...await imageOf(file, content.mimeType, mediaBudget, context),
+  };
 }
 
-type Fields = Omit<FileResult, "path"> & { media?: ContentBlock };
+function withNotes(fields: Fields, notes: string[]): Fields {
+  return { ...fields, note: [...notes, fields.note].filter(Boolean).join(" ") || undefined };
+}
+
+async function asDocument(
+  source: OpenFile,
+  request: ReadRequest,
+  budget: number,
+  context: ToolContext,
+): Promise<Fields> {
+  const { documentView } = await import("./document.ts");
+  const { file, text, format, definitions, notes } = await documentView(source, request, context);
+  if (file.size === 0) return withNotes({ content: "", format, truncated: false }, ["It has no text.", ...notes]);
+  const unclipped = { ...request, maxLineLength: request.askedLineLength ?? 0 };
+  const room = Math.max(SMALLEST_BUDGET, budget - jsonSize(notes));
+  return withNotes({ ...await asLines(file, text, unclipped, room, context, { definitions }), format }, notes);
+}
+
+function asLines(
+  file: OpenFile,
+  text: Text,
+  request: ReadRequest,
+  budget: number,
+  context: ToolContext,
+  known?: Structure,
+): Promise<Fields> {
+  const isByStructure = request.outline || request.symbol || request.symbols.length + request.ranges.length > 0;
+  return isByStructure ? byStructure(file, text, request, budget, context, known) : asText(file, text, request, budget);
+}
+
+type Fields = Omit<FileResult, "path"> & { media?: ContentBlock[] };
 
 async function byStructure(
   file: OpenFile,
@@ -97,13 +142,14 @@ async function byStructure(
   request: ReadRequest,
   budget: number,
   context: ToolContext,
+  known?: Structure,
 ): Promise<Fields> {
   if (request.outline && !request.symbol && isTableName(file.path.shown)) {
     return await (await import("./table_outline.ts")).tableOutline(file, text, request.skip, budget, context.job);
   }
   const { outlineOf, spansOf, structureOf, withinSymbol } = await import("./outline.ts");
   const needsStructure = request.outline || request.symbol || request.symbols.length > 0;
-  const structure = needsStructure ? await structureOf(file, text, context) : { definitions: [] };
+  const structure = known ?? (needsStructure ? await structureOf(file, text, context) : { definitions: [] });
   if (request.outline) {
     return { ...outlineOf(structure, request, budget), total_lines: await text.lines.total() };
   }
@@ -184,7 +230,7 @@ function asBinary(file: OpenFile, { mimeType, media }: FileType, budget: number)
     return { ...fields, truncated: true, note: `Not sent: a result holds ${LIMITS.media.text} of media. ${next}` };
   }
   const data = toBase64(file.read(0, file.size));
-  return { ...fields, note: `Sent as an ${media} block.`, media: { type: media, data, mimeType } };
+  return { ...fields, note: `Sent as an ${media} block.`, media: [{ type: media, data, mimeType }] };
 }
 
 function toBase64(bytes: Uint8Array): string {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ToolError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Settings } from "../../base/settings.ts";
+import type { Selection } from "../../files/documents/mod.ts";
 
 /** Some clients cut a longer result. The status line, and the blank that a client puts before it, must fit too. */
 const DEFAULT_LINES = LIMITS.readPageLines.value - 5;
@@ -14,12 +15,16 @@ const atLeast = (least: number, help: string): z.ZodOptional<z.ZodNumber> =>
 export const READ_INPUT = z.object({
   path: z.string().optional(),
   paths: z.array(z.string()).optional().meta({ help: "Several files in one call. The range applies to each." }),
-  mode: z.enum(["all", "head", "tail", "outline"]).optional().meta({
-    help: "outline lists definitions with their lines.",
+  mode: z.enum(["all", "head", "tail", "outline", "document", "image"]).optional().meta({
+    help:
+      "outline lists definitions, pages or sheets. document is RTF, mail or a notebook made readable. image draws PDF pages.",
   }),
   symbol: z.string().optional().describe("Class.method"),
   symbols: z.array(z.string()).optional().meta({ help: "Several symbols, read together." }),
   ranges: z.array(z.string()).optional().describe('["10-20","90-95"]'),
+  pages: z.string().optional().describe("PDF pages or slides: 1-5,9"),
+  sheet: z.string().optional().meta({ help: "The name of one sheet of a workbook." }),
+  range: z.string().optional().describe("Cells: A1:D50"),
   member: z.string().optional().describe("In a zip or tar"),
   max_lines: atLeast(0, `${DEFAULT_LINES} by default, ${DEFAULT_END_LINES} for head and tail, none with end_line.`),
   start_line: atLeast(0, "The first line, from 1. It overrides offset and tail."),
@@ -58,6 +63,11 @@ export interface ReadRequest {
   symbols: string[];
   ranges: string[];
   member?: string;
+  mode: ReadArgs["mode"];
+  /** Holds only the arguments that were given. */
+  selection: Selection;
+  /** The caller's own `max_line_length`. A document's lines are paragraphs, so they are not clipped unasked. */
+  askedLineLength?: number;
   /** Rows of the outline, or lines of the symbol, to leave out. */
   skip: number;
 }
@@ -77,6 +87,14 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
   }
   if ((outline || symbol) && (base64 || tail)) {
     throw invalid("An outline or a symbol cannot be read as base64 or by its tail.", "Leave one of the two out.");
+  }
+  const { pages, sheet, range } = args;
+  const selection = Object.fromEntries(Object.entries({ pages, sheet, range }).filter(([, value]) => value?.trim()));
+  if (args.encoding && (args.mode === "document" || args.mode === "image" || pages || sheet || range)) {
+    throw invalid("encoding reads a file's own bytes, and not a document's pages or cells.", "Leave out encoding.");
+  }
+  if (args.mode === "image" && (sheet || range || symbol || startLine || endLine)) {
+    throw invalid("A picture has no lines or cells.", "Choose with pages alone.");
   }
   if (head && tail) throw invalid("Both head and tail were asked for.", "Ask for one of them in each call.");
   if (startLine && endLine && endLine < startLine) {
@@ -102,6 +120,9 @@ export function readRequest(args: ReadArgs, settings: Settings): ReadRequest {
     symbols,
     ranges,
     member: args.member,
+    mode: args.mode,
+    selection,
+    askedLineLength: args.max_line_length,
     skip: args.offset ?? 0,
   };
 }

@@ -9,6 +9,7 @@ export function statusLine(result: FileResult, compact: boolean): string {
   const fields = [
     start_line ? `${compact ? "L" : "lines "}${start_line}-${end_line}${total}` : total && `${total_lines} lines`,
     result.mime_type,
+    result.format,
     size !== undefined && `${size} bytes`,
     encoding,
     content_hash && `${compact ? "hash" : "content_hash"} ${content_hash}`,

@@ -38,7 +38,8 @@ export async function searchContents(
   const filters = { fileTypes: args.file_types, exclude: args.exclude, noIgnore: args.no_ignore, deadline };
   const selection = Selection.of(tops, filters, policy, job);
   if (args.encoding) await knownEncoding(args.encoding);
-  const scan = new ContentScan(selection, mode.query, context, mode.findSpans, args.encoding);
+  const readsDocuments = args.documents && !args.structural;
+  const scan = new ContentScan(selection, mode.query, context, mode.findSpans, args.encoding, readsDocuments);
   const archives = selection.tally(formatByName);
   const window = { offset: args.offset ?? 0, limit: args.max_results ?? settings.maxSearchResults };
   const contextLines = Math.min(args.context_lines ?? (args.include_context ? DEFAULT_CONTEXT : 0), MOST_CONTEXT);
@@ -49,6 +50,7 @@ export async function searchContents(
   // How far the walk ran ahead of a full page varies from run to run, so the last page tells what it passed.
   const notes = [
     ...gapNotes(scan),
+    ...scan.documents.notes,
     ...mode.notes(),
     ...tally.stoppedEarly ? [] : skippedNotes(selection.walker, stoppedAt),
   ];

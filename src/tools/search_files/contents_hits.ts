@@ -15,6 +15,8 @@ export interface Hit {
   line: number;
   /** Set in a search across lines. The match's further lines lead `after`. */
   endLine?: number;
+  /** Set in a document: its page, cell or slide. */
+  place?: string;
   text: string;
   before: string[];
   after: string[];
@@ -50,7 +52,7 @@ export class HitCollector {
     return this.hits.length >= this.limits.limit || this.#characters > this.limits.maxCharacters;
   }
 
-  add({ path: { shown: path }, firstLine, lines, hits }: Found): void {
+  add({ path: { shown: path }, firstLine, lines, hits, places }: Found): void {
     if (path !== this.#path) {
       this.#path = path;
       this.#recent = [];
@@ -66,6 +68,7 @@ export class HitCollector {
         this.#open = { path, line: firstLine + index, text: this.#keep(lines[index], match), before, after: [] };
         const { moreLines }: Span = match;
         if (moreLines !== undefined) this.#open.endLine = this.#open.line + moreLines;
+        if (places) this.#open.place = places.get(index);
         this.hits.push(this.#open);
       }
       this.#recent = [];

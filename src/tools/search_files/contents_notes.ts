@@ -27,7 +27,8 @@ export function unsearched({ binaries, candidates }: ContentScan): string[] {
 
 export function nothingFound(args: SearchArgs, tops: readonly AllowedPath[], scan: ContentScan): string[] {
   const { counts } = scan.candidates;
-  const files = counts ? counted(counts.readable - scan.binaries - scan.unreadable.length, "file") : "the files";
+  const missed = scan.binaries + scan.unreadable.length + scan.documents.skippedCount;
+  const files = counts ? counted(counts.readable - missed, "file") : "the files";
   const filters = clipChars(asArguments({ file_types: args.file_types, exclude: args.exclude }), 200);
   const places = tops.map(({ shown }) => JSON.stringify(shown)).join(", ");
   const skipped = counts ? unsearched(scan) : ["any binary or protected files"];

@@ -30,18 +30,18 @@ export interface Findings {
 
 /** A path heads its hits, and `--` separates the groups of context that do not touch. */
 export function hitItems(hits: readonly Hit[], hasContext: boolean): Item[] {
-  return hits.map(({ path, line, endLine, text, before, after }, index) => {
+  return hits.map(({ path, line, endLine, place, text, before, after }, index) => {
     const previous = hits[index - 1] as Hit | undefined;
     const first = line - before.length;
     const isApart = hasContext && previous && previous.line + previous.after.length + 1 < first;
     const rows = [
       ...previous?.path !== path ? [printable(path)] : isApart ? ["--"] : [],
       ...before.map((row, at) => `${first + at}-${row}`),
-      `${line}${endLine && endLine > line ? `..${endLine}` : ""}:${text}`,
+      `${line}${endLine && endLine > line ? `..${endLine}` : ""}${place ? ` (${place})` : ""}:${text}`,
       ...after.map((row, at) => `${line + 1 + at}-${row}`),
     ];
     const context = { ...before.length > 0 && { before }, ...after.length > 0 && { after } };
-    return { line: rows.join("\n"), record: { path, line, end_line: endLine, text, ...context } };
+    return { line: rows.join("\n"), record: { path, line, end_line: endLine, place, text, ...context } };
   });
 }
 

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../../base/limits.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
+import { HEAD_BYTES, isBinaryDocument, isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import { OpenFile } from "../../files/open_file.ts";
 import { Candidates, isUnreadable } from "../../search/content/candidates.ts";
 import { LineMatcher } from "../../search/content/line_matcher.ts";
@@ -10,9 +11,16 @@ import { type LineBlock, scan } from "../../search/content/scanner.ts";
 import { type SpanFinder, wholeFileBlock } from "../../search/content/spans.ts";
 import type { Selection } from "../../search/walk/selection.ts";
 import type { ToolContext } from "../../toolkit/tool.ts";
+import { DocumentScan } from "./contents_documents.ts";
 
 export interface Found extends LineBlock {
   path: AllowedPath;
+}
+
+/** It goes by the name too, as the candidates do, so that the hits are the same with and without ripgrep. */
+function isSearchedDocument(file: OpenFile): boolean {
+  const name = file.path.shown;
+  return isNamedAsBinaryDocument(name) && isBinaryDocument(name, file.read(0, HEAD_BYTES));
 }
 
 /** One pass of a query over a selection. */
@@ -28,6 +36,7 @@ export class ContentScan {
   readonly tooLarge: string[] = [];
   /** The size of the text files opened so far. */
   bytes = 0;
+  readonly documents: DocumentScan;
   readonly #matcher: LineMatcher;
   readonly #context: ToolContext;
 
@@ -38,9 +47,11 @@ export class ContentScan {
     context: ToolContext,
     private readonly findSpans?: SpanFinder,
     private readonly encoding?: string,
+    private readonly readsDocuments = true,
   ) {
     this.candidates = new Candidates(selection, encoding ? withoutPrefilter(query) : query, context);
     this.#matcher = new LineMatcher(query, context.job);
+    this.documents = new DocumentScan(this.#matcher, context, findSpans);
     // Reading would report progress of its own, on another scale than the search's.
     this.#context = { ...context, job: context.job.part() };
   }
@@ -56,11 +67,18 @@ export class ContentScan {
     }
   }
 
+  async *#documentBlocks(file: OpenFile): AsyncGenerator<Found> {
+    this.bytes += file.size;
+    const block = await this.documents.scan(file);
+    if (block) yield { ...block, path: file.path };
+  }
+
   async *#blocksOf(path: AllowedPath): AsyncGenerator<Found> {
     using file = OpenFile.open(path, this.#context);
     const text = await file.content(this.encoding);
     if (!("codec" in text)) {
-      this.binaries++;
+      if (this.readsDocuments && isSearchedDocument(file)) yield* this.#documentBlocks(file);
+      else this.binaries++;
       return;
     }
     this.bytes += file.size;

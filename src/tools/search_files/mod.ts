@@ -28,6 +28,7 @@ const input = z.object({
   context_lines: z.number().int().min(0).optional().meta({ help: "Lines to show before and after each hit." }),
   include_context: flag("The same as `context_lines: 3`."),
   count_only: flag("Count the matching lines of each file."),
+  documents: z.boolean().default(true).meta({ help: "false leaves out PDF, Office and other binary documents." }),
   no_ignore: flag("Also search what is ignored, apart from `.git`."),
   encoding: z.string().optional().meta({ help: "Read every file in this encoding, in place of detecting it." }),
   max_results: z.number().int().min(1).optional().meta({ help: "The size of a page." }),
@@ -57,7 +58,7 @@ valid regex, it searches contents and says so.
 A name pattern with \`*\`, \`?\`, \`[\` or \`{\` is a glob, which fits at any depth if it has no slash. A segment that \
 exists as written, like \`[slug]\`, is literal. Any other pattern is a fragment, in any letter case.
 
-Contents are matched line by line, in any text encoding; a leading \`(?i)\` ignores case. Binaries are skipped, and \
+Contents are matched line by line, in any text encoding; a leading \`(?i)\` ignores case. A hit in a PDF or Office file has its page, cell or slide in \`place\`. Other binaries are skipped, and \
 long lines are clipped around the hit. Results come in the order of path and line.
 
 With \`multiline\` or \`structural\`, a hit is the line where a match starts, and has \`end_line\`. A structural \

@@ -8,10 +8,14 @@ export interface WasmModule {
   sha256: string;
 }
 
-export const MODULES: Readonly<Record<Grammar | "runtime" | "patterns", WasmModule>> = {
+export const MODULES: Readonly<Record<Grammar | "runtime" | "patterns" | "pdfium", WasmModule>> = {
   runtime: {
     source: "web-tree-sitter/0.27.2/web-tree-sitter.wasm",
     sha256: "488beeff7adb7fd7e21e97cc29a43dc6d031977755eda892d6d96c7f456cfdec",
+  },
+  pdfium: {
+    source: "@embedpdf/pdfium/2.15.1/dist/pdfium.wasm",
+    sha256: "5e4cd023c3dad4a895b3571ca573d3fc51bac6de48360d95283134385b954eaa",
   },
   patterns: {
     source: "@ast-grep/wasm/0.45.3/wasm_bg.wasm",
@@ -81,7 +85,7 @@ export const MODULES: Readonly<Record<Grammar | "runtime" | "patterns", WasmModu
 
 /** A module's file name beside the bundle. */
 export function packedName(name: string): string {
-  return `tree-sitter-${name}.wasm.gz`;
+  return name === "pdfium" ? "pdfium.wasm.gz" : `tree-sitter-${name}.wasm.gz`;
 }
 
 export function isGenuine(bytes: Uint8Array, module: WasmModule): boolean {

@@ -28,7 +28,7 @@ export async function parserCode(name: keyof typeof MODULES, { machine }: Scope)
     : [`the parser's ${name} module is missing from ${folder}, or damaged`, install];
   throw new ToolError(
     "TOOL_UNAVAILABLE",
-    `Code cannot be parsed: ${problem}.`,
+    `${name === "pdfium" ? "PDFs" : "Code"} cannot be parsed: ${problem}.`,
     `Search the text and read by lines instead, or ask the owner to ${remedy}.`,
   );
 }
