@@ -52,7 +52,7 @@ scenario(
 );
 
 scenario("doctor does not make the default store inside a root", options, (t) => {
-  const home = { HOME: t.root, XDG_STATE_HOME: t.root, LOCALAPPDATA: t.root };
+  const home = { HOME: t.root, XDG_STATE_HOME: t.root, USERPROFILE: t.root, LOCALAPPDATA: t.root };
   const env = { ...Deno.env.toObject(), DENO_DIR: denoCache(currentMachine()), ...home };
   const { checks } = JSON.parse(runProgram(["doctor", "--json", t.root], { env }).stdout);
   const { state, detail } = checks.find(({ name }) => name === "store");
