@@ -37,9 +37,9 @@ export async function runChange(
   // A tool that is listed as read-only can only make dry runs, which --readonly allows.
   const isReadOnly = tool.changes === "never";
   if (!isReadOnly && !options.mayOnlyRead) requireWritableServer(settings);
-  const { action, dry_run, expected_hash, allow_rewrite } = call.args;
+  const { dry_run, expected_hash, allow_rewrite } = call.args;
   const format = diffFormatOf(call);
-  const operation = typeof action === "string" ? `${tool.name} ${action}` : tool.name;
+  const operation = operationOf(call);
   const dryRun = dry_run === true || options.dryRun === true || isReadOnly;
   const resultOptions = { policy, settings, broker: journal.broker, format, dryRun };
   let views: StepViews | undefined;
@@ -69,6 +69,10 @@ function diffFormatOf({ args, request }: ChangingCall): DiffFormat {
   return asked ?? (asBoolean(request.args.include_diff) === false ? "none" : "auto");
 }
 
+function operationOf({ tool, args: { action } }: ChangingCall): string {
+  return typeof action === "string" ? `${tool.name} ${action}` : tool.name;
+}
+
 /** What `ToolContext.changeWithoutUndo` does. */
 export async function runWithoutUndo<T>(
   { setup, policy }: Journal,
@@ -80,7 +84,7 @@ export async function runWithoutUndo<T>(
   guards.requireBudget(setup);
   if (guards.needsApproval(intent, policy, setup.settings)) {
     guards.requireApproved(
-      await call.ask(`Allow ${call.tool.name} to do this? It cannot be undone from here.\n${intent.description}`),
+      await call.ask(`Allow ${operationOf(call)} to do this? It cannot be undone from here.\n${intent.description}`),
     );
     guards.requireBudget(setup);
   }

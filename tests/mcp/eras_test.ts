@@ -33,6 +33,9 @@ for (const [kind, start] of Object.entries(CLIENT_KINDS)) {
     assert.ok(!t.exists("a.txt"));
     assert.deepEqual(asked.split("\n", 2), ["Allow delete_file to change 2 paths (2 trashed)?", "a.txt, sub/b.txt"]);
 
+    await client.call("backup", { action: "purge_trash", older_than_days: 0, dry_run: false });
+    assert.match(asked, /^Allow backup purge_trash .*\nRemove 2 .*\nPaths: (?=.*a\.txt).*b\.txt/);
+
     // While the store is locked, a change waits and reports progress.
     const lock = tryLock({ real: `${t.store}/lock` }, "exclusive");
     const controller = new AbortController();

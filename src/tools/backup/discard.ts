@@ -1,5 +1,6 @@
 // The two actions that erase history or trash for good. Both only show what they would do, unless dry_run is false.
 import { DAY } from "../../base/settings.ts";
+import { namedList, printable } from "../../base/wording.ts";
 import { HistoryService } from "../../history/service.ts";
 import { summarize } from "../../history/timeline.ts";
 import { findTrash, trashItem } from "../../history/trash.ts";
@@ -80,7 +81,9 @@ async function discard<Item>(
   const { truncated, hidden_count } = page.fields;
   const listed = { [field]: page.records, truncated, hidden_count };
   if (!dry_run) {
-    const intent = { description: `Remove ${count} ${what} for good:\n${listing(listed)}`, paths, destructive: true };
+    const named = namedList("Paths", [...new Set(paths)].map((path) => printable(context.policy.show(path))));
+    const description = [`Remove ${count} ${what} for good.`, ...named, "", listing(listed)].join("\n");
+    const intent = { description, paths, destructive: true };
     await context.changeWithoutUndo(intent, () => context.journal.discarding(work, context.job));
   }
   return { status: dry_run ? "simulated" : "applied", count, note, ...listed };

@@ -3,6 +3,7 @@ import { LIMITS } from "../../base/limits.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import { withExecutable } from "../../operations/modes.ts";
 import { requireWritableServer } from "../../policy/refusals.ts";
+import { namedList, printable } from "../../base/wording.ts";
 import { clipChars } from "../../text/clip.ts";
 import { changesRepository, type GitAnswer, type GitRequest, type StoredFile } from "../../threads/git_messages.ts";
 import type { Status } from "../../toolkit/output.ts";
@@ -34,7 +35,11 @@ export async function runGitTool(args: GitArgs, context: ToolContext): Promise<G
   const preview = await ask(true);
   if (args.dry_run) return resultOf(preview, "simulated", args, context);
   const intent = {
-    description: `In ${preview.repository}:\n${clipChars(preview.output, 10_000)}`,
+    description: [
+      `In ${preview.repository}:`,
+      ...namedList("Paths", args.paths?.map(printable) ?? []),
+      clipChars(preview.output, 10_000),
+    ].join("\n"),
     paths: [preview.repository],
     destructive: args.force || args.delete,
   };
