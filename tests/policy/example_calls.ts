@@ -26,7 +26,9 @@ export function exampleCalls(tool, { path, folder }) {
       [[path, "taken.txt"], [folder, "taken"]].map(([target, unused]) => {
         const args = { ...example };
         for (const other of parameters.filter((other) => other === name || other in args)) {
-          const value = other === name ? target : textAt([args[other]].flat()[0]) ? "free.txt" : unused;
+          // A tar is not compressed, so a leak into one shows.
+          const fresh = String(args[other]).endsWith(".zip") ? "taken.tar" : unused;
+          const value = other === name ? target : textAt([args[other]].flat()[0]) ? "free.txt" : fresh;
           args[other] = other.endsWith("s") ? [value] : value;
         }
         return { args, text: textAt([example[name]].flat()[0]) };

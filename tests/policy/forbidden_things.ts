@@ -70,7 +70,7 @@ export async function arrange(t, { file, files, rule, flags = () => [], store, i
 
 /** Undoes what an allowed call did beside the forbidden thing, so that each call starts alike. */
 export function reset(t, { file, files }, args) {
-  for (const name of ["taken", "taken.txt", "free.txt", "lookalike"]) {
+  for (const name of ["taken", "taken.txt", "taken.tar", "free.txt", "lookalike"]) {
     fs.rmSync(t.at(name), { recursive: true, force: true });
   }
   t.write({ "free.txt": "free\n", ...t.exists("door") ? {} : files });
@@ -93,7 +93,7 @@ async function assertHarmless(t, thing, stateOfIt, tool, args) {
   if (readable) return;
   assert.ok(!TRACES.some((trace) => told.includes(trace)), `leaked by ${where}`);
   if (args.count_only) assert.ok(!data?.match_count, `counted by ${where}`);
-  const copies = ["taken.txt", "free.txt"].filter(t.exists).map(t.read);
+  const copies = ["taken.txt", "taken.tar", "free.txt"].filter(t.exists).map(t.read);
   if (t.exists("taken") && fs.lstatSync(t.at("taken")).isDirectory()) {
     copies.push(snapshot(t.at("taken"))[basename(file)] ?? "");
   }

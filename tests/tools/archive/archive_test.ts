@@ -132,3 +132,23 @@ scenario("links and modes are kept, and no link leads a member out", { posix: "l
     await t.refused("archive", extract("c.tar"), "NOT_ALLOWED");
   }
 });
+
+scenario(
+  "an archive or a document is the same after an approval as before",
+  { files: TREE, start: false },
+  async (t) => {
+    let asked = 0;
+    async function elicit() {
+      // Long enough for a time in the bytes to differ.
+      if (asked++ === 0) await new Promise((resolve) => setTimeout(resolve, 1100));
+      return { action: "accept", content: {} };
+    }
+    await t.start({ flags: ["--confirm=writes"], elicit });
+    await t.ok("archive", { action: "create", paths: ["d"], dest_path: "a.zip" });
+    await t.ok("archive", { action: "create", paths: ["d"], dest_path: "a.tgz" });
+    await t.ok("archive", extract("a.tgz"));
+    await t.ok("write_file", { path: "a.docx", mode: "document", content: "One" });
+    await t.ok("edit_file", { path: "a.docx", old_text: "One", new_text: "Two" });
+    assert.equal(asked, 5);
+  },
+);

@@ -7,6 +7,12 @@ import { Scene } from "../../../support/scenario.ts";
 import { CHANGES, EARLIER } from "./changes.ts";
 import { openCore } from "./core.ts";
 
+/** An archive stores times, and must be the same in every run. */
+function fixTimes(root) {
+  const time = new Date("2020-01-01");
+  for (const name of fs.readdirSync(root, { recursive: true })) fs.utimesSync(`${root}/${name}`, time, time);
+}
+
 /** The first example that makes a change which can be undone, with no other call before it. */
 async function firstChange({ name, examples }) {
   for (const { args } of examples) {
@@ -29,7 +35,9 @@ export async function exampleChanges() {
     const args = await firstChange(tool);
     assert.ok(args || tool.changes === "sometimes", `${tool.name} needs an example that changes a file by itself`);
     const name = `the example of ${tool.name}`;
-    if (args) rows.push({ name, files: EXAMPLE_PROJECT, before: [EARLIER], call: [tool.name, args] });
+    if (args) {
+      rows.push({ name, files: EXAMPLE_PROJECT, arrange: fixTimes, before: [EARLIER], call: [tool.name, args] });
+    }
   }
   return rows;
 }
