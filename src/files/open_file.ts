@@ -3,6 +3,7 @@ import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { unlessAbsent } from "../disk/failure.ts";
 import { FileReader } from "../disk/reading.ts";
+import type { LineSpan } from "../journal/shown_lines.ts";
 import { shortHash } from "../text/hash.ts";
 import type { Job } from "../threads/job.ts";
 import type { FileContext } from "./context.ts";
@@ -23,6 +24,9 @@ export interface Text extends TextFormat {
 
 /** A regular file that is open for reading: held in memory if it is small, streamed if not. */
 export class OpenFile implements ByteSource {
+  /** The lines that this call shows the client. */
+  readonly shownLines: LineSpan[] = [];
+
   private constructor(
     readonly path: AllowedPath,
     private readonly reader: Pick<FileReader, "size" | "read" | typeof Symbol.dispose>,

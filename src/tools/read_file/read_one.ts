@@ -71,8 +71,7 @@ export async function readOne(
   );
   const note = [view?.facts.note, fields.note].filter(Boolean).join(" ") || undefined;
   const content_hash = file.small ? await file.revealHash() : undefined;
-  const { start_line: first, end_line: last, total_lines } = fields;
-  if (first && last && !view) context.journal.seen.noteLines(path, [first, last === total_lines ? Infinity : last]);
+  for (const span of file.shownLines) context.journal.seen.noteLines(path, span);
   return { result: { path: path.shown, ...fields, ...view?.facts, note, content_hash }, media };
 }
 
@@ -174,6 +173,8 @@ async function asText(file: OpenFile, text: Text, request: ReadRequest, budget: 
   }
   const { content, lines, split, clipped, continuation, totalLines } = page;
   const firstLine = content ? page.firstLine : undefined;
+  const lastLine = firstLine && firstLine + Math.max(lines, 1) - 1;
+  if (firstLine && lastLine) file.shownLines.push([firstLine, lastLine === totalLines ? Infinity : lastLine]);
   const notes = [
     !content && (totalLines === 0 ? "The file is empty." : "The range is past the end of the file."),
     split && "It stops inside a line.",
@@ -184,7 +185,7 @@ async function asText(file: OpenFile, text: Text, request: ReadRequest, budget: 
   return {
     content,
     start_line: firstLine,
-    end_line: firstLine && firstLine + Math.max(lines, 1) - 1,
+    end_line: lastLine,
     total_lines: totalLines,
     size: file.small ? undefined : file.size,
     encoding: text.encoding.label === "utf-8" ? undefined : text.encoding.label,
