@@ -97,7 +97,8 @@ scenario("calls are read as models send them", { files: EXAMPLE_PROJECT }, async
   const edit = { type: "edit", path: "f.txt", old_text: "a", new_text: "b" };
   const { hint } = await t.refused("batch_operations", { operations: [edit] }, "AMBIGUOUS");
   assert.ok(hint.includes("replace_all") && !hint.includes("occurrence"), hint);
-  await t.ok("batch_operations", { operations: [{ ...edit, replace_all: true }] });
+  const batch = await t.ok("batch_operations", { operations: [{ ...edit, replace_all: true, start_line: 2 }] });
+  assert.match(batch.data.note, /operations\[0\]\.start_line/);
   await t.refused("project_replace", { find: "b b", replace: "c", expected_replacements: 2 }, "AMBIGUOUS");
   await t.ok("apply_patch", {
     patch: "  *** Begin Patch ***\n  *** Update File: f.txt ***\n  @@\n  -b b\n  +c\n  *** End Patch",

@@ -22,6 +22,24 @@ const operation = z.object({
   expected_hash: text,
 });
 
+/** The fields that each kind of operation uses, beside `type` and `expected_hash`. */
+const USED: Record<Operation["type"], (keyof Operation)[]> = {
+  write: ["path", "content", "overwrite"],
+  edit: ["path", "old_text", "new_text", "replace_all"],
+  search_and_replace: ["path", "old_text", "new_text", "replace_all"],
+  move: ["source", "destination", "overwrite"],
+  copy: ["source", "destination", "overwrite"],
+  delete: ["path"],
+  create_dir: ["path"],
+  extract: ["source", "destination", "symbol", "start_line", "end_line", "append"],
+};
+
+/** The fields that an operation was given and its kind does not use. */
+export function unusedFields({ type, expected_hash: _, ...fields }: Operation): string[] {
+  const used: string[] = USED[type];
+  return Object.entries(fields).filter(([name, value]) => value && !used.includes(name)).map(([name]) => name);
+}
+
 const request = z.object({
   operations: z.array(operation).min(1),
   atomic: z.boolean().default(true),

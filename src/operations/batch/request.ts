@@ -9,7 +9,7 @@ import { planCopy, planMove } from "../transfer.ts";
 import { writeText } from "../write_text.ts";
 import { planExtract } from "./extract.ts";
 import { needed, planInOrder } from "./in_order.ts";
-import type { Operation, Request } from "./input.ts";
+import { type Operation, type Request, unusedFields } from "./input.ts";
 
 export async function planRequest(
   { operations, atomic }: Request,
@@ -31,13 +31,22 @@ export async function planRequest(
     files: [...new Set(referrers.flatMap(({ files }) => files))],
     isComplete: referrers.every(({ isComplete }) => isComplete),
   }, "Those files held an extracted name before this call, so check their imports.");
+  const unused = operations.flatMap((operation, index) =>
+    unusedFields(operation).map((name) => `operations[${index}].${name}`)
+  );
+  const overwrites = plan.list.steps.some((step) => step.op === "write" && step.role === "whole" && step.before);
   return {
+    isExact: !overwrites && plan.advice.findings.length === 0 && operations.every(({ type }) => type !== "extract"),
     fields: {
       operations_done: operations.length - failed.length,
       failed: failed.length > 0 ? failed : undefined,
       ...references.fields,
     },
-    remarks: [...namedList("Skipped, as they may not be copied", leftOut), ...references.remarks],
+    remarks: [
+      ...namedList("Skipped, as they may not be copied", leftOut),
+      ...namedList("Not used in this call", unused),
+      ...references.remarks,
+    ],
     partial: failed.length + leftOut.length > 0,
   };
 }
@@ -76,7 +85,17 @@ async function planContent(operation: Operation, plan: Plan, context: OperationC
   const everywhere = operation.type === "search_and_replace";
   const replaceAll = everywhere || operation.replace_all;
   const texts = { oldText: needed(operation, "old_text"), newText: needed(operation, "new_text") };
-  await editText(context, plan, file, { kind: "replace", ...texts, replaceAll, strict: everywhere });
+  const { method = "exact" } = await editText(context, plan, file, {
+    kind: "replace",
+    ...texts,
+    replaceAll,
+    strict: everywhere,
+  });
+  if (method === "exact") return;
+  plan.advice.add({
+    kind: "note",
+    message: `In ${file.shown}, old_text matched only up to blanks, so check the diff.`,
+  });
 }
 
 /** Checks `expected_hash`. It may be that of the file on disk, or of the file as the earlier operations leave it. */
