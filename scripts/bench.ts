@@ -10,6 +10,7 @@ import { BULK_ROWS } from "./bench/bulk_rows.ts";
 import { CODE_ROWS } from "./bench/code_rows.ts";
 import { REFERENCE, run } from "./bench/downloads.ts";
 import { COST_ROWS } from "./bench/cost_rows.ts";
+import { DOCUMENT_ROWS } from "./bench/document_rows.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { INDEX_ROWS } from "./bench/index_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
@@ -28,6 +29,7 @@ const ROWS: readonly Row[] = [
   ...CODE_ROWS,
   ...INDEX_ROWS,
   ...LOAD_ROWS,
+  ...DOCUMENT_ROWS,
   ...COST_ROWS,
   ...REVIEW_ROWS,
 ];

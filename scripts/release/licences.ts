@@ -24,6 +24,7 @@ export async function writeLicences(bundle: string, ripgrep: Build): Promise<voi
     section(`Deno ${Deno.version.deno} (in compiled binaries only)`, `Copyright the Deno authors\n\n${mit}`),
     section("ripgrep (MIT or Unlicense)", `Copyright (c) 2015 Andrew Gallant\n\n${mit}`),
     section(`@vscode/ripgrep ${PACKAGE_VERSION}`, licenceOf(ripgrepFolder)),
+    section("The libraries in PDFium", Deno.readTextFileSync(new URL("pdfium_notices.txt", import.meta.url))),
     ...(await shippedPackages(bundle)).map(({ name, version, localPath }) =>
       section(`${name} ${version}`, licenceOf(localPath))
     ),

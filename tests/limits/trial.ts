@@ -17,6 +17,7 @@ import { scenario } from "../support/scenario.ts";
 import { ARCHIVE_CASES } from "./cases/archives.ts";
 import { CALL_CASES } from "./cases/calls.ts";
 import { CHANGING_CASES } from "./cases/changing.ts";
+import { DOCUMENT_CASES } from "./cases/documents.ts";
 import { FLOW_CASES } from "./cases/flow.ts";
 import { READING_CASES } from "./cases/reading.ts";
 import { SERVICE_CASES } from "./cases/services.ts";
@@ -24,6 +25,7 @@ import { SERVICE_CASES } from "./cases/services.ts";
 export const CASES = {
   ...ARCHIVE_CASES,
   ...CALL_CASES,
+  ...DOCUMENT_CASES,
   ...FLOW_CASES,
   ...READING_CASES,
   ...CHANGING_CASES,

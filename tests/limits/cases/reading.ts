@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { filled, MB, padded, says, sparse, times } from "./inputs.ts";
 
 export const SOURCE = "export function total(items, rate) {\n  return items.length * rate + 1; // with tax\n}\n";
-const PNG = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+const WAVE = Buffer.from("RIFF\0\0\0\0WAVEfmt ");
 
 const lacksHash = ({ data }) => !data.content_hash;
 const search = (pattern, more) => ["search_files", { pattern, include_content: true, ...more }];
@@ -28,8 +28,8 @@ export const READING_CASES = {
   media: {
     shows: says(/Not sent/),
     prepare(scene, size) {
-      sparse(scene, "a.png", size, PNG);
-      return { call: ["read_file", { path: "a.png" }] };
+      sparse(scene, "a.wav", size, WAVE);
+      return { call: ["read_file", { path: "a.wav" }] };
     },
   },
   walkTime: {

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
+import { png } from "../../../scripts/sample_documents.ts";
 import { scenario } from "../../support/scenario.ts";
 import { FOLDER, latin1, numberedLines } from "../../support/tree.ts";
 
 const hashOf = (bytes) => createHash("sha256").update(bytes).digest("hex").slice(0, 16);
 const body = async (t, args) => (await t.ok("read_file", args)).blocks[0].text;
 const FIFTY = { "n.txt": numberedLines(50, (n) => `L${n}`) };
-const PNG = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+const PNG = png(1, 1);
 
 scenario("the body is the text as it is, and the facts come apart", {
   files: { "a.txt": "\ufeffone\r\n\ufefftwo\nthree" },
@@ -123,7 +124,7 @@ scenario("images and audio come as media, and other binaries as facts", {
   files: {
     "a.png": PNG,
     sound: latin1("RIFF\0\0\0\0WAVEfmt \0\0"),
-    "big.png": Buffer.concat([PNG, Buffer.alloc(4e6)]),
+    "big.wav": Buffer.concat([latin1("RIFF\0\0\0\0WAVEfmt "), Buffer.alloc(4e6)]),
     "a.zip": latin1("PK\x03\x04\0\0"),
     "notes.txt": "GIF89a is a format\n",
     "fake.png": "not an image\n",
@@ -136,7 +137,7 @@ scenario("images and audio come as media, and other binaries as facts", {
     mimeType: "image/png",
   });
   assert.equal((await read("sound")).blocks[0].type, "audio");
-  const big = await read("big.png");
+  const big = await read("big.wav");
   assert.deepEqual([big.blocks.length, big.data.truncated], [1, true]);
   assert.match(big.text, /4000016 bytes.*Not sent.*base64/);
   assert.match((await read("a.zip")).text, /application\/zip, 6 bytes.*binary/);

@@ -1,0 +1,114 @@
+// Reading and searching documents. Each timed call goes to a new server, so that no cached text helps it.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { docx, paragraph, pdf, xlsx } from "../sample_documents.ts";
+import type { Row } from "./row.ts";
+import type { Stage } from "./stage.ts";
+import { trial } from "./timing.ts";
+
+const numbers = (count: number): number[] => Array.from({ length: count }, (_, index) => index + 1);
+const prose = (count: number, seed: number): string[] =>
+  numbers(count).map((line) =>
+    `Line ${line} of text ${seed} says that the quick brown fox jumps over the lazy dog again`
+  );
+
+function sheet(rows: number, seed = 0): Uint8Array {
+  const cells = (row: number): string => numbers(5).map((column) => `<c><v>${row * column + seed}</v></c>`).join("");
+  return xlsx(`<sheetData>${numbers(rows).map((row) => `<row r="${row}">${cells(row)}</row>`).join("")}</sheetData>`);
+}
+
+function folderWith(stage: Stage, files: [string, Uint8Array][]): string {
+  const root = stage.folder();
+  for (const [name, bytes] of files) Deno.writeFileSync(join(root, name), bytes);
+  return root;
+}
+
+/** Times the same call `rounds` times, after a first PDF has loaded the reader. */
+async function timeCalls(
+  stage: Stage,
+  root: string,
+  [tool, args]: [string, Record<string, unknown>],
+  expected: RegExp,
+  rounds = 1,
+): Promise<{ times: number[]; megabytes: number }> {
+  Deno.writeFileSync(join(root, "first.pdf"), pdf([["first"]]));
+  await using client = await stage.ours([root]);
+  await client.call("read_file", { path: "first.pdf" });
+  const call = trial(() => client.call(tool, args), (reply) => assert.match(JSON.stringify(reply), expected));
+  const times: number[] = [];
+  while (times.length < rounds) times.push(await call());
+  return { times, megabytes: client.peakMegabytes() };
+}
+
+function pdfRow(id: string, work: string, limit: number, args: Record<string, unknown>): Row {
+  return {
+    id,
+    work,
+    limit,
+    against: "pdftotext",
+    async measure(stage) {
+      const root = folderWith(stage, [["a.pdf", pdf(numbers(1000).map((page) => prose(45, page)))]]);
+      const { times } = await timeCalls(stage, root, ["read_file", { path: "a.pdf", ...args }], /of text 1000 says/);
+      const peer = new Deno.Command("pdftotext", { args: [join(root, "a.pdf"), "-"] });
+      return { ours: times[0], base: await trial(() => peer.output(), ({ success }) => assert.ok(success))() };
+    },
+  };
+}
+
+function searchMixed(stage: Stage): ReturnType<typeof timeCalls> {
+  const files = numbers(1000).map((seed): [string, Uint8Array] => {
+    if (seed % 3 === 0) return [`${seed}.pdf`, pdf(numbers(5).map(() => prose(45, seed)))];
+    if (seed % 3 === 1) return [`${seed}.docx`, docx(prose(200, seed).map((line) => paragraph(line)).join(""))];
+    return [`${seed}.xlsx`, sheet(200, seed)];
+  });
+  const args = { pattern: "Line 7 of text 999 ", include_content: true };
+  return timeCalls(stage, folderWith(stage, files), ["search_files", args], /"match_count":5/, 2);
+}
+
+function lastRows(stage: Stage, rows: number): ReturnType<typeof timeCalls> {
+  const args = { path: "a.xlsx", range: `A${rows - 49}:D${rows}` };
+  return timeCalls(stage, folderWith(stage, [["a.xlsx", sheet(rows)]]), ["read_file", args], new RegExp(`A${rows}: `));
+}
+
+export const DOCUMENT_ROWS: Row[] = [
+  pdfRow("pdf-page", "One page of a 1,000-page PDF", 0.1, { pages: "1000" }),
+  pdfRow("pdf-whole", "All the text of a 1,000-page PDF", 2, { tail: 5 }),
+  {
+    id: "documents-memory",
+    work: "Peak memory in a search of 1,000 documents",
+    limit: 400,
+    unit: "MB",
+    measure: async (stage) => ({ ours: (await searchMixed(stage)).megabytes }),
+  },
+  {
+    id: "documents-repeat",
+    work: "A repeated search of 1,000 documents",
+    limit: 0.1,
+    against: "the first",
+    async measure(stage) {
+      const [base, ours] = (await searchMixed(stage)).times;
+      return { ours, base };
+    },
+  },
+  {
+    id: "sheet-range",
+    work: "The last rows of a 100,000-row sheet",
+    limit: 12,
+    against: "a tenth",
+    measure: async (stage) => ({
+      ours: (await lastRows(stage, 100_000)).times[0],
+      base: (await lastRows(stage, 10_000)).times[0],
+    }),
+  },
+  {
+    id: "sheet-memory",
+    work: "Peak memory for the last rows of a 100,000-row sheet",
+    limit: 10,
+    against: "a tenth",
+    unit: "MB",
+    measure: async (stage) => ({
+      ours: (await lastRows(stage, 100_000)).megabytes,
+      base: (await lastRows(stage, 10_000)).megabytes,
+    }),
+  },
+];
