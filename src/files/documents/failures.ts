@@ -12,6 +12,11 @@ export function encrypted(): ToolError {
   return new ToolError("ENCODING", "The document is encrypted, and needs a password.", hint, { reason: "encrypted" });
 }
 
+export function unsupported(what: string): ToolError {
+  const hint = "Ask the user for a copy that is saved in a newer format.";
+  return new ToolError("ENCODING", `The document is ${what}, which cannot be read.`, hint, { reason: "unsupported" });
+}
+
 export function pastLimit(what: string, limit: Limit, hint = "Ask the user for a smaller document."): ToolError {
   return new ToolError("TOO_LARGE", `${what} is over the limit of ${limit.text}.`, hint);
 }

@@ -30,7 +30,7 @@ export function wholeFile(name: string, source: ByteSource): Uint8Array {
   return source.read(0, source.size);
 }
 
-/** A document's text. An encrypted or damaged one is ENCODING, with `reason` in the error's details. */
+/** A document's text. One that cannot be read is ENCODING, with `reason` in the error's details. */
 export async function readDocument(
   { name, bytes, selection = {} }: { name: string; bytes: Uint8Array; selection?: Selection },
   { job, broker }: DocumentContext,

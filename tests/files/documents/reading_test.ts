@@ -71,8 +71,8 @@ scenario("documents are read as their text, whole or in part", { files: { ...FIL
   await t.refused("read_file", { path: "a.pdf", pages: "4" }, "VALIDATION");
   await t.refused("read_file", { path: "a.docx", sheet: "Data" }, "VALIDATION");
   await t.refused("read_file", { path: "a.xlsx", sheet: "Other" }, "NOT_FOUND");
-  assert.match((await t.refused("read_file", { path: "cut.docx" }, "ENCODING")).text, /damaged/);
-  assert.match((await t.refused("read_file", { path: "locked.docx" }, "ENCODING")).text, /password/);
+  assert.match((await t.refused("read_file", { path: "cut.docx" }, "ENCODING")).message, /damaged/);
+  assert.match((await t.refused("read_file", { path: "locked.docx" }, "ENCODING")).message, /password/);
 });
 
 scenario("documents are searched and compared by their present text", { files: FILES }, async (t) => {

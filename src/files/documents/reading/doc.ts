@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import WordExtractor from "word-extractor";
 import type { TextWriter } from "../document_text.ts";
-import { damaged, encrypted } from "../failures.ts";
+import { encrypted, unsupported } from "../failures.ts";
 
 /** The main stream starts at a multiple of this, with one of these numbers. */
 const SMALLEST_SECTOR = 64;
@@ -33,7 +33,7 @@ function checkHeader(buffer: Buffer): void {
   for (let at = 512; at + 12 <= buffer.length; at += SMALLEST_SECTOR) {
     const [signature, version] = [buffer.readUInt16LE(at), buffer.readUInt16LE(at + 2)];
     if (version > 0x200) continue;
-    if (signature === SIGNATURE.word95) throw damaged("or else it is from Word 95 or earlier, which is not supported");
+    if (signature === SIGNATURE.word95) throw unsupported("from Word 95 or earlier");
     if (signature !== SIGNATURE.word97) continue;
     if (buffer.readUInt16LE(at + 10) & IS_ENCRYPTED) throw encrypted();
     return;
