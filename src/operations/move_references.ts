@@ -130,6 +130,10 @@ class References {
     const now = moved(path, this.#move);
     const file = now === path && this.#isUnderDestination(path) ? undefined : this.#at(now);
     if (!file || !this.plan.policy.permits(file, "list")) return false;
+    // A link on the way could lead out of the roots.
+    for (let above = this.plan.policy.parent(file); above; above = this.plan.policy.parent(above)) {
+      if (this.plan.kind(above) === "link") return false;
+    }
     return /^(file|link)$/.test(this.plan.kind(file) ?? "");
   }
 

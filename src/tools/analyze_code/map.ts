@@ -17,6 +17,9 @@ import { Sources } from "./sources.ts";
 const DEFAULT_BYTES = 8000;
 const LONGEST_ROW = 200;
 const WHOLE_LINE_COMMENT = /^[ \t]*(\/\/|\/?\*|# ).*/gm;
+/** A line that starts an import, a quoted module after `from` or `require`, or a line of Go's import block. */
+const IMPORT =
+  /^[ \t]*(import|from|use|using|require\w*|#include)\b.*|\b(from |require\(|import\()["'].*|^\t(\w+ )?"\S+"$/gm;
 
 type Summary = FileSummary & { hash: string; isParsed: boolean };
 
@@ -65,9 +68,14 @@ async function summaryOf({ name, text }: Source, context: ToolContext): Promise<
     if (depth === 0) holdsMembers = !/function|method|constant|variable/.test(kind);
     return depth === 0 || (holdsMembers && depth <= 2);
   });
-  const words = [...new Set(text.replace(WHOLE_LINE_COMMENT, "").match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))].join(" ");
+  const words = distinctWords(text.replace(WHOLE_LINE_COMMENT, ""));
+  const imports = distinctWords(text.match(IMPORT)?.join(" ") ?? "");
   // A slice would keep the whole text in memory.
-  return structuredClone({ path: name, hash, isParsed: found !== undefined, definitions, words });
+  return structuredClone({ path: name, hash, isParsed: found !== undefined, definitions, words, imports });
+}
+
+function distinctWords(text: string): string {
+  return [...new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))].join(" ");
 }
 
 /** The best definitions whose text fits in `textBytes`, and whose fields fit in `fieldBytes`. */

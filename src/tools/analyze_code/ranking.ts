@@ -6,6 +6,8 @@ export interface FileSummary {
   definitions: Definition[];
   /** Its distinct words, between spaces. */
   words: string;
+  /** The same, of its imports alone. */
+  imports: string;
 }
 
 export interface Ranked {
@@ -64,12 +66,12 @@ export function rank(files: readonly FileSummary[]): Ranked[] {
 }
 
 function countUses(file: FileSummary, definers: ReadonlyMap<string, Definer[]>): void {
-  const words = new Set(file.words.split(" "));
+  const imports = new Set(file.imports.split(" "));
   const folder = SHARES_FOLDER.test(file.path) ? folderOf(file.path) : undefined;
-  for (const word of words) {
+  for (const word of file.words.split(" ")) {
     const all = definers.get(word);
     if (!all || all.length > MOST_DEFINERS || all.some((definer) => definer.file === file)) continue;
-    const imported = all.filter((definer) => words.has(definer.module) || definer.folder === folder);
+    const imported = all.filter((definer) => imports.has(definer.module) || definer.folder === folder);
     // A compound name is seldom a coincidence, and may have come through an index file.
     const weight = imported.length > 0 ? 1 : /[a-z][A-Z]|\w_\w|^[A-Z]/.test(word) ? 0.5 : 0;
     const credited = imported.length > 0 ? imported : all;
