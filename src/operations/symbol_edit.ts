@@ -1,5 +1,6 @@
 // Edits that name their place by a definition, or by a Markdown heading.
 import { ToolError } from "../base/errors.ts";
+import { namedList } from "../base/wording.ts";
 import { type Definition, definitionsOf, findSymbol } from "../code/definitions/definitions.ts";
 import { headingsOf, isMarkdown } from "../code/definitions/headings.ts";
 import { gapBeside, linesWithComment, removal, spanOf } from "../code/definitions/layout.ts";
@@ -57,10 +58,13 @@ export async function planSymbolEdit(
   const document = await openDocument(context, plan, file, args.encoding);
   const definition = await symbolIn(file.shown, document.text, args.symbol!, context);
   const matchesText = args.old_text || args.pattern || args.anchor || args.edits?.length || args.patterns?.length;
-  if (matchesText) {
-    const { edits, count, method } = await editsInside(definition, args, document, plan);
+  if (matchesText || args.regex || args.mode === "regex" || args.mode === "search_replace") {
+    const { edits, count, method, notes = [], unmatched = [] } = await editsInside(definition, args, document, plan);
     spliceText(plan, file, document, edits, args.encoding);
-    return { fields: { replacements: count, match_method: method } };
+    return {
+      fields: { replacements: count, match_method: method },
+      remarks: [...notes, ...namedList("Matched nothing", unmatched.map((index) => `patterns[${index}]`))],
+    };
   }
   const edit = await editOfWhole(requireWhole(definition), args, file.shown, document, context);
   if (!args.allow_rewrite) assertNotRewrite(document.text, edit);

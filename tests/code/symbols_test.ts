@@ -47,6 +47,7 @@ scenario("an edit can name its place by symbol", {}, async (t) => {
   );
   assert.deepEqual(twice.lines, [5, 8]);
   await t.refused("edit_file", { path: "a.py", symbol: "edge" }, "VALIDATION");
+  await t.refused("edit_file", { path: "a.py", symbol: "edge", mode: "regex", new_text: "2" }, "VALIDATION");
   await t.refused("edit_file", { path: "a.js", symbol: "g", mode: "delete_range" }, "VALIDATION");
   await t.refused("edit_file", { path: "b.js", symbol: "f", new_text: "function f() {}" }, "VALIDATION");
 
