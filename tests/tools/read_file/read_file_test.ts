@@ -125,7 +125,7 @@ scenario("images and audio come as media, and other binaries as facts", {
     "a.png": PNG,
     sound: latin1("RIFF\0\0\0\0WAVEfmt \0\0"),
     "big.wav": Buffer.concat([latin1("RIFF\0\0\0\0WAVEfmt "), Buffer.alloc(4e6)]),
-    "a.zip": latin1("PK\x03\x04\0\0"),
+    "a.wasm": latin1("\0asm\0\0"),
     "notes.txt": "GIF89a is a format\n",
     "fake.png": "not an image\n",
   },
@@ -140,7 +140,7 @@ scenario("images and audio come as media, and other binaries as facts", {
   const big = await read("big.wav");
   assert.deepEqual([big.blocks.length, big.data.truncated], [1, true]);
   assert.match(big.text, /4000016 bytes.*Not sent.*base64/);
-  assert.match((await read("a.zip")).text, /application\/zip, 6 bytes.*binary/);
+  assert.match((await read("a.wasm")).text, /application\/wasm, 6 bytes.*binary/);
   for (const path of ["notes.txt", "fake.png"]) assert.equal((await read(path)).data.content, t.read(path));
 });
 
