@@ -93,8 +93,8 @@ const CHANGING = {
   editedFile: limit(
     64 * MB,
     "bytes",
-    "A file that is edited, overwritten, compared by line, searched across lines or read by the shell",
-    "TOO_LARGE. It can still be read, searched, moved and appended to. `--auto-occ` does not check it",
+    "A file that is edited across lines, overwritten, compared by line, searched across lines or read by the shell",
+    "TOO_LARGE. It can still be read, searched, moved, appended to, and edited within lines or by column. `--auto-occ` does not check it",
   ),
   editResult: limit(256 * MB, "bytes", "A file as an edit leaves it", "TOO_LARGE"),
   literalMatches: limit(5_000_000, "matches", "The text of one edit", "TOO_LARGE"),

@@ -1,14 +1,17 @@
 import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
 import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import type { History } from "../journal/history.ts";
 import { type PlanView } from "../journal/plan/plan_view.ts";
+import { isStreamed } from "../journal/plan/streamed.ts";
 import { changedMeanwhile } from "../journal/steps/step_context.ts";
 import type { Content } from "../journal/steps/steps.ts";
 import { sha256 } from "../text/hash.ts";
 
 export type SavedContents = Pick<History, "read" | "readIfKept">;
 
+const HASHED_AT_ONCE = 1024 * 1024;
 const NO_BYTES = new Uint8Array();
 
 /**
@@ -20,6 +23,9 @@ export class Draft {
   kept: number;
   /** False while only its end has been cut or added to. */
   isRewritten = false;
+  /** What a file that is too large to hold was found to have on disk, if that is a version from history. */
+  largeOnDisk?: Content;
+  #largeHash?: string;
   #tail: Uint8Array | Content = NO_BYTES;
   readonly #partsRead: { start: number; part: Uint8Array }[] = [];
 
@@ -41,8 +47,13 @@ export class Draft {
     return this.#tail;
   }
 
+  /** The saved version that it is, if it is just that. */
+  get savedVersion(): Content | undefined {
+    return "hash" in this.#tail ? this.#tail : undefined;
+  }
+
   get fitsInMemory(): boolean {
-    return this.kept <= LIMITS.editedFile.value;
+    return Math.max(this.kept, this.savedVersion?.size ?? 0) <= LIMITS.editedFile.value;
   }
 
   bytes(): Uint8Array {
@@ -72,7 +83,22 @@ export class Draft {
   holds(content: Content | undefined): boolean {
     if (!content || !this.exists) return !content && !this.exists;
     if (this.size !== content.size) return false;
-    return ("hash" in this.#tail ? this.#tail.hash : sha256(this.bytes())) === content.hash;
+    if (this.savedVersion) return this.savedVersion.hash === content.hash;
+    const isWholeLargeFile = isStreamed(content) && this.kept === content.size &&
+      this.kept === this.view.size(this.file!);
+    if (!isWholeLargeFile) return sha256(this.bytes()) === content.hash;
+    if (this.#hashOfLargeFile() !== content.hash) return false;
+    this.largeOnDisk = content;
+    return true;
+  }
+
+  #hashOfLargeFile(): string {
+    if (this.#largeHash) return this.#largeHash;
+    const hash = createHash("sha256");
+    for (let at = 0; at < this.kept; at += HASHED_AT_ONCE) {
+      hash.update(this.view.readPart(this.file!, at, HASHED_AT_ONCE));
+    }
+    return this.#largeHash = hash.digest("hex");
   }
 
   holdsAt(start: number, part: Content): boolean {

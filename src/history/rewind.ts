@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { LIMITS } from "../base/limits.ts";
+import { isStreamed } from "../journal/plan/streamed.ts";
 import type { Content, StepOf } from "../journal/steps/steps.ts";
 import type { Change } from "../journal/store/changes.ts";
 import { mergeLines } from "../text/diff/merge.ts";
@@ -156,13 +157,13 @@ function mergerOf(
   later: Edit[],
 ): ((version: Uint8Array) => Uint8Array | undefined) | undefined {
   if (step.op === "rewrite") {
-    if (!step.before || !step.after) return undefined;
+    if (!step.before || !step.after || isStreamed(step.before)) return undefined;
     const [before, after] = [saved.read(step.before), saved.read(step.after)];
     return (version) => mergeLines(after, before, version);
   }
   // An append or a cut records only a length, so the bytes come from the next rewrite's old version.
   const next = later.findLast((edit) => edit.step.op === "rewrite")?.step as Rewrite | undefined;
-  if (!next?.before || next.before.size < step.length) return undefined;
+  if (!next?.before || next.before.size < step.length || isStreamed(next.before)) return undefined;
   const found = saved.read(next.before);
   const short = found.subarray(0, step.length);
   if (step.op === "truncate") {
@@ -179,7 +180,7 @@ function conflictingChange(draft: Draft, step: Edit["step"], later: Edit[]): Cha
   const merger = later.length > 0 ? mergerOf(draft, step, later) : undefined;
   const allows = (version: Content | undefined): boolean =>
     (step.op === "rewrite" && version?.hash === step.after?.hash) ||
-    (version !== undefined && merger?.(draft.saved.read(version)) !== undefined);
+    (version !== undefined && !isStreamed(version) && merger?.(draft.saved.read(version)) !== undefined);
   for (const { event, step: other } of later) {
     if (other.op === "rewrite" && allows(other.before)) {
       if (!allows(other.after)) return event.change;

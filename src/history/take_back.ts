@@ -172,9 +172,11 @@ export class TakeBack implements Arranger {
     if (!draft.exists) return;
     if (draft.isRewritten) {
       draft.requireUnchanged();
-      if (plan.kind(path) && !this.#isEditable(path)) await plan.trash(path);
+      if (plan.kind(path) && !this.#isEditable(path) && !(draft.largeOnDisk && draft.savedVersion)) {
+        await plan.trash(path);
+      }
       this.#modes.unlock(hardLinks[0]);
-      return plan.putBack(path, draft.bytes(), this.#writeOptions(hardLinks[0]));
+      return this.#writeDraft(path, draft, this.#writeOptions(hardLinks[0]));
     }
     const cut = plan.readPart(path, draft.kept, Infinity);
     draft.requireUnchanged();
@@ -182,6 +184,12 @@ export class TakeBack implements Arranger {
     this.#modes.unlock(hardLinks[0]);
     if (cut.length > 0) plan.truncate(path, draft.kept, cut);
     if (draft.tail.length > 0) plan.append(path, draft.tail);
+  }
+
+  #writeDraft(path: AllowedPath, draft: Draft, options: Pick<StepOf<"write">, "mode" | "encoding" | "role">): void {
+    const content = draft.savedVersion;
+    if (!content) return this.plan.putBack(path, draft.bytes(), options);
+    this.plan.putBackSaved(path, { content, bytes: this.history.open(content) }, draft.largeOnDisk, options);
   }
 
   #writeOptions({ events }: Entry): Pick<StepOf<"write">, "encoding" | "role"> {
@@ -201,7 +209,7 @@ export class TakeBack implements Arranger {
     const draft = new Draft(this.plan, undefined, this.history);
     const { overlap } = rewind(draft, entry.events, this.options);
     if (overlap) this.conflict(path, overlap.wasDeleted ? "deleted" : "changed", overlap.by);
-    this.plan.putBack(path, draft.bytes(), { ...this.#writeOptions(entry), mode: (step as StepOf<"unlink">).mode });
+    this.#writeDraft(path, draft, { ...this.#writeOptions(entry), mode: (step as StepOf<"unlink">).mode });
   }
 
   isSameAs(entry: Entry, path: AllowedPath): boolean {

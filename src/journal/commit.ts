@@ -2,6 +2,7 @@
 import { ToolError } from "../base/errors.ts";
 import { bestEffort } from "../base/log.ts";
 import { touch } from "../disk/changing/files.ts";
+import type { Bytes } from "../disk/stored_bytes.ts";
 import { requireWritableServer } from "../policy/refusals.ts";
 import type { Approval } from "../threads/core_messages.ts";
 import type { Job } from "../threads/job.ts";
@@ -118,6 +119,7 @@ async function apply<Notes>(
   const { policy, paths, broker, setup } = journal;
   const { list: { steps }, reverses, job } = plan;
   const bytesOf = (content: Content): Uint8Array => plan.list.bytesOf(content);
+  const open = (content: Content): Bytes => plan.list.bytesIfHeld(content) ?? store.contents.open(content);
   const record = {
     server: setup.serverId,
     client: request.client,
@@ -130,11 +132,13 @@ async function apply<Notes>(
     expires: store.clock.expiryAfter(setup.settings.backupMaxAge),
     ...await request.measure(plan),
   };
-  const change = await store.changes.record(record, bytesOf, token).catch(async (error) => {
-    await bestEffort("remove unused contents", () => store.contents.sweep());
-    throw error;
-  });
-  const context = { policy, paths, broker, job, bytesOf };
+  const change = await store.changes.record(record, (content) => plan.list.sourceOf(content), token).catch(
+    async (error) => {
+      await bestEffort("remove unused contents", () => store.contents.sweep());
+      throw error;
+    },
+  );
+  const context = { policy, paths, broker, job, bytesOf, open };
   const intent = new Intent(store, context, { change, token, steps, time: Date.now(), format: FORMAT_VERSION });
   const options = { appendsMayMove: !request.expectedHash && !plan.checksItsOwnHashes, isReversal: isReversal(plan) };
   await applyIntent(intent, options);

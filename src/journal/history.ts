@@ -1,6 +1,7 @@
 import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { stat } from "../disk/reading.ts";
+import type { Bytes } from "../disk/stored_bytes.ts";
 import type { Policy } from "../policy/policy.ts";
 import { affects, overlap } from "./scope.ts";
 import { changedPaths, type Content } from "./steps/steps.ts";
@@ -31,6 +32,11 @@ export class History {
 
   read(content: Content): Uint8Array {
     return this.store.contents.read(content);
+  }
+
+  /** For a content of any size. */
+  open(content: Content): Bytes {
+    return this.store.contents.open(content);
   }
 
   /** Undefined for the bytes of an append in format 1, which kept none. */

@@ -131,7 +131,14 @@ export class Journal {
 
   async #finish(store: Store, interrupted: Interrupted): Promise<void> {
     const { policy, paths, broker } = this;
-    const context = { policy, paths, broker, job: new Job(), bytesOf: store.contents.read.bind(store.contents) };
+    const context = {
+      policy,
+      paths,
+      broker,
+      job: new Job(),
+      bytesOf: store.contents.read.bind(store.contents),
+      open: store.contents.open.bind(store.contents),
+    };
     const intent = new Intent(store, context, interrupted);
     intent.markers.load();
     if (interrupted.phase === "cleaning") return await intent.clean();

@@ -1,11 +1,13 @@
 // Edits that can be found in one block of lines at a time.
 import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
-import type { ConventionsContext } from "../files/conventions.ts";
 import { openDocument } from "../files/open_document.ts";
 import type { TextBlock } from "../files/text_blocks.ts";
 import type { Plan } from "../journal/plan/plan.ts";
+import { isStreamed } from "../journal/plan/streamed.ts";
 import type { Edit } from "../text/edit/document.ts";
+import type { OperationContext } from "./context.ts";
+import { cannotStream, findStreamedEdits, streamedRemark } from "./edit_streamed.ts";
 import { spliceText } from "./edit_text.ts";
 
 export interface BlockEdits {
@@ -34,14 +36,23 @@ export interface Edited {
   remarks: string[];
 }
 
-/** Plans the edit. Throws NO_MATCH or AMBIGUOUS if the count is wrong. */
+/** Plans the edit. A file that can be held is one block. Throws NO_MATCH or AMBIGUOUS if the count is wrong. */
 export async function editBlocks(
-  context: ConventionsContext,
+  context: OperationContext,
   plan: Plan,
   file: AllowedPath,
   edit: BlockEdit,
 ): Promise<Edited> {
   const editor = edit.newEditor();
+  if (isStreamed({ size: plan.size(file) })) {
+    const found = await findStreamedEdits(context, plan, file, edit, editor);
+    if (!found) {
+      throw cannotStream(file, "is not text", "Append to it, or delete it with delete_file and write it anew.");
+    }
+    requireCount(found.count, editor, edit);
+    await found.apply();
+    return { count: found.count, remarks: [...found.notes, streamedRemark(context.settings)] };
+  }
   const document = await openDocument(context, plan, file, edit.encoding);
   const { edits, count } = await editor.edit({ document, firstLine: 1, isLast: true, leaveFrom: () => 0 });
   requireCount(count, editor, edit);

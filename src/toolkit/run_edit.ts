@@ -2,6 +2,7 @@ import { namedList } from "../base/wording.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { documentFormat, isBinaryDocument } from "../files/documents/formats.ts";
 import type { Plan } from "../journal/plan/plan.ts";
+import { isStreamed } from "../journal/plan/streamed.ts";
 import { confinedRequest, isConfined } from "../operations/confined_request.ts";
 import type { EditArguments } from "../operations/edit_input.ts";
 import { editRequest } from "../operations/edit_modes.ts";
@@ -22,6 +23,10 @@ export function runEdit(args: Partial<EditArguments> & { path: string }, context
     }
     if (args.symbol) return (await import("../operations/symbol_edit.ts")).planSymbolEdit(args, file, plan, context);
     const request = isConfined(args) ? confinedRequest(args) : editRequest(args);
+    if (plan.kind(file) === "file" && isStreamed({ size: plan.size(file) })) {
+      const { planLargeEdit } = await import("../operations/replace_in_lines.ts");
+      return await planLargeEdit(context, plan, file, request, args.encoding);
+    }
     const { document, count, method, unmatched = [], notes = [] } = await editText(
       context,
       plan,

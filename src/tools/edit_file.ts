@@ -27,6 +27,7 @@ export const editFile = defineTool({
     "`start_line` and `end_line` also confine a `pattern`, a regex or a column edit.",
     "`column` edits a CSV or TSV table. `old_text` is then a whole value, and every row that holds it changes. A " +
     "`pattern` matches inside each value. The header stays, and a new value is quoted where it must be.",
+    "A replace within lines, and a column edit, work on a file of any size that history can hold.",
     "A DOCX is matched by its words, notes, headers and comments too, and keeps its formatting. An XLSX takes " +
     "`cells`: a `value` that is a plain number becomes one, any other stays text, and `formula` sets a formula. A " +
     "notebook takes `cell`, with `old_text` and `new_text`, with `new_text` alone for its whole source, or with " +

@@ -102,7 +102,7 @@ scenario("a file without write permission is refused", { files: { f: "a\n" } }, 
   fs.chmodSync(scene.at("f"), 0o644);
 });
 
-scenario("a file over 64 MB can only be appended to", { files: { f: "a\n" } }, async (scene) => {
+scenario("a binary file over 64 MB can only be appended to", { files: { f: "a\n" } }, async (scene) => {
   const size = 64 * 1024 ** 2 + 1;
   fs.truncateSync(scene.at("f"), size);
   for (const [tool, args] of CHANGES) {

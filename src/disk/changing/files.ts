@@ -1,9 +1,11 @@
 // Changing one file. Each function syncs the file; the caller syncs its folder, once for many files.
 import { Buffer } from "node:buffer";
+import { setImmediate } from "node:timers/promises";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../allowed_path.ts";
 import { errnoOf, isCrossDevice, isHeld, isRefusal, unlessAbsent } from "../failure.ts";
 import { FileReader, modeOf } from "../reading.ts";
+import { type Bytes, chunksOf, openBytes } from "../stored_bytes.ts";
 import { notePossibleLink } from "../symlink_race.ts";
 import { syncFile } from "./sync.ts";
 
@@ -29,12 +31,21 @@ export function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
 }
 
 /** Compares in blocks, so that checking a large file takes no second copy of it in memory. */
-export function holds(path: AllowedPath, bytes: Uint8Array): boolean {
+export function holds(path: AllowedPath, bytes: Bytes): boolean {
   using reader = FileReader.open(path);
+  using expected = openBytes(bytes);
   for (let start = 0;; start += COMPARED.length) {
     const count = reader.readInto(COMPARED, start);
-    if (Buffer.compare(COMPARED.subarray(0, count), bytes.subarray(start, start + COMPARED.length)) !== 0) return false;
+    if (Buffer.compare(COMPARED.subarray(0, count), expected.read(start, COMPARED.length)) !== 0) return false;
     if (count < COMPARED.length) return true;
+  }
+}
+
+/** Other calls get a turn between the chunks of a large content. */
+async function writeChunks(file: Deno.FsFile, bytes: Bytes | AsyncIterable<Uint8Array>): Promise<void> {
+  for await (const chunk of Symbol.asyncIterator in bytes ? bytes : chunksOf(bytes)) {
+    writeAll(file, chunk);
+    if ("path" in bytes) await setImmediate();
   }
 }
 
@@ -54,7 +65,7 @@ export interface CreateOptions {
 export async function createFile(
   path: AllowedPath,
   temp: AllowedPath,
-  bytes: Uint8Array,
+  bytes: Bytes | AsyncIterable<Uint8Array>,
   { mode, recheck }: CreateOptions = {},
 ): Promise<void> {
   await writeTemp(temp, bytes, { mode });
@@ -76,7 +87,7 @@ export interface ReplaceOptions {
 export async function replaceFile(
   path: AllowedPath,
   temp: AllowedPath,
-  bytes: Uint8Array,
+  bytes: Bytes,
   { recheck, keepAccess, inPlace, alsoInPlace }: ReplaceOptions,
 ): Promise<void> {
   const old = Deno.lstatSync(path.real);
@@ -106,7 +117,7 @@ function renameCannotWork(error: unknown): boolean {
 /** False if `keepAccess` failed. */
 async function writeTemp(
   temp: AllowedPath,
-  bytes: Uint8Array,
+  bytes: Bytes | AsyncIterable<Uint8Array>,
   like: { mode?: number; owner?: Deno.FileInfo } & Pick<ReplaceOptions, "keepAccess">,
 ): Promise<boolean> {
   using file = Deno.openSync(temp.real, {
@@ -114,7 +125,8 @@ async function writeTemp(
     createNew: true,
     mode: like.mode === undefined ? 0o666 : 0o600,
   });
-  writeAll(file, bytes);
+  if (bytes instanceof Uint8Array) writeAll(file, bytes);
+  else await writeChunks(file, bytes);
   if (like.mode !== undefined) {
     const made = file.statSync();
     if (like.owner) giveOwner(temp.real, made, like.owner);
@@ -143,13 +155,14 @@ export function setMode(path: AllowedPath, mode: number): void {
 export async function writeAt(
   path: AllowedPath,
   start: number,
-  bytes: Uint8Array,
+  bytes: Bytes,
   recheck?: () => void,
 ): Promise<void> {
   using file = await retryWhileHeld(() => Deno.openSync(path.real, { write: true }));
   recheck?.();
   file.seekSync(start, Deno.SeekMode.Start);
-  writeAll(file, bytes);
+  if (bytes instanceof Uint8Array) writeAll(file, bytes);
+  else await writeChunks(file, bytes);
   file.truncateSync(start + bytes.length);
   syncFile(file);
 }

@@ -27,6 +27,8 @@ export interface OverlayNode {
   links?: number;
   kept: number;
   tail: Uint8Array;
+  /** Its bytes are a streamed edit's, which no file has until the change is recorded. */
+  isUnwritten?: boolean;
   linkTarget?: string;
   children: Map<string, OverlayNode>;
   /** The plan put it here, so the disk knows nothing of this path or those below. */

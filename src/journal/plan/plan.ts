@@ -2,15 +2,17 @@ import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { notAFile } from "../../disk/reading.ts";
+import type { Bytes } from "../../disk/stored_bytes.ts";
 import { checkNewName } from "../../policy/names.ts";
 import { isInside, pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Job } from "../../threads/job.ts";
-import type { WriteStep } from "../steps/steps.ts";
+import type { Content, WriteStep } from "../steps/steps.ts";
 import { Advice } from "./advice.ts";
 import { newNode, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { PlanView } from "./plan_view.ts";
 import { StepList } from "./step_list.ts";
+import { chunksOfFile, isStreamed, type Streamed, streamedFrom } from "./streamed.ts";
 import { copyablePart, requireRulesKept, type TreeContext } from "./tree_rules.ts";
 
 export interface PlanOptions {
@@ -86,6 +88,52 @@ export class Plan extends PlanView {
     const node = this.#writableFile(path, "write");
     this.list.write(path.real, this.wholeOf(node, "take"), bytes, { ...options, mode: undefined });
     this.savepoint.assign(node, { kept: 0, tail: bytes });
+  }
+
+  /** `write` for a file that is too large to hold. It must hold `before` on disk. No later step can read it. */
+  async writeStreamed(
+    path: AllowedPath,
+    before: Content,
+    after: Streamed,
+    options: Pick<WriteStep, "encoding">,
+  ): Promise<void> {
+    const node = this.#writableFile(path, "write");
+    if (before.hash === after.hash) return;
+    const next = isStreamed(after)
+      ? after
+      : Buffer.concat(await Array.fromAsync(after.chunks(), (chunk) => chunk.slice()));
+    this.list.writeStreamed(path.real, this.#streamedFromDisk(node, before), next, options);
+    this.savepoint.assign(node, { kept: after.size, isUnwritten: true });
+  }
+
+  /** `putBack` for a saved version of any size. `before` is what a file that is too large to hold has on disk. */
+  putBackSaved(
+    path: AllowedPath,
+    saved: { content: Content; bytes: Bytes },
+    before: Content | undefined,
+    options: Pick<WriteStep, "mode" | "encoding" | "role">,
+  ): void {
+    const { content, bytes } = saved;
+    if (bytes instanceof Uint8Array && !before) return this.putBack(path, bytes, options);
+    if (before?.hash === content.hash) return;
+    const [after, holding] = bytes instanceof Uint8Array ? [bytes, { kept: 0, tail: bytes }] : [
+      streamedFrom(path, content, chunksOfFile(bytes.path, bytes.length, this.job)),
+      { origin: bytes.path, kept: bytes.length, tail: new Uint8Array() },
+    ];
+    if (!this.kind(path)) {
+      this.#makeRoom(path);
+      this.list.writeStreamed(path.real, undefined, after, options);
+      this.overlay.place(path.real, newNode({ kind: "file", mode: options.mode, ...holding }));
+      return;
+    }
+    const node = this.#writableFile(path, "write");
+    const old = before ? this.#streamedFromDisk(node, before) : this.wholeOf(node, "take");
+    this.list.writeStreamed(path.real, old, after, { ...options, mode: undefined });
+    this.savepoint.assign(node, holding);
+  }
+
+  #streamedFromDisk({ origin }: OverlayNode, content: Content): Streamed {
+    return streamedFrom(origin!, content, chunksOfFile(origin!, content.size, this.job));
   }
 
   /** Adds to a file, or makes it. The old content is neither read nor copied. */

@@ -123,6 +123,7 @@ export class PlanView {
     this.policy.require(path, "read");
     const node = this.existing(path);
     if (node.kind !== "file") throw notAFile(path, node.kind!);
+    if (node.isUnwritten) throw tooLargeToEdit(path);
     return node;
   }
 
@@ -134,10 +135,14 @@ export class PlanView {
 
   protected requireEditable(path: AllowedPath): void {
     if (sizeOf(this.readableFile(path)) <= LIMITS.editedFile.value) return;
-    throw new ToolError(
-      "TOO_LARGE",
-      `${path.shown} is over ${LIMITS.editedFile.text}, the limit for an edit or an overwrite.`,
-      "Append to it, or delete it with delete_file and write it anew.",
-    );
+    throw tooLargeToEdit(path);
   }
+}
+
+function tooLargeToEdit(path: AllowedPath): ToolError {
+  return new ToolError(
+    "TOO_LARGE",
+    `${path.shown} is over ${LIMITS.editedFile.text}, the limit for this kind of edit and for an overwrite.`,
+    "At any size, edit_file replaces text within lines or in a column, and write_file appends.",
+  );
 }

@@ -5,6 +5,7 @@ import { withAncestors } from "../../policy/paths.ts";
 import { changedPaths, type Content, contentOf, keptContents, type Step, type WriteStep } from "../steps/steps.ts";
 import { type OverlayNode, sizeOf } from "./overlay.ts";
 import type { Savepoint } from "./savepoint.ts";
+import type { Streamed } from "./streamed.ts";
 
 /** A file's newest write, which a later one can be folded into. */
 interface OpenWrite {
@@ -21,6 +22,7 @@ export class StepList {
   /** How many steps have been added. Unlike the length of `steps`, it does not fall when writes are folded. */
   added = 0;
   readonly #contents = new Map<string, { bytes: Uint8Array; uses: number }>();
+  readonly #streamed = new Map<string, Streamed>();
   readonly #openWrites = new Map<string, OpenWrite>();
   /** By lower-case path: `added` at the last step that moved, copied, removed or otherwise relied on what is there. */
   readonly #lastUsed = new Map<string, number>();
@@ -76,8 +78,33 @@ export class StepList {
     return content;
   }
 
+  /** Adds a write of which a version is too large to hold. It is never folded. */
+  writeStreamed(
+    path: string,
+    before: Uint8Array | Streamed | undefined,
+    after: Uint8Array | Streamed,
+    options: Pick<WriteStep, "mode" | "encoding" | "role">,
+  ): void {
+    const keep = (source: Uint8Array | Streamed): Content => {
+      if (source instanceof Uint8Array) return this.hold(source);
+      this.savepoint.set(this.#streamed, source.hash, source);
+      return { hash: source.hash, size: source.size };
+    };
+    this.add({ op: "write", path, before: before && keep(before), after: keep(after), ...options });
+    this.#countRewritten(path);
+  }
+
+  /** For a content that is not streamed. */
   bytesOf(content: Content): Uint8Array {
-    return this.#contents.get(content.hash)!.bytes;
+    return this.bytesIfHeld(content)!;
+  }
+
+  bytesIfHeld({ hash }: Content): Uint8Array | undefined {
+    return this.#contents.get(hash)?.bytes;
+  }
+
+  sourceOf(content: Content): Uint8Array | Streamed {
+    return this.bytesIfHeld(content) ?? this.#streamed.get(content.hash)!;
   }
 
   /** Equal for two plans that do the same to the same files. */

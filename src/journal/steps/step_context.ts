@@ -1,6 +1,7 @@
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { ReplaceOptions } from "../../disk/changing/files.ts";
+import type { Bytes } from "../../disk/stored_bytes.ts";
 import type { JournalPaths } from "../../policy/journal_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { BrokerService } from "../../threads/broker_messages.ts";
@@ -15,6 +16,8 @@ export interface StepContext {
   broker: Pick<BrokerService, "symlink" | "copyAttributes">;
   job: Job;
   bytesOf(content: Content): Uint8Array;
+  /** For the contents of a write, which may be too large to hold. */
+  open(content: Content): Bytes;
 }
 
 /** What one step needs beyond that. */

@@ -2,9 +2,9 @@ import type { Machine } from "../../base/machine.ts";
 import type { Database } from "../../disk/changing/database.ts";
 import { isInside } from "../../policy/paths.ts";
 import { overlap, scopeOf } from "../scope.ts";
-import { changedPaths, type Content, distinctContents, type Step } from "../steps/steps.ts";
+import { changedPaths, distinctContents, type Step } from "../steps/steps.ts";
 import { ChangePaths } from "./change_paths.ts";
-import type { Contents } from "./contents.ts";
+import type { Contents, ContentSource } from "./contents.ts";
 
 const ROWS_AT_ONCE = 100;
 /** The place of a change from format 1, and of one across drives: it may lie anywhere. */
@@ -74,14 +74,14 @@ export class Changes {
   }
 
   /** Stores a change with its contents, durably. If it has steps it is an intent, and counts only after `finish`. */
-  async record(change: NewChange, bytesOf: (content: Content) => Uint8Array, token: string): Promise<number> {
+  async record(change: NewChange, sourceOf: ContentSource, token: string): Promise<number> {
     const { database } = this;
     const { server, operation, kind, target, steps, client, expires, linesAdded, linesRemoved } = change;
     const paths = steps.length === 0 && target !== null
       ? [this.header(target)?.scope ?? ""]
       : steps.flatMap(changedPaths);
     const kept = distinctContents(steps);
-    using _pin = await this.contents.writeFiles(kept, bytesOf);
+    using _pin = await this.contents.writeFiles(kept, sourceOf);
     return await database.transaction(() => {
       const row = [Date.now(), server, operation, kind, target, scopeOf(paths, this.machine), JSON.stringify(steps)];
       const id = database.run("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", ...row);
@@ -93,7 +93,7 @@ export class Changes {
       );
       this.#paths.insert(id, paths);
       for (const earlier of change.takesBack) database.run("INSERT INTO reversals VALUES (?, ?)", earlier, id);
-      this.contents.insert(id, kept, bytesOf);
+      this.contents.insert(id, kept, sourceOf);
       if (steps.length > 0) database.run("INSERT INTO unfinished VALUES (?, ?, 'applying')", id, token);
       return id;
     });

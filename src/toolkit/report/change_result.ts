@@ -140,7 +140,7 @@ export function viewPlan(
     format,
     diffBytes,
     joinedLines,
-    bytesOf: (content) => list.bytesOf(content),
+    bytesOf: (content) => list.bytesIfHeld(content),
   });
 }
 

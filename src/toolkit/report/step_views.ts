@@ -3,6 +3,7 @@ import { bestEffort } from "../../base/log.ts";
 import type { Settings } from "../../base/settings.ts";
 import { FileDecoder } from "../../files/decoder.ts";
 import type { DocumentContext } from "../../files/documents/read_document.ts";
+import { isStreamed } from "../../journal/plan/streamed.ts";
 import { type Content, type Step, type StepOf, worthShowing } from "../../journal/steps/steps.ts";
 import type { DiffFormat } from "../../operations/parameters.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -32,7 +33,7 @@ export interface ViewOptions {
   format: DiffFormat;
   /** The most that the diff may take, as JSON. */
   diffBytes: number;
-  /** Undefined for what history does not keep: the bytes of an append. */
+  /** Undefined for a streamed content, and for the bytes of an append that history does not keep. */
   bytesOf(content: Content, step: Step): Uint8Array | undefined;
   /** The steps that stand for an edit made outside. */
   outside?: ReadonlySet<Step>;
@@ -78,7 +79,10 @@ async function addContent(
 ): Promise<number> {
   const old = step.op === "truncate" ? step.tail : step.op === "append" ? undefined : step.before;
   const next = step.op === "append" ? step.tail : step.op === "write" ? step.after : undefined;
-  const [oldBytes, newBytes] = [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
+  const isTooLarge = step.op === "write" && old !== undefined && isStreamed(old);
+  const [oldBytes, newBytes] = isTooLarge
+    ? []
+    : [old, next].map((content) => content ? bytesOf(content, step) : NO_BYTES);
   // Documents that come or go in bulk are not read, which would take long and show little.
   const readable = step.op === "write" && !step.encoding && (old || !named) && oldBytes && newBytes
     ? await comparable(record.path, [oldBytes, newBytes], { job, broker })

@@ -5,7 +5,9 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { isBinaryDocument, isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
+import { streamedRemark } from "../../operations/edit_streamed.ts";
 import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
+import { largeEditsIn } from "../../operations/replace_in_lines.ts";
 import { compileInclude } from "../../search/walk/filters.ts";
 import { clipChars } from "../../text/clip.ts";
 import { isInsideWord } from "../../text/edit/match_literal.ts";
@@ -28,7 +30,8 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   if (args.language && !args.structural) {
     throw new ToolError("VALIDATION", "language is for structural patterns.", "Use file_types, or structural: true.");
   }
-  const bySyntax = args.structural || args.within?.length || args.skip_members || args.dry_run
+  const needsSyntax = args.structural || args.within?.length || args.skip_members;
+  const bySyntax = needsSyntax || args.dry_run
     ? (await import("./by_syntax.ts")).syntaxReplacer(args, sought, plan, context)
     : undefined;
   const { files, notes, documents } = await filesFor(args, bySyntax?.sought ?? sought, plan, context);
@@ -37,16 +40,20 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   const [closed, huge]: string[][] = [[], []];
   let [replacements, changed] = [0, 0];
   const passed = { binaries: 0 };
+  let hasStreamed = false;
   for (const file of files) {
     if (leftAlone.has(file.shown)) {
       if (isBinaryDocument(file.shown, plan.readPart(file, 0, 1024))) continue;
       leftAlone.delete(file.shown);
     }
-    if (!args.paths?.length && plan.size(file) > LIMITS.editedFile.value) {
+    const isLarge = plan.size(file) > LIMITS.editedFile.value;
+    const streamed = isLarge && !needsSyntax ? await largeEditsIn(context, plan, file, request) : undefined;
+    if (streamed?.count === 0) continue;
+    if (isLarge && !streamed && !args.paths?.length) {
       huge.push(file.shown);
       continue;
     }
-    const found = await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context, passed));
+    const found = streamed ?? await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context, passed));
     if (!found) continue;
     if (!plan.policy.permits(file, "write")) {
       closed.push(file.shown);
@@ -56,10 +63,11 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       const hint = "Narrow it with file_types, include_paths or whole_word, or raise max_files.";
       throw new ToolError("TOO_LARGE", `More than ${args.max_files} files would change.`, hint);
     }
-    found.apply();
+    await found.apply();
+    hasStreamed ||= isLarge;
     if (changed === 1) notes.unshift(...found.notes ?? []);
     replacements += found.count;
-    if (args.dry_run) countWords(found.document.text, found.edits, words);
+    if (args.dry_run && "document" in found) countWords(found.document.text, found.edits, words);
   }
   if (passed.binaries > 0) notes.push(`Skipped ${counted(passed.binaries, "binary file")}.`);
   const label = `Skipped ${counted(leftAlone.size, "binary document")} (edit_file edits DOCX and XLSX)`;
@@ -67,7 +75,10 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   const skipped = [
     ...bySyntax?.gaps() ?? [],
     ...namedList("Matches left, since a rule forbids the change", closed),
-    ...namedList(`Not searched, being over ${LIMITS.editedFile.text}`, huge),
+    ...namedList(
+      `Not searched, being over ${LIMITS.editedFile.text}, where only text within lines is replaced, if history can hold it`,
+      huge,
+    ),
   ];
   if (changed === 0) {
     const message = [
@@ -92,6 +103,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       words: args.dry_run ? Object.fromEntries(commonest) : undefined,
     },
     remarks: [
+      ...hasStreamed ? [streamedRemark(context.settings)] : [],
       ...words.size > WORDS_SHOWN ? [`${words.size - WORDS_SHOWN} rarer words are hit too.`] : [],
       ...skipped,
       ...notes,

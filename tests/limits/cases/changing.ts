@@ -58,7 +58,7 @@ export const CHANGING_CASES = {
   editedFile: {
     prepare(scene, size, { isPast }) {
       sparse(scene, "a.txt", size, `first\n${filled(isPast ? MB : size)}`);
-      return { call: edit({ old_text: "first", new_text: "start" }) };
+      return { call: edit({ old_text: "first\n", new_text: "start\n" }) };
     },
   },
   editResult: multiplied(replaceAll),

@@ -5,6 +5,7 @@ import type { AllowedPath } from "../../../disk/allowed_path.ts";
 import * as files from "../../../disk/changing/files.ts";
 import { removeEntry, removeTree } from "../../../disk/changing/folders.ts";
 import { readBytes, stat } from "../../../disk/reading.ts";
+import { type Bytes, chunksOf, hashOfBytes, openBytes } from "../../../disk/stored_bytes.ts";
 import { sha256 } from "../../../text/hash.ts";
 import { changedMeanwhile, type StepRun } from "../step_context.ts";
 import type { StepOf } from "../steps.ts";
@@ -14,15 +15,16 @@ type TailStep = StepOf<"append" | "truncate">;
 
 export const write: StepKind<"write", "target"> = {
   ends: pathAsTarget,
-  async check({ before, after }, { target }, { bytesOf }) {
+  async check({ before, after }, { target }, { open }) {
     if (!before) return requireAbsent(target);
     await requireWritableFile(target);
     // An earlier step may have written the same bytes through another hard link.
-    if (![before, after].some((content) => files.holds(target, bytesOf(content)))) throw changedMeanwhile(target);
+    if (![before, after].some((content) => files.holds(target, open(content)))) throw changedMeanwhile(target);
   },
   async apply({ before, after, mode }, at, run) {
-    const bytes = run.bytesOf(after);
-    if (before) await replaceIfUnchanged(at, bytes, [run.bytesOf(before), bytes], run);
+    const bytes = run.open(after);
+    const isUnchanged = (): boolean => files.holds(at.target, run.open(before!)) || files.holds(at.target, bytes);
+    if (before) await replaceIfUnchanged(at, bytes, isUnchanged, run);
     else await files.createFile(at.target, at.temp, bytes, { mode, recheck: () => requireAbsent(at.target) });
     requireReadBack(at.target, files.holds(at.target, bytes));
   },
@@ -31,17 +33,17 @@ export const write: StepKind<"write", "target"> = {
     const info = stat(at.target);
     if (!info) return before ? "left" : "untouched";
     if (info.kind !== "file" || info.size > Math.max(after.size, before?.size ?? 0)) return "left";
-    const found = readBytes(at.target);
-    const hash = sha256(found);
+    const found = { path: at.target, length: info.size };
+    const hash = hashOfBytes(found);
     if (hash === before?.hash) return "untouched";
     if (!before) {
       if (hash !== after.hash) return "left";
       await removeEntry(at.target);
       return "put back";
     }
-    const old = run.bytesOf(before);
-    if (hash !== after.hash && !(run.mayBeTorn && isMixOf(found, old, run.bytesOf(after)))) return "left";
-    await replaceIfUnchanged(at, old, [found], run);
+    const old = run.open(before);
+    if (hash !== after.hash && !(run.mayBeTorn && isMixOf(found, old, run.open(after)))) return "left";
+    await replaceIfUnchanged(at, old, () => hashOfBytes(found) === hash, run);
     return "put back";
   },
 };
@@ -90,16 +92,16 @@ function requireWritableFile(path: AllowedPath): Promise<void> {
   return files.requireWritable(path);
 }
 
-/** Replaces a file's bytes. If it stops holding one of `expected` first, that is CONFLICT. */
+/** Replaces a file's bytes. If `isUnchanged` is false just before that, it is CONFLICT. */
 function replaceIfUnchanged(
   { target, temp }: StepPaths<"target">,
-  bytes: Uint8Array,
-  expected: Uint8Array[],
+  bytes: Bytes,
+  isUnchanged: () => boolean,
   { broker, inPlace, alsoInPlace }: StepRun,
 ): Promise<void> {
   const recheck = (): void => {
     const before = stat(target);
-    const holdsExpected = before?.kind === "file" && expected.some((old) => files.holds(target, old));
+    const holdsExpected = before?.kind === "file" && isUnchanged();
     // Another program could save while a large file is being compared.
     const after = stat(target);
     const isSteady = after?.size === before?.size && after?.modified?.getTime() === before?.modified?.getTime();
@@ -111,10 +113,20 @@ function replaceIfUnchanged(
 }
 
 /** Whether each byte comes from the same place in one of two versions. Past the shorter, a power cut can leave zeros. */
-function isMixOf(found: Uint8Array, a: Uint8Array, b: Uint8Array): boolean {
+function isMixOf(found: Bytes, a: Bytes, b: Bytes): boolean {
   const shorter = Math.min(a.length, b.length);
-  return found.length >= shorter &&
-    found.every((byte, index) => byte === a[index] || byte === b[index] || (byte === 0 && index >= shorter));
+  if (found.length < shorter) return false;
+  using first = openBytes(a);
+  using second = openBytes(b);
+  let start = 0;
+  for (const chunk of chunksOf(found)) {
+    const [ofA, ofB] = [first.read(start, chunk.length), second.read(start, chunk.length)];
+    const fits = (byte: number, at: number): boolean =>
+      byte === ofA[at] || byte === ofB[at] || (byte === 0 && start + at >= shorter);
+    if (![ofA, ofB].some((part) => Buffer.compare(part, chunk) === 0) && !chunk.every(fits)) return false;
+    start += chunk.length;
+  }
+  return true;
 }
 
 /** Cuts `size` bytes off a file. If it has grown past them, that is CONFLICT. */

@@ -12,6 +12,10 @@ function decorateTree(root) {
 }
 
 const tree = { files: TREE, arrange: decorateTree };
+const streamed = {
+  streamedAbove: 256 * 1024,
+  files: { "big.csv": `id,text\n${numberedLines(300, (n) => `${n},`.padEnd(900, "x"))}` },
+};
 const reference = { settings: { profile: "reference" }, files: { a: "one\ntwo\n" } };
 const rename = (from, to) => `diff --git a/${from} b/${to}\nrename from ${from}\nrename to ${to}\n`;
 export const update = (name, from, to) =>
@@ -22,7 +26,7 @@ export const add = (name, line) =>
 /**
  * `files` and `arrange` build the root. `far` puts the store and a second root, `../device/far`, on another device.
  * `newStore` lets the change make the store. `final` has no undo. `undoToo` adds a row for the change's undo.
- * `settings` are those of the server that makes the change.
+ * `settings` are those of the server that makes the change. `streamedAbove` lets a small file stand for one over 64 MB.
  */
 const ROWS = [
   {
@@ -42,6 +46,23 @@ const ROWS = [
     name: "a replaced file too large for the database",
     files: { "big.txt": numberedLines(300, (n) => `line ${n} `.padEnd(900, "x")) },
     call: ["edit_file", { path: "big.txt", old_text: "line 150 ", new_text: "middle " }],
+  },
+  {
+    name: "a streamed column edit",
+    ...streamed,
+    call: ["edit_file", { path: "big.csv", column: "id", old_text: "150", new_text: "middle" }],
+    undoToo: true,
+  },
+  {
+    name: "a streamed replace in a hard-linked file",
+    ...streamed,
+    arrange: (root) => fs.linkSync(path.join(root, "big.csv"), path.join(root, "twin.csv")),
+    call: ["edit_file", { path: "big.csv", old_text: "id,", new_text: "number," }],
+  },
+  {
+    name: "a folder sorted by template",
+    files: { "a.pdf": "a", "b.txt": "b" },
+    call: ["batch_operations", { rename: { path: ".", mode: "template", to: "{ext}/", file_pattern: "?.*" } }],
   },
   {
     name: "an append",

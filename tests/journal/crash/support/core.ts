@@ -1,5 +1,6 @@
 // The real core, on this thread, where `withFaults` can reach its calls.
 import assert from "node:assert/strict";
+import { LIMITS } from "../../../../src/base/limits.ts";
 import { setLogLevel } from "../../../../src/base/log.ts";
 import { DEFAULT_SETTINGS } from "../../../../src/base/settings.ts";
 import { createCore } from "../../../../src/core/core.ts";
@@ -18,7 +19,10 @@ const broker = {
     Promise.resolve(Deno.symlinkSync(target, path, { type: toFolder ? "dir" : "file" })),
 };
 
-export function openCore({ roots, store, settings }, moreOfBroker = {}) {
+const USUAL_STREAMED_ABOVE = LIMITS.editedFile.value;
+
+export function openCore({ roots, store, settings, streamedAbove = USUAL_STREAMED_ABOVE }, moreOfBroker = {}) {
+  LIMITS.editedFile.value = streamedAbove;
   const setup = {
     settings: { ...DEFAULT_SETTINGS, shell: true, ...settings },
     machine,

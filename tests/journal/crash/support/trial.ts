@@ -45,7 +45,11 @@ class Trial {
   constructor(row, base) {
     this.row = row;
     const [root, far] = [path.join(base, "root"), path.join(base, "device/far")];
-    this.place = { roots: row.far ? [root, far] : [root], store: path.join(base, "device/store") };
+    this.place = {
+      roots: row.far ? [root, far] : [root],
+      store: path.join(base, "device/store"),
+      streamedAbove: row.streamedAbove,
+    };
     // Only the change is made with the row's settings, since its profile may lack `backup`.
     this.changer = { ...this.place, settings: row.settings };
   }
