@@ -11,6 +11,7 @@ import { CODE_ROWS } from "./bench/code_rows.ts";
 import { REFERENCE, run } from "./bench/downloads.ts";
 import { COST_ROWS } from "./bench/cost_rows.ts";
 import { DOCUMENT_ROWS } from "./bench/document_rows.ts";
+import { EVERYDAY_ROWS } from "./bench/everyday_rows.ts";
 import { HISTORY_ROWS } from "./bench/history_rows.ts";
 import { INDEX_ROWS } from "./bench/index_rows.ts";
 import { LOAD_ROWS } from "./bench/load_rows.ts";
@@ -25,6 +26,7 @@ const ROWS: readonly Row[] = [
   ...SMALL_ROWS,
   ...HISTORY_ROWS,
   ...BULK_ROWS,
+  ...EVERYDAY_ROWS,
   ...SEARCH_ROWS,
   ...CODE_ROWS,
   ...INDEX_ROWS,
