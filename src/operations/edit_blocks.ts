@@ -2,34 +2,12 @@
 import { ToolError } from "../base/errors.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { openDocument } from "../files/open_document.ts";
-import type { TextBlock } from "../files/text_blocks.ts";
 import type { Plan } from "../journal/plan/plan.ts";
 import { isStreamed } from "../journal/plan/streamed.ts";
-import type { Edit } from "../text/edit/document.ts";
+import type { BlockEdit, BlockEditor } from "./block_editor.ts";
 import type { OperationContext } from "./context.ts";
 import { cannotStream, findStreamedEdits, streamedRemark } from "./edit_streamed.ts";
 import { spliceText } from "./edit_text.ts";
-
-export interface BlockEdits {
-  edits: Iterable<Edit>;
-  count: number;
-  /** The start of a row that goes on in the next block. No edit lies past it. */
-  unfinishedAt?: number;
-}
-
-/** Makes one pass over a file, from its first block to its last. */
-export interface BlockEditor {
-  edit(block: TextBlock): Promise<BlockEdits>;
-  /** What the caller should know of the blocks so far. */
-  remarks(): string[];
-  noMatch(): ToolError;
-}
-
-export interface BlockEdit {
-  newEditor(): BlockEditor;
-  encoding?: string;
-  expectedCount?: number;
-}
 
 export interface Edited {
   count: number;

@@ -8,7 +8,7 @@ import { editColumn, type Remarks, type ValueChange } from "../text/table/column
 import { columnIndex, type Layout, layoutOf, quoted } from "../text/table/layout.ts";
 import { compute } from "../threads/compute.ts";
 import type { Job } from "../threads/job.ts";
-import type { BlockEditor, BlockEdits } from "./edit_blocks.ts";
+import type { BlockEditor, BlockEdits } from "./block_editor.ts";
 
 export interface ColumnRequest {
   /** A header, or a number from 1. */
@@ -20,7 +20,7 @@ export interface ColumnRequest {
 
 const REMARKS: Record<keyof Remarks, string> = {
   formula: "New values that a spreadsheet would run as a formula",
-  padded: "Values that were left because they have blanks around them",
+  similar: "Values that were left because they differ in letter case, a full stop or blanks around them",
   ragged: "Rows that hold the text but have another number of fields than the header, so their columns may be shifted",
 };
 

@@ -11,7 +11,7 @@ import { streamedFrom } from "../journal/plan/streamed.ts";
 import { historyAllowance } from "../journal/store/size_limit.ts";
 import type { TextDocument } from "../text/edit/document.ts";
 import type { OperationContext } from "./context.ts";
-import type { BlockEdit, BlockEditor, BlockEdits } from "./edit_blocks.ts";
+import type { BlockEdit, BlockEditor, BlockEdits } from "./block_editor.ts";
 
 export interface StreamedEdits {
   count: number;

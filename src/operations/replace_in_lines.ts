@@ -9,9 +9,10 @@ import { type EditRequest, findEdits } from "../text/edit/edit_request.ts";
 import type { RegexRequest } from "../text/edit/regex_replace.ts";
 import { linesFrom } from "../text/edit/within_lines.ts";
 import type { Job } from "../threads/job.ts";
+import type { BlockEdit, BlockEditor, BlockEdits } from "./block_editor.ts";
 import { asRegex } from "./confined_request.ts";
 import type { ChangeNotes, OperationContext } from "./context.ts";
-import { type BlockEdit, type BlockEditor, type BlockEdits, editBlocks } from "./edit_blocks.ts";
+import { editBlocks } from "./edit_blocks.ts";
 import { cannotStream, findStreamedEdits, type StreamedEdits } from "./edit_streamed.ts";
 
 const WITHIN_LINES = "At this size, replace one text or regex within lines, or values in a column. " +

@@ -40,7 +40,7 @@ scenario("what is unclear in a table is named", {}, async (t) => {
   assert.match(await refusal("country,country\nusa,usa\n", "AMBIGUOUS"), /Columns 1 and 2/);
   assert.match(await refusal("id,land\n1,usa\n", "VALIDATION"), /has "id", "land"/);
   assert.match(await refusal('id,country\n1,usa\n"2,usa\n', "VALIDATION"), /line 3 is never closed/);
-  assert.match(await refusal("id,country\n1, usa\n", "NO_MATCH"), /blanks around them: 1, from line 2/);
+  assert.match(await refusal("id,country\n1, usa\n2,USA\n3,usa.\n", "NO_MATCH"), /blanks around them: 3, from line 2/);
   assert.match(await refusal("id,country\n1,fr\n2,x,usa\n3,fr\n", "NO_MATCH"), /shifted: 1, from line 3/);
   await refusal("id,country\n1,usa\n", "AMBIGUOUS", { ...USA, expected_replacements: 2 });
 

@@ -25,7 +25,7 @@ export interface ColumnEditInput {
 }
 
 /** Each remark has the offsets of the rows that it is about. */
-export type Remarks = Record<"formula" | "padded" | "ragged", number[]>;
+export type Remarks = Record<"formula" | "similar" | "ragged", number[]>;
 
 export interface ColumnEdits {
   edits: PackedEdits;
@@ -47,7 +47,7 @@ export const editColumn = defineTask({
       start >= span.start && start < span.end && mayMatch(text.slice(start, end))
     );
     const replace = change.kind === "whole" ? wholeReplacer(change) : replacerOf(change.request);
-    const remarks: Remarks = { formula: [], padded: [], ragged: [] };
+    const remarks: Remarks = { formula: [], similar: [], ragged: [] };
     const edits: Edit[] = [];
     for (const fields of fieldsOf(text, candidates, separator)) {
       const rowStart = fields[0].start;
@@ -57,7 +57,9 @@ export const editColumn = defineTask({
       if (mayBeShifted && fields.some((any) => replace(any.value) !== undefined)) remarks.ragged.push(rowStart);
       if (!field) continue;
       if (value === undefined) {
-        if (change.kind === "whole" && replace(unpadded(field.value)) !== undefined) remarks.padded.push(rowStart);
+        if (change.kind === "whole" && loosely(field.value) === loosely(change.oldValue)) {
+          remarks.similar.push(rowStart);
+        }
         continue;
       }
       if (runsAsFormula(value) && !runsAsFormula(field.value)) remarks.formula.push(rowStart);
@@ -77,8 +79,8 @@ function wholeReplacer(change: ValueChange & { kind: "whole" }): (value: string)
 }
 
 function prefilterOf(change: ValueChange): (row: string) => boolean {
-  const needed = change.kind === "whole" ? change.oldValue : change.holds ?? "";
-  const fold = folding(change.kind === "whole" ? change.ignoreCase : change.request.ignoreCase);
+  const needed = change.kind === "whole" ? loosely(change.oldValue) : change.holds ?? "";
+  const fold = (text: string): string => text.normalize("NFKC").toUpperCase();
   // A quote is doubled in the file.
   const piece = fold(needed.split('"')[0]);
   return (row) => fold(row).includes(piece);
@@ -88,9 +90,9 @@ function folding(ignoreCase = false): (text: string) => string {
   return (text) => ignoreCase ? text.normalize().toUpperCase() : text.normalize();
 }
 
-/** Quotes that follow a blank do not quote the value, though their writer meant them to. */
-function unpadded(value: string): string {
-  return value.trim().replace(/^"(.*)"$/s, "$1");
+/** What is the same in values that a person would call the same. Quotes that follow a blank are part of the value. */
+function loosely(value: string): string {
+  return value.normalize("NFKC").toUpperCase().trim().replace(/^"(.*)"$/s, "$1").replace(/(?<=.)\.$/, "");
 }
 
 /** A signed number is not a formula. */
