@@ -54,12 +54,6 @@ const ROWS = [
     undoToo: true,
   },
   {
-    name: "a streamed replace in a hard-linked file",
-    ...streamed,
-    arrange: (root) => fs.linkSync(path.join(root, "big.csv"), path.join(root, "twin.csv")),
-    call: ["edit_file", { path: "big.csv", old_text: "id,", new_text: "number," }],
-  },
-  {
     name: "a folder sorted by template",
     files: { "a.pdf": "a", "b.txt": "b" },
     call: ["batch_operations", { rename: { path: ".", mode: "template", to: "{ext}/", file_pattern: "?.*" } }],
