@@ -57,8 +57,10 @@ export class Seen {
   #linesAfter({ path, before, after }: WriteStep, { advice, list }: Plan): ShownLines | undefined {
     if (advice.sentWhole.has(path)) return ShownLines.whole();
     if (!before) return undefined;
+    const [old, next] = [list.bytesIfHeld(before), list.bytesIfHeld(after)];
+    if (!old || !next) return undefined;
     const lines = this.linesOf(path);
-    lines?.noteEdit(list.bytesOf(before), list.bytesOf(after));
+    lines?.noteEdit(old, next);
     return lines;
   }
 

@@ -20,6 +20,7 @@ scenario("a table over 64 MB is edited by column and within lines, and comes bac
   const holds = (...values) => assert.ok(fs.readFileSync(t.at("t.csv")).equals(table(...values)), `not ${values}`);
   const edit = (args) => t.call("edit_file", { path: "t.csv", ...args });
   t.write({ "t.csv": table("n/a") });
+  await t.ok("read_file", { path: "t.csv", head: 1 });
   const { ino } = fs.statSync(t.at("t.csv"));
   fs.linkSync(t.at("t.csv"), t.at("../twin"));
   assert.equal((await edit({ column: "state", old_text: "n/a", new_text: "a,b" })).data.replacements, ROWS / 100);

@@ -21,7 +21,8 @@ function newName(step: Step, { policy }: Plan): string {
 /** The bytes of a file that a step creates, if its name fits. */
 function newFile(step: Step, { list }: Plan, name: RegExp): Buffer | undefined {
   if (step.op !== "write" || step.before || !name.test(step.path)) return undefined;
-  return Buffer.from(list.bytesOf(step.after));
+  const bytes = list.bytesIfHeld(step.after);
+  return bytes && Buffer.from(bytes);
 }
 
 const CHECKS: readonly Check[] = [
