@@ -66,7 +66,7 @@ for (
       }
       for (const args of calls) {
         tally.calls++;
-        const { error, data } = await scene.call(tool, args);
+        const { error, data } = await scene.call(tool, args).catch((error) => ({ error }));
         const finding = error?.message ?? (data.risk_warning?.replace(ON_SIZE, "").trim() || data.note);
         if (!finding) continue;
         tally.findings++;
