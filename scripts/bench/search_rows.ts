@@ -53,6 +53,8 @@ export const names: Kind = (tree, { glob }) =>
 export const rareWord = contents("rareWord");
 export const regex = contents("regex");
 export const commonWord = contents("commonWord", FIRST_PAGE);
+/** Any tree will do: the cost is in ruling files out, whether or not one holds the word. */
+const chineseWord: Kind = (tree, queries) => rareWord(tree, { ...queries, rareWord: "自旋锁" });
 
 export async function prepared(stage: Stage, kind: Kind, tree?: Tree): Promise<Search> {
   const whole = await stage.tree();
@@ -124,6 +126,13 @@ export const SEARCH_ROWS: readonly Row[] = [
   { id: "name", work: "Name search", limit: 3, against: "`rg --files -g`", measure: againstRipgrep(names, 7) },
   { id: "rare", work: "Rare word", limit: 1.6, against: "rg", measure: againstRipgrep(rareWord, 15) },
   { id: "regex", work: "Regex with a literal in it", limit: 1.7, against: "rg", measure: againstRipgrep(regex, 9) },
+  {
+    id: "not-ascii",
+    work: "A word that is not ASCII",
+    limit: 5,
+    against: "rg",
+    measure: againstRipgrep(chineseWord, 5),
+  },
   {
     id: "common",
     work: "First 50 hits of a common word",

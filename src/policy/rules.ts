@@ -6,6 +6,7 @@ import type { CoreSetup } from "../threads/core_messages.ts";
 import { type IgnoreLine, parseIgnoreLines } from "../text/glob/gitignore.ts";
 import { compileName } from "../text/glob/wildmatch.ts";
 import { below, foldWidely, isInside, pathsOf } from "./paths.ts";
+import { toAbsolute } from "./spelling.ts";
 import { readingsOf } from "./typed.ts";
 import type { Volumes } from "./volumes.ts";
 
@@ -168,7 +169,9 @@ function withSlashes(path: string, machine: Machine): string {
 /** The gitignore lines that `pattern` means under one root. `/x` may be anchored or absolute, so it counts as both. */
 function patternsUnder(root: Root, pattern: string, machine: Machine): string[] {
   const lines = [withSlashes(pattern, machine).replace(/^\.\//, "/").replace(/^#/, "\\#")];
-  const absolute = pathsOf(machine).normalize(pattern.replace(/^~(?=[\\/]|$)/, () => machine.home ?? "~"));
+  const absolute = pathsOf(machine).normalize(
+    inWsl(pattern, machine).replace(/^~(?=[\\/]|$)/, () => machine.home ?? "~"),
+  );
   for (const folder of new Set([root.real, root.given])) {
     if (/^~([\\/]|$)/.test(pattern) && machine.home && isInside(machine.home, folder, machine)) {
       const names = withSlashes(below(machine.home, folder, machine), machine).split("/").filter(Boolean);
@@ -180,6 +183,17 @@ function patternsUnder(root: Root, pattern: string, machine: Machine): string[] 
     lines.push(`/${relative}`, `/${relative.replace(/[[\]]/g, "\\$&")}`);
   }
   return lines.map((line) => line.normalize());
+}
+
+/** In WSL, a rule may name a Windows drive, as a root may. */
+function inWsl(pattern: string, machine: Machine): string {
+  if (!machine.wslDistro || !/^[a-z]:[\\/]/i.test(pattern)) return pattern;
+  try {
+    return toAbsolute(pattern, { machine, base: "/" });
+  } catch {
+    // The drive is not mounted, so nothing on it can be reached.
+    return pattern;
+  }
 }
 
 /** The anchored lines that are left of a glob's segments below the folder `names`. A match on the way covers it all. */

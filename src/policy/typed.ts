@@ -8,7 +8,7 @@ const SEPARATOR = /(?<=[^\\/])\\+(?![ \]}\\])/g;
 
 /** Without blanks and quotes around it, and with `~` for any spelling of the home folder. */
 export function asMeant(typed: string): string {
-  const bare = typed.trim().replace(/^(["'])(.+)\1$/s, "$2");
+  const bare = typed.replace(/^\s+|(?<!\\)\s+$/g, "").replace(/^(["'])(.+)\1$/s, "$2");
   return HOME.test(bare) ? bare.replace(HOME, "~").replace(SEPARATOR, "/") : bare;
 }
 
@@ -28,8 +28,11 @@ export function doubtAbout(typed: string): string | undefined {
   const outsideBraces = plain.replace(/\{.*\}/g, "_");
   const doubts: [boolean, string][] = [
     [/[,;|]|\/ +\S| \*\./.test(outsideBraces), "is one pattern, not a list. Give each its own rule, or write {a,b}"],
-    [/\$\{?[A-Za-z_]|%\w+%|^~\w+\//.test(plain), "has a variable, and only the home folder's is expanded"],
-    [/^\^|\$$|\\\.\w+$|\.[*+]\\\./.test(plain), "looks like a regex. Write a glob such as *.sql"],
+    [
+      /\$\{\w+\}|\$[A-Z_]{2,}([\\/]|$)|%\w+%|^~\w+\//.test(plain),
+      "has a variable, and only the home folder's is expanded",
+    ],
+    [/^\^|\$$|\.[*+]\\\./.test(plain), "looks like a regex. Write a glob such as *.sql"],
     [/(^|[\\/])\.\.([\\/]|$)/.test(plain), "has .. in it. Write the path from the root, or in full"],
     [/[[{}"]|^'/.test(outsideBraces), "has a bracket, brace or quote that is not closed"],
     [rule.includes("\ufffd"), "holds a character that was lost on its way here"],

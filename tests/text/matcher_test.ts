@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { scenario } from "../support/scenario.ts";
 
-// The needless escape \" takes a regex out of Unicode mode.
 for (
   const [find, text, expected] of [
     ["get|getPath", "getPath get getter", "X X getter"],
