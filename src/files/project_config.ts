@@ -14,7 +14,7 @@ export interface ProjectConfig {
 }
 
 function meaningfulLines(text: string): string[] {
-  return text.split("\n").map((line) => line.trim()).filter((line) => line && !/^[#;]/.test(line));
+  return text.split(/[\r\n]/).map((line) => line.trim()).filter((line) => line && !/^[#;]/.test(line));
 }
 
 export function parseEditorConfig(text: string): ProjectConfig {

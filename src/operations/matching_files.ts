@@ -85,7 +85,14 @@ export async function editsIn(
   }
 }
 
-/** The readable files at or under `top` that may hold a match, by path, notes on what the walk passed over, and the paths that are named like binary documents. */
+export function binaryNotes({ binaries }: { binaries: number }): string[] {
+  return binaries > 0 ? [`Skipped ${counted(binaries, "binary file")}.`] : [];
+}
+
+/**
+ * The readable files at or under `top` that may hold a match, by path, notes on what the walk passed over, and the
+ * paths that are named like binary documents.
+ */
 export async function filesThatMayHold(
   sought: Sought,
   { top, ...filters }: Filters & { top: AllowedPath },

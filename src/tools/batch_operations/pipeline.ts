@@ -37,6 +37,7 @@ export async function planPipeline(
   const room = Math.floor(context.settings.maxResponseSize / 4 / Math.max(1, withContent));
   return {
     fields: { steps: steps.map(({ id, action }, index) => ({ id, action, ...describe(results[index], plan, room) })) },
+    remarks: [...new Set(results.flatMap((result) => outputOf(result).notes ?? []))],
     partial: results.some((result) => result instanceof ToolError),
   };
 }

@@ -9,6 +9,7 @@ import { EDIT_INPUT, EDIT_LIST } from "../../operations/edit_input.ts";
 import { editRequest } from "../../operations/edit_modes.ts";
 import { spliceText } from "../../operations/edit_text.ts";
 import {
+  binaryNotes,
   editsIn,
   filesThatMayHold,
   findEditsNaming,
@@ -33,6 +34,8 @@ export interface StepOutput {
   count: number;
   edits?: number;
   content?: string;
+  /** How the step was read, and what it passed over. */
+  notes?: string[];
 }
 
 export interface StepInput {
@@ -89,14 +92,19 @@ const search = action(
   async (params, tops, { plan, context }) => {
     const sought = soughtBy(params);
     const counts = new Map<string, number>();
+    const notes: string[] = [];
+    const skipped = { binaries: 0 };
     for (const top of await resolved(tops, "read", plan)) {
       const where = { top, fileTypes: params.file_types, exclude: params.exclude };
-      for (const file of (await filesThatMayHold(sought, where, plan, context)).files) {
-        const found = await editsIn(file, replacingAll(sought, ""), plan, context);
+      const walked = await filesThatMayHold(sought, where, plan, context);
+      notes.push(...walked.notes);
+      for (const file of walked.files) {
+        const found = await editsIn(file, replacingAll(sought, ""), plan, context, skipped);
         if (found) counts.set(file.given, found.count);
       }
     }
-    return { files: [...counts.keys()], count: counts.values().reduce((sum, count) => sum + count, 0) };
+    const count = counts.values().reduce((sum, count) => sum + count, 0);
+    return { files: [...counts.keys()], count, notes: [...notes, ...binaryNotes(skipped)] };
   },
   { needsFiles: false },
 );
@@ -105,14 +113,19 @@ const search = action(
 async function editEach(names: string[], request: EditRequest, { plan, context }: StepInput): Promise<StepOutput> {
   const files: string[] = [];
   let edits = 0;
+  let notes: string[] = [];
+  const skipped = { binaries: 0 };
   for (const file of await resolved(names, "write", plan)) {
-    const found = await editsIn(file, request, plan, context);
+    const found = await editsIn(file, request, plan, context, skipped);
     if (!found) continue;
     found.apply();
     files.push(file.given);
     edits += found.count;
+    notes = found.notes ?? [];
   }
-  if (files.length > 0 || names.length === 0) return { files, count: edits, edits };
+  if (files.length > 0 || names.length === 0) {
+    return { files, count: edits, edits, notes: [...notes, ...binaryNotes(skipped)] };
+  }
   throw new ToolError(
     "NO_MATCH",
     `Nothing matches in any of its ${names.length} files.`,

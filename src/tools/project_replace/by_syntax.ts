@@ -21,7 +21,8 @@ type Found = Awaited<ReturnType<typeof editsIn>>;
 export interface SyntaxReplacer {
   /** A text that every file with a match holds. */
   sought: Sought;
-  editsIn(file: AllowedPath): Promise<Found>;
+  /** A binary file is counted in `skipped`. */
+  editsIn(file: AllowedPath, skipped: { binaries: number }): Promise<Found>;
   /** Sentences on the matches that were or may have been left, through no choice of the caller's. */
   gaps(): string[];
   /** All hits by their kind, those that were left included. */
@@ -51,10 +52,13 @@ function structural(args: ReplaceArgs, plan: Plan, context: ToolContext): Syntax
   let longer = 0;
   return {
     sought: { find: pattern.word || "^", literal: false },
-    async editsIn(file): Promise<Found> {
+    async editsIn(file, skipped): Promise<Found> {
       await plan.job.yieldIfDue();
       const document = await openIfText(context, plan, file);
-      if (!document) return undefined;
+      if (!document) {
+        skipped.binaries++;
+        return undefined;
+      }
       const { ranges, edits, withTails = 0 } = await pattern.matchesIn(file.shown, document.text, context);
       nested += ranges.length - edits.length;
       longer += withTails;
@@ -95,8 +99,8 @@ function byRole(args: ReplaceArgs, sought: Sought, plan: Plan, context: ToolCont
   return {
     sought,
     kinds,
-    async editsIn(file): Promise<Found> {
-      const found = await editsIn(file, request, plan, context);
+    async editsIn(file, skipped): Promise<Found> {
+      const found = await editsIn(file, request, plan, context, skipped);
       if (!found) return undefined;
       const roles = await rolesIn(file.shown, found.document, found.edits);
       if (!roles) count("unparsed", found.count);
@@ -114,7 +118,8 @@ function byRole(args: ReplaceArgs, sought: Sought, plan: Plan, context: ToolCont
         const lead = `${text.slice(shorthand.start, shorthand.end)}: ${text.slice(shorthand.start, edit.start)}`;
         return [{ start: shorthand.start, end: edit.end, text: lead + edit.text }];
       });
-      return planned(file, found.document, edits, plan);
+      const kept = planned(file, found.document, edits, plan);
+      return kept && { ...kept, notes: found.notes };
     },
     gaps: () =>
       namedList(

@@ -6,7 +6,14 @@ import { isBinaryDocument, isNamedAsBinaryDocument } from "../../files/documents
 import type { Plan } from "../../journal/plan/plan.ts";
 import type { ChangeNotes } from "../../operations/context.ts";
 import { streamedRemark } from "../../operations/edit_streamed.ts";
-import { editsIn, filesThatMayHold, replacingAll, seenFrom, type Sought } from "../../operations/matching_files.ts";
+import {
+  binaryNotes,
+  editsIn,
+  filesThatMayHold,
+  replacingAll,
+  seenFrom,
+  type Sought,
+} from "../../operations/matching_files.ts";
 import { largeEditsIn } from "../../operations/replace_in_lines.ts";
 import { compileInclude } from "../../search/walk/filters.ts";
 import { clipChars } from "../../text/clip.ts";
@@ -53,7 +60,8 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
       huge.push(file.shown);
       continue;
     }
-    const found = streamed ?? await (bySyntax ? bySyntax.editsIn(file) : editsIn(file, request, plan, context, passed));
+    const found = streamed ??
+      await (bySyntax ? bySyntax.editsIn(file, passed) : editsIn(file, request, plan, context, passed));
     if (!found) continue;
     if (!plan.policy.permits(file, "write")) {
       closed.push(file.shown);
@@ -69,7 +77,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
     replacements += found.count;
     if (args.dry_run && "document" in found) countWords(found.document.text, found.edits, words);
   }
-  if (passed.binaries > 0) notes.push(`Skipped ${counted(passed.binaries, "binary file")}.`);
+  notes.push(...binaryNotes(passed));
   const label = `Skipped ${counted(leftAlone.size, "binary document")} (edit_file edits DOCX and XLSX)`;
   notes.push(...namedList(label, [...leftAlone]));
   const skipped = [
@@ -83,7 +91,7 @@ export async function planReplace(args: ReplaceArgs, plan: Plan, context: ToolCo
   if (changed === 0) {
     const message = [
       `Nothing that may be changed matches ${JSON.stringify(clipChars(args.find, 80))}.`,
-      ...args.literal ? [] : patternAdvice(args.find),
+      ...args.literal || args.structural ? [] : patternAdvice(args.find),
       ...skipped,
       ...notes,
     ];
