@@ -1,7 +1,7 @@
 // Rules, roots, filters, ignore files and declared encodings, as people have them.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import fs from "node:fs";
+import { execFileSync } from "node:child_process";
 import iconv from "iconv-lite";
 import { doubtAbout } from "../../src/policy/typed.ts";
 import { runProgram } from "../support/program.ts";
@@ -76,9 +76,11 @@ scenario("ignore files, filters and counts of what was skipped", {
   const { text } = await t.ok("project_replace", { path: ".", find: "hit", replace: "x", dry_run: true });
   assert.match(text, /3 ignored files\..*1 protected file.*1 binary file/s);
   if (Deno.build.os !== "linux") return;
-  fs.writeFileSync(Buffer.from(t.at("app/caf\xe9"), "latin1"), "hit\n");
+  // Deno cannot spell such a name.
+  const shell = (script) => execFileSync("sh", ["-c", script], { cwd: t.at("app") });
+  shell(String.raw`echo hit > "$(printf 'caf\351')"`);
   assert.match((await search(t, "hit")).text, /names are not UTF-8: "caf/);
-  fs.unlinkSync(Buffer.from(t.at("app/caf\xe9"), "latin1"));
+  shell("rm caf*");
 });
 
 const DECLARED = {
