@@ -23,18 +23,25 @@ class SourceReader extends zip.Reader<ByteSource> {
   }
 }
 
-export async function* zipMembers(source: ByteSource, job: Job): AsyncGenerator<Member> {
+/** The library's entries take kilobytes each, so they are never all kept. */
+async function* entriesOf(source: ByteSource, job: Job): AsyncGenerator<zip.Entry> {
   // Names that leave their folder are listed as they are, and refused on extraction.
   const reader = new zip.ZipReader(new SourceReader(source), { checkCrc32: true, filenameValidation: "tolerant" });
-  const entries: zip.Entry[] = [];
+  let count = 0;
   for await (const entry of reader.getEntriesGenerator()) {
-    requireFewMembers(entries.push(entry));
+    count++;
+    requireFewMembers(count);
     await job.yieldIfDue();
+    yield entry;
   }
-  const nameOf = await nameDecoder(entries);
-  for (const entry of entries) {
+}
+
+export async function* zipMembers(source: ByteSource, job: Job): AsyncGenerator<Member> {
+  let legacyName: ((entry: zip.Entry) => string) | undefined;
+  for await (const entry of entriesOf(source, job)) {
+    if (hasLegacyName(entry)) legacyName ??= await legacyDecoder(entriesOf(source, job));
     // Some Windows programs separate with backslashes.
-    const name = nameOf(entry).replaceAll("\\", "/");
+    const name = (hasLegacyName(entry) ? legacyName!(entry) : entry.filename).replaceAll("\\", "/");
     yield {
       name: tidyName(name),
       kind: entry.directory || name.endsWith("/") ? "dir" : entry.symlink ? "link" : "file",
@@ -47,13 +54,20 @@ export async function* zipMembers(source: ByteSource, job: Job): AsyncGenerator<
 }
 
 /** Older programs store names in the system's code page, and do not say which. */
-async function nameDecoder(entries: readonly zip.Entry[]): Promise<(entry: zip.Entry) => string> {
-  const isLegacy = (entry: zip.Entry): boolean => !isUtf8(entry.rawFilename) && !entry.extraFieldUnicodePath;
-  const sample = Buffer.concat(entries.filter(isLegacy).flatMap(({ rawFilename }) => [rawFilename, Buffer.from("\n")]));
-  const label = (await detectEncoding(sample, {}))?.label ?? "";
+function hasLegacyName(entry: zip.Entry): boolean {
+  return !isUtf8(entry.rawFilename) && !entry.extraFieldUnicodePath;
+}
+
+/** Guesses the code page from all such names together. */
+async function legacyDecoder(entries: AsyncIterable<zip.Entry>): Promise<(entry: zip.Entry) => string> {
+  const sample: Uint8Array[] = [];
+  for await (const entry of entries) {
+    if (hasLegacyName(entry)) sample.push(entry.rawFilename, Buffer.from("\n"));
+  }
+  const label = (await detectEncoding(Buffer.concat(sample), {}))?.label ?? "";
   // Western names are in the DOS code page, which the library has decoded already.
   const codec = /jis|gb|big5|euc|866|93[26]|949|950/i.test(label) ? await codecFor(label) : undefined;
-  return (entry) => codec && isLegacy(entry) ? codec.decode(entry.rawFilename) : entry.filename;
+  return (entry) => codec ? codec.decode(entry.rawFilename) : entry.filename;
 }
 
 async function contentOf(entry: zip.FileEntry, name: string, job: Job): Promise<Uint8Array> {
