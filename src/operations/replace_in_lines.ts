@@ -26,8 +26,15 @@ class LineReplacer implements BlockEditor {
   async edit({ document, firstLine }: TextBlock): Promise<BlockEdits> {
     const lines = this.request.lines && linesFrom(this.request.lines, firstLine);
     const everyMatch = { replaceAll: true, expectedCount: undefined, allowRewrite: true };
+    // A literal text is quick to find in one block. A regex may not be, and there are thousands of blocks.
+    const place = this.request.literal ? "inline" : "worker";
     try {
-      const found = await findEdits(document, { ...this.request, kind: "regex", ...everyMatch, lines }, this.job);
+      const found = await findEdits(
+        document,
+        { ...this.request, kind: "regex", ...everyMatch, lines },
+        this.job,
+        place,
+      );
       for (const note of found.notes ?? []) this.#notes.add(note);
       return found;
     } catch (error) {

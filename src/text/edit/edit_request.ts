@@ -37,9 +37,15 @@ export const matchEdits = defineTask({
 
 type View = Pick<TextDocument, "text" | "toView">;
 
-/** The edits to give to `document.splice`. */
-export async function findEdits(document: View, request: EditRequest, job: Job): Promise<FoundEdits> {
-  const found = await compute(job, matchEdits, { text: document.text, request: inView(document, request) });
+/** The edits to give to `document.splice`. `place` is for a caller that knows where the task should run. */
+export async function findEdits(
+  document: View,
+  request: EditRequest,
+  job: Job,
+  place?: "inline" | "worker",
+): Promise<FoundEdits> {
+  const task = place ? { ...matchEdits, place: () => place } : matchEdits;
+  const found = await compute(job, task, { text: document.text, request: inView(document, request) });
   return { ...found, edits: unpackEdits(found.edits) };
 }
 
