@@ -13,8 +13,9 @@ const MASK = [...Object.values(IN), ...Object.values(IN_SELF), IN_ONLY_DIR, IN_D
 const EVENT_HEAD_BYTES = 16;
 const O_NONBLOCK = 0o4000;
 const O_CLOEXEC = 0o2000000;
+const POLLIN = 1;
 const POLLPRI = 2;
-const ERRNO = { ENOENT: 2, EAGAIN: 11, EACCES: 13, ENOTDIR: 20, ENOSPC: 28 };
+const ERRNO = { ENOENT: 2, EACCES: 13, ENOTDIR: 20, ENOSPC: 28 };
 /** Past this many changed names, a sweep is the cheaper way to catch up. */
 const MOST_EVENTS = 10_000;
 
@@ -55,15 +56,17 @@ export class Watcher implements Disposable {
 
   /** Empties the kernel's queue into this one. False once a change may have been missed. */
   drain(): boolean {
-    const { read, poll, errno } = libc();
-    if (poll(Int32Array.of(this.#mountTable, POLLPRI), 1n, 0) !== 0) this.#hasMissed = true;
-    while (!this.#hasMissed) {
+    const { read, poll } = libc();
+    // Asking first spares reading errno, which the runtime may overwrite after the call.
+    const isSignalled = (descriptor: number, event: number): boolean =>
+      poll(Int32Array.of(descriptor, event), 1n, 0) !== 0;
+    if (isSignalled(this.#mountTable, POLLPRI)) this.#hasMissed = true;
+    while (!this.#hasMissed && isSignalled(this.#queue, POLLIN)) {
       const length = Number(read(this.#queue, scratch, BigInt(scratch.length)));
-      if (length < 0 && errno[0] === ERRNO.EAGAIN) return true;
       if (length <= 0) this.#hasMissed = true;
       else this.#parse(length);
     }
-    return false;
+    return !this.#hasMissed;
   }
 
   /** The events drained since the last call, one for each name. */
