@@ -1,12 +1,14 @@
-// Runs heavy work without holding up other calls: inline while it is quick, and otherwise in a compute Worker.
+// Runs heavy work without holding up other calls: inline if it is small, and otherwise in a compute Worker.
 import { ToolError } from "../base/errors.ts";
 import type { ComputeHost, TaskOutcome } from "./compute_messages.ts";
 import { ComputePool } from "./compute_pool.ts";
 import type { Job } from "./job.ts";
 import { runTask, type Task } from "./task.ts";
 
-/** How long a task may hold the core's thread before it is started again in a Worker. */
+/** How long a task that keeps state may hold the core's thread before it is started again in a Worker. */
 const INLINE_SLICE_MS = 30;
+/** Any other task goes to a Worker if its input is larger than this. */
+const LARGEST_INLINE = 16 * 1024;
 
 let pool: ComputePool | undefined;
 
@@ -29,22 +31,23 @@ export async function compute<Input, Output, Loaded, Calls>(
   await job.yieldIfDue();
   const size = task.size(input);
   const limitMs = job.budget.limitFor(size);
-  const place = task.place?.(input);
+  const place = task.place?.(input) ?? (task.keepsState ? "slice" : size <= LARGEST_INLINE ? "small" : "worker");
   const isAbandoned = (): boolean => job.signal?.aborted ?? false;
   const inline = (ms: number): Promise<TaskOutcome<Output>> => {
     const interruptAfterMs = place === "inline" || task.keepsState ? undefined : ms;
     return runTask(task, input, calls, { stopAfterMs: ms, interruptAfterMs, isAbandoned });
   };
 
+  // No task gets a short timer here, since one that fires as its task ends stops the whole thread (see task.ts).
   // With less time left than a slice, there is nothing for a Worker to finish.
-  const staysInline = place === "inline" || (place !== "worker" && limitMs <= INLINE_SLICE_MS);
+  const staysInline = place === "inline" || place === "small" || (place === "slice" && limitMs <= INLINE_SLICE_MS);
   const workers = staysInline ? undefined : pool;
   const start = performance.now();
   let outcome: TaskOutcome<Output> | undefined;
   let waitedMs = 0;
   try {
     if (!workers) outcome = await inline(limitMs);
-    else if (place !== "worker") outcome = await inline(INLINE_SLICE_MS);
+    else if (place === "slice") outcome = await inline(INLINE_SLICE_MS);
     if (workers && outcome?.state !== "done") {
       const queued = performance.now();
       outcome = undefined;

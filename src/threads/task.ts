@@ -17,7 +17,10 @@ export interface Task<Input, Output, Loaded = void, Calls = void> {
   hint: string;
   /** The characters or bytes in the input. */
   size(input: Input): number;
-  /** "inline" if the input is surely quick, "worker" if surely not. By default it gets a short slice inline first. */
+  /**
+   * "inline" if the input is surely quick, "worker" if it may be slow however small, as a caller's regex may. By
+   * default the size decides, and a task that keeps state gets a short slice inline first.
+   */
   place?(input: Input): "inline" | "worker" | undefined;
   /**
    * Set if it keeps state that an interruption would break, such as a WebAssembly instance. It must then poll
@@ -82,7 +85,8 @@ export async function runTask<Input, Output, Loaded, Calls>(
  * Nothing else can stop a busy regex or WebAssembly. The stop skips `catch` and `finally` blocks.
  *
  * If Deno's timer fires just as the script ends, it stops whatever runs next, which kills the thread. So work that ends
- * near the limit stays in the script until the timer has fired, and its result is used all the same.
+ * near the limit stays in the script until the timer has fired, and its result is used all the same. A thread that
+ * loses the processor on its way out can still be hit, so keep `ms` far longer than a busy machine's delays.
  */
 function interruptAfter<T>(ms: number, work: () => T): T | typeof INTERRUPTED {
   const { script, context } = runner ??= { script: new vm.Script("work()"), context: vm.createContext({}) };

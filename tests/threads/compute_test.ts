@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { scenario } from "../support/scenario.ts";
 
-/** For `SLOW`, too slow for the inline slice, yet well within the budget. */
+/** For `SLOW`, slow, yet well within the budget. */
 const LINE = `${"a".repeat(20)}!`;
 const SLOW = "(a+)+$|!";
 const ENDLESS = `${"a".repeat(60)}!\n`;
 
-scenario("a regex that overruns its slice gives the same result", { files: { [LINE]: `${LINE}\n` } }, async (t) => {
+scenario("a slow regex gives its result from a Worker", { files: { [LINE]: `${LINE}\n` } }, async (t) => {
   const { text } = await t.ok("search_files", { pattern: SLOW, include_content: true });
   assert.match(text, /1:a+!/);
   await t.ok("edit_file", { path: LINE, mode: "regex", pattern: SLOW, replacement: "é" });

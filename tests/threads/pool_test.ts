@@ -8,7 +8,6 @@ import { Job } from "../../src/threads/job.ts";
 import { runTask } from "../../src/threads/task.ts";
 import { TimeBudget } from "../../src/threads/time_budget.ts";
 
-const inWorker = { ...renameByRegex, place: () => "worker" };
 const input = (name) => ({ names: [name], pattern: "(a+)+$", replacement: "x" });
 const ENDLESS = input(`${"a".repeat(60)}!`);
 const jobOf = (ms, signal) => new Job(signal, undefined, new TimeBudget(ms));
@@ -43,32 +42,32 @@ withPool("a call's tasks share one budget, and its Worker serves the next call",
   const job = jobOf(200);
   await assert.rejects(compute(job, renameByRegex, ENDLESS), { code: "TIMEOUT" });
   assert.ok(job.part().budget.limitFor(0) < 10);
-  assert.deepEqual(await compute(new Job(), inWorker, input("ba")), ["bx"]);
+  assert.deepEqual(await compute(new Job(), renameByRegex, input("ba")), ["bx"]);
   assert.equal(started.length, 1);
 });
 
-withPool("tasks that each fit the inline slice use up the budget too", async () => {
+withPool("small tasks that run inline use up the budget too", async () => {
   const run = () => {
     for (const end = performance.now() + 15; performance.now() < end;);
   };
   const job = jobOf(20);
   await assert.rejects(async () => {
-    for (let file = 0; file < 100; file++) await compute(job, { ...renameByRegex, run }, input(""));
+    for (let file = 0; file < 100; file++) await compute(job, { ...renameByRegex, place: undefined, run }, input(""));
   }, { code: "TIMEOUT" });
 });
 
 withPool("a Worker's death fails its call, and the next call gets a new Worker", async (started, first) => {
-  const doomed = compute(jobOf(500), inWorker, ENDLESS);
+  const doomed = compute(jobOf(500), renameByRegex, ENDLESS);
   await first;
   started[0]("ended by the test");
   await assert.rejects(doomed, { code: "INTERNAL" });
-  assert.deepEqual(await compute(new Job(), inWorker, input("ba")), ["bx"]);
+  assert.deepEqual(await compute(new Job(), renameByRegex, input("ba")), ["bx"]);
   assert.equal(started.length, 2);
 });
 
 withPool("a cancelled call does not wait for its regex", async (_, first) => {
   const caller = new AbortController();
-  const runaway = compute(jobOf(500, caller.signal), inWorker, ENDLESS);
+  const runaway = compute(jobOf(500, caller.signal), renameByRegex, ENDLESS);
   await first;
   caller.abort();
   const soon = new Promise((resolve) => setTimeout(resolve, 0));
@@ -77,7 +76,7 @@ withPool("a cancelled call does not wait for its regex", async (_, first) => {
 
 withPool("tasks beyond the pool's size wait their turn", async (started) => {
   const names = Array.from({ length: MOST_WORKERS * 2 }, (_, index) => `${index}`);
-  const results = await Promise.all(names.map((name) => compute(new Job(), inWorker, input(`${name}a`))));
+  const results = await Promise.all(names.map((name) => compute(new Job(), renameByRegex, input(`${name}a`))));
   assert.deepEqual(results.flat(), names.map((name) => `${name}x`));
   assert.equal(started.length, MOST_WORKERS);
 });

@@ -25,7 +25,7 @@ export const matchLines = defineTask({
   size: ({ lines }: Batch) => totalLength(lines) + lines.length,
   place({ regex, lines }) {
     const length = totalLength(lines);
-    return length <= 2 * BATCH_CHARACTERS && isQuickRegex(regex.source, length) ? "inline" : undefined;
+    return length <= 2 * BATCH_CHARACTERS && isQuickRegex(regex.source, length) ? "inline" : "worker";
   },
   run({ regex, wholeWord, lines, from }, { shouldStop }): [number, Range][] {
     const matcher = new RegexMatcher(regex, wholeWord);

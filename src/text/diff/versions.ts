@@ -47,8 +47,7 @@ export const diffVersions = defineTask({
   hint: "Compare smaller files.",
   size: (request: VersionsRequest) => sizeOfVersions(request),
   place({ versions: [old, now] }) {
-    const length = differingLength(old.bytes, now.bytes);
-    return length <= QUICK_BYTES ? "inline" : length > LARGE_BYTES ? "worker" : undefined;
+    return differingLength(old.bytes, now.bytes) <= QUICK_BYTES ? "inline" : undefined;
   },
   load: (request) => codecsFor(request),
   run({ versions, context, shown }, { loaded: codecs }): VersionsDiff {

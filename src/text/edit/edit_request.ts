@@ -28,7 +28,8 @@ export const matchEdits = defineTask({
   name: "match_edits",
   hint: "Look for a more distinctive text, send fewer edits, or use a regex without nested repeats such as (a+)+.",
   size: ({ text }: { text: string; request: EditRequest }) => text.length,
-  place: ({ text, request }) => isSurelyQuick(text, request) ? "inline" : undefined,
+  place: ({ text, request }) =>
+    isSurelyQuick(text, request) ? "inline" : request.kind === "regex" ? "worker" : undefined,
   run({ text, request }) {
     const found = findInView(text, request);
     return { ...found, edits: packEdits(found.edits) };

@@ -5,7 +5,7 @@ import { type PackedEdits, packEdits } from "../edit/packed_edits.ts";
 import { type RegexRequest, replacerOf } from "../edit/regex_replace.ts";
 import type { Edit } from "../edit/splicer.ts";
 import { type LineRange, spanOfLines } from "../edit/within_lines.ts";
-import { asField, fieldsOf, findRows, placeOfTask } from "./rows.ts";
+import { asField, fieldsOf, findRows } from "./rows.ts";
 
 /** Texts are in the view's form. `holds` is a text without which a row cannot match. */
 export type ValueChange =
@@ -39,7 +39,7 @@ export const editColumn = defineTask({
   name: "edit_column",
   hint: SIMPLER_REGEX,
   size: ({ text }: ColumnEditInput) => text.length,
-  place: (input: ColumnEditInput) => placeOfTask(input),
+  place: (input: ColumnEditInput) => input.change.kind === "whole" ? undefined : "worker",
   run({ text, separator, column, width, lines, change }): ColumnEdits {
     const { rows, openAt } = findRows(text, separator);
     const span = spanOfLines(text, lines);

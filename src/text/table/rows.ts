@@ -76,10 +76,3 @@ function fieldAt(text: string, start: number, end: number): Field {
 export function asField(value: string, separator: string, isQuoted: boolean): string {
   return isQuoted || value.includes(separator) || /["\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
 }
-
-const LONGEST_TRIED_INLINE = 64 * 1024;
-
-/** Where a task on a table runs. A longer text would often outlast the inline slice, block after block. */
-export function placeOfTask({ text }: { text: string }): "worker" | undefined {
-  return text.length > LONGEST_TRIED_INLINE ? "worker" : undefined;
-}

@@ -2,7 +2,7 @@
 import { defineTask, totalLength } from "../../threads/task.ts";
 import { lineNumbersAt } from "../positions.ts";
 import { layoutOf } from "./layout.ts";
-import { findRows, placeOfTask, type Span, valuesOf } from "./rows.ts";
+import { findRows, type Span, valuesOf } from "./rows.ts";
 
 const HINT = "Work on a smaller part of the table.";
 
@@ -30,7 +30,6 @@ export const surveyTable = defineTask({
   name: "survey_table",
   hint: HINT,
   size: ({ text }: SurveyInput) => text.length,
-  place: (input: SurveyInput) => placeOfTask(input),
   run({ text, separator, width, from, sample }): Survey {
     const found = findRows(text, separator);
     const isEmpty = ({ start, end }: Span): boolean =>

@@ -7,7 +7,6 @@ import { endingOf, withEnding } from "../../text/line_endings.ts";
 import { defineTask } from "../../threads/task.ts";
 
 const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF", "\r": "CR", mixed: "mixed" };
-const SURELY_SLOW_BYTES = 4 * 1024 ** 2;
 
 /** The lines of the hunks that are wanted. */
 export interface PageRequest extends ExcerptSize {
@@ -37,7 +36,6 @@ export const compareTexts = defineTask({
   name: "compare_texts",
   hint: "Compare smaller files.",
   size: (request: { versions: EncodedText[]; page: PageRequest }) => sizeOfVersions(request),
-  place: (request) => sizeOfVersions(request) > SURELY_SLOW_BYTES ? "worker" : undefined,
   load: (request) => codecsFor(request),
   run({ versions, page }, { loaded: codecs }): TextComparison {
     const [old, next] = versions.map((version, side) => read(version, codecs[side]));

@@ -15,6 +15,7 @@ export const editOffice = defineTask({
   name: "edit_office",
   hint: "Send fewer edits, or ask the user to make the change.",
   size: ({ bytes }: { bytes: Uint8Array; edit: OfficeEdit }) => bytes.length * INFLATION,
+  place: () => "worker",
   run({ bytes, edit }): { bytes: Uint8Array; count: number; notes: string[] } {
     const zip = new OfficePackage(bytes);
     if (zip.relationships("").some(({ type }) => type === "origin")) {
