@@ -5,7 +5,7 @@ import { type Piece, piecesOf } from "./colours.ts";
 import { chunksOf, Lazy } from "./parts.tsx";
 import { type Line, type Row, rowsOf } from "./rows.ts";
 
-/** As in page.css. */
+/** As in styles/base.css. */
 export const ROW_HEIGHT = 20;
 const ROWS_AT_ONCE = 60;
 const SIGNS = { same: "", added: "+", removed: "−" };
