@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+// No node:fs here: loading it asks for the working folder, which may be the store that was just deleted.
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { isGranted } from "../../base/permissions.ts";
@@ -30,15 +30,23 @@ export function prepareStore(path: string): StoreLocation {
 
 /** Version 0.1 left the database's mode to the umask. False if the file is another user's, and closed to this one. */
 function closeToOthers(file: string, ownUid: number | null): boolean {
-  const info = lstatSync(file, { throwIfNoEntry: false });
-  if (!info?.isFile()) return true;
+  const info = lstatIfThere(file);
+  if (!info?.isFile) return true;
   try {
-    if ((info.mode & 0o077) !== 0) Deno.chmodSync(file, info.mode & 0o700);
+    if ((info.mode! & 0o077) !== 0) Deno.chmodSync(file, info.mode! & 0o700);
   } catch {
     // It is another user's, or its file system has no modes.
   }
   const { uid, mode } = Deno.statSync(file);
   return (mode! & 0o022) !== 0 || ownUid === 0 || uid === ownUid;
+}
+
+function lstatIfThere(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
 }
 
 /** Makes an empty folder private. One that already holds something may be shared on purpose. */
