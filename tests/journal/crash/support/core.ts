@@ -24,7 +24,8 @@ const USUAL_STREAMED_ABOVE = LIMITS.editedFile.value;
 export function openCore({ roots, store, settings, streamedAbove = USUAL_STREAMED_ABOVE }, moreOfBroker = {}) {
   LIMITS.editedFile.value = streamedAbove;
   const setup = {
-    settings: { ...DEFAULT_SETTINGS, shell: true, ...settings },
+    // The index works on a timer, so its calls would come at a different point in each run.
+    settings: { ...DEFAULT_SETTINGS, shell: true, index: "off", ...settings },
     machine,
     roots: roots.map((real) => ({ given: real, real, access: "write" })),
     store: { path: store },
