@@ -21,12 +21,16 @@ export class JournalPaths {
     return access === "write" || access === "ask";
   }
 
-  /** Checks again, just before use, that a step's path is ours and that no link has appeared above it. */
-  ofStep(real: string): AllowedPath {
+  /**
+   * Checks again, just before use, that a step's path is ours and that no link has appeared above it.
+   * @param isFolderChecked The caller has just looked for links in the path of the folder that holds it. That takes
+   * time for each level, so a chain of folders must not do it for each of them.
+   */
+  ofStep(real: string, isFolderChecked = false): AllowedPath {
     const { machine } = this.policy;
     const root = this.policy.rootOf(real);
     if (!root && !isInside(this.store.path, real, machine)) throw moved(real);
-    if (real !== root?.real) {
+    if (real !== root?.real && !isFolderChecked) {
       const folder = pathsOf(machine).dirname(real);
       const found = probe.realPath(folder) ?? folder;
       if (found !== folder && !this.#isRespelling(found, folder)) throw moved(this.policy.show(real));

@@ -19,6 +19,8 @@ export class Intent {
   readonly placed: PlacedStep[];
   readonly markers: Markers;
   readonly #unsyncedFolders = new Set<string>();
+  /** What the step before made, if that was a folder. */
+  #newFolder?: string;
 
   constructor(readonly store: Store, readonly context: StepContext, readonly record: IntentRecord) {
     const { paths, policy } = context;
@@ -28,10 +30,12 @@ export class Intent {
 
   /** Checks a step's paths again, and notes their folders for the next sync. */
   pathsOf({ step, source, target, temp, parked }: PlacedStep): Partial<StepPaths<End>> {
+    const continuesChain = step.op === "mkdir" && this.#folderOf(target!) === this.#newFolder;
+    this.#newFolder = step.op === "mkdir" ? target : undefined;
     const check = (path?: string): AllowedPath | undefined => {
       if (path === undefined) return undefined;
-      const checked = this.context.paths.ofStep(path);
-      if (!IN_PLACE.includes(step.op)) this.#noteFolderOf(path);
+      const checked = this.context.paths.ofStep(path, continuesChain);
+      if (!IN_PLACE.includes(step.op)) this.#unsyncedFolders.add(this.#folderOf(path));
       return checked;
     };
     return { source: check(source), target: check(target), temp: check(temp), parked: check(parked) };
@@ -61,7 +65,7 @@ export class Intent {
   async clean(): Promise<void> {
     for (const parked of this.placed.flatMap((placed) => placed.parked ?? [])) {
       await removeTree(this.context.paths.ofStep(parked));
-      this.#noteFolderOf(parked);
+      this.#unsyncedFolders.add(this.#folderOf(parked));
     }
     // Otherwise a power cut could bring back leftovers that no record names.
     this.syncFolders();
@@ -71,11 +75,15 @@ export class Intent {
   }
 
   syncFolders(): void {
-    for (const folder of this.#unsyncedFolders) syncFolder(this.context.paths.ofStep(folder));
+    const checked = new Set<string>();
+    for (const folder of [...this.#unsyncedFolders].reverse()) {
+      syncFolder(this.context.paths.ofStep(folder, checked.has(folder)));
+      checked.add(this.#folderOf(folder));
+    }
     this.#unsyncedFolders.clear();
   }
 
-  #noteFolderOf(path: string): void {
-    this.#unsyncedFolders.add(pathsOf(this.context.policy.machine).dirname(path));
+  #folderOf(path: string): string {
+    return pathsOf(this.context.policy.machine).dirname(path);
   }
 }
