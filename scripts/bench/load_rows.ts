@@ -39,7 +39,12 @@ const growthRows = Object.entries(WORKLOADS).map(([name, { work, size, make }]):
   },
 }));
 
-function busyRow(name: string, work: string, make: () => Workload): Row {
+function busyRow(
+  name: string,
+  work: string,
+  make: () => Workload,
+  prepare?: (client: Client, root: string) => Promise<void>,
+): Row {
   return {
     id: `busy-${name}`,
     work: `Slowest small read during ${work}`,
@@ -48,6 +53,7 @@ function busyRow(name: string, work: string, make: () => Workload): Row {
       const [root, { files, tool, args, expected }] = [stage.folder(), make()];
       reset(root, { ...files, "small.md": "small\n" });
       await using client = await stage.ours([root, "--shell"]);
+      await prepare?.(client, root);
       const read = trial(
         () => client.call("read_file", { path: "small.md" }),
         ({ structuredContent }) => assert.equal(structuredContent?.content, "small\n"),
@@ -80,6 +86,16 @@ const busyRows = [
     expected: /0\.txt/,
   })),
   busyRow("diff", "a diff of 500,000 unlike lines", () => WORKLOADS.diff.make(500_000)),
+  busyRow("merge", "a revert that merges 200,000 lines", () => ({
+    files: { "a.txt": lines(200_000) },
+    tool: "backup",
+    args: { action: "revert", name: "start" },
+    expected: /"status":"applied"/,
+  }), async (client, root) => {
+    await client.call("backup", { action: "checkpoint", name: "start" });
+    await client.call("edit_file", { path: "a.txt", old_text: "0 of", new_text: "0 in", replace_all: true });
+    Deno.writeTextFileSync(join(root, "a.txt"), "a person's line\n", { append: true });
+  }),
   busyRow("parse", "an outline of 20,000 functions", () => ({
     files: { "a.js": source(20_000) },
     tool: "read_file",

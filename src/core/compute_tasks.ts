@@ -24,6 +24,7 @@ export const TASKS: Record<TaskName, () => Promise<{ name: TaskName }>> = {
   match_globs: async () => (await import("../text/glob/glob.ts")).matchGlobs,
   match_lines: async () => (await import("../search/content/line_matcher.ts")).matchLines,
   match_structure: async () => (await import("../code/patterns/match.ts")).matchStructure,
+  merge_versions: async () => (await import("../text/diff/merge.ts")).mergeVersions,
   multiline_strings: async () => (await import("../code/tokens.ts")).findMultilineStrings,
   page_pictures: async () => (await import("../files/documents/page_pictures.ts")).drawPages,
   place_patch: async () => (await import("../text/patch/apply.ts")).placePatch,

@@ -13,7 +13,7 @@ export interface Arranger {
   /** Notes a conflict. Planning goes on as if forced, so that all of them are found. */
   conflict(path: AllowedPath, kind: ConflictKind, by?: Change): void;
   /** Makes a file or folder that was removed. */
-  remake(entry: Entry, path: AllowedPath): void;
+  remake(entry: Entry, path: AllowedPath): Promise<void>;
   /** Removes what a selected step made. It may leave a folder that holds other files. */
   remove(entry: Entry, path: AllowedPath): Promise<void>;
   /** Sends back to the trash, under its old id, what a selected step took out. */
@@ -160,7 +160,7 @@ export class Arrangement {
     }
     if (from) await plan.move(from, to);
     else if (trashId !== undefined) await plan.untrash(trashId, to);
-    else context.remake(entry, to);
+    else await context.remake(entry, to);
     span.put(entry, place);
   }
 

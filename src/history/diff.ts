@@ -7,7 +7,7 @@ import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import type { Draft } from "./draft.ts";
 import { Present, type Sources } from "./present.ts";
-import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
+import { changesBytes, rewind, rewindAll } from "./rewind.ts";
 import { type Entry, isSamePlace, relocates, type Span } from "./span.ts";
 
 export interface Version {
@@ -82,7 +82,7 @@ class Differ {
       const swapsName = before?.real !== after?.real && (targets.has(before?.real) || sources.has(after?.real));
       const needsBytes = !before || !after || entry.events.some(changesBytes) || this.options.extent === "now" ||
         (this.options.everyFile && swapsName);
-      diffs.push(...needsBytes ? this.#withBytes(entry, diff) : [diff]);
+      diffs.push(...needsBytes ? await this.#withBytes(entry, diff) : [diff]);
     }
     const key = ({ before, after }: FileDiff): string => (before ?? after)!.real;
     return diffs.filter((diff) => this.#differs(diff)).sort((a, b) =>
@@ -152,10 +152,10 @@ class Differ {
     return path && this.#present.view.mode(path);
   }
 
-  #withBytes(entry: Entry, diff: FileDiff): FileDiff[] {
+  async #withBytes(entry: Entry, diff: FileDiff): Promise<FileDiff[]> {
     const { kind } = (diff.before ?? diff.after)!;
     if (diff.missing || kind === "other") return [diff];
-    if (kind === "file") return this.#fileDiffs(entry, diff);
+    if (kind === "file") return await this.#fileDiffs(entry, diff);
     const path = this.#present.locate(entry);
     if (kind === "dir") return [path || diff.after ? diff : { ...diff, missing: this.#lossOf(entry) }];
     const made = entry.events.map(({ step }) => step).find((step) => step.op === "symlink");
@@ -171,17 +171,17 @@ class Differ {
     return events.findLast(relocates)?.step.op === "rmdir" ? undefined : "no longer kept";
   }
 
-  #fileDiffs(entry: Entry, diff: FileDiff): FileDiff[] {
+  async #fileDiffs(entry: Entry, diff: FileDiff): Promise<FileDiff[]> {
     const { extent } = this.options;
     const draft = (): Draft => this.#present.draft(entry);
     if (extent === "now") {
       const first = draft();
-      const by = rewind(first, entry.events, REWIND_ALL).overlap ? "both" : "agent";
+      const by = rewindAll(first, entry.events) ? "both" : "agent";
       return [this.#withDrafts({ ...diff, by }, first, draft())];
     }
     const own = entry.events.filter(({ index }) => index < this.#end);
     const first = this.#afterLastStep(entry);
-    const { overlap } = rewind(first, own, REWIND_ALL);
+    const overlap = rewindAll(first, own);
     const recorded = this.#withDrafts({ ...diff, by: overlap ? "both" : "agent" }, first, this.#afterLastStep(entry));
     if (extent === "first" || !diff.after) return [recorded];
 
@@ -190,7 +190,7 @@ class Differ {
       return [recorded, this.#withDrafts({ ...outside, after: undefined }, this.#afterLastStep(entry), draft())];
     }
     const withoutAgent = draft();
-    const merge = rewind(withoutAgent, own, { ...REWIND_ALL, merge: true });
+    const merge = await rewind(withoutAgent, own, { isSelected: () => true, merge: true });
     if (merge.merged && !merge.overlap) {
       return [this.#withDrafts(diff, withoutAgent, draft()), this.#withDrafts(outside, first, withoutAgent)];
     }
@@ -202,7 +202,7 @@ class Differ {
   /** The file as the last step that is shown left it. */
   #afterLastStep(entry: Entry): Draft {
     const draft = this.#present.draft(entry);
-    rewind(draft, entry.events.filter(({ index }) => index >= this.#end), REWIND_ALL);
+    rewindAll(draft, entry.events.filter(({ index }) => index >= this.#end));
     const last = entry.events.findLast((event) => event.index < this.#end && changesBytes(event))?.step;
     if (last?.op === "write" && !draft.holds(last.after)) draft.replace(last.after);
     if (last?.op === "unlink") draft.replace(undefined);

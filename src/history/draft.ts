@@ -8,6 +8,7 @@ import { isStreamed } from "../journal/plan/streamed.ts";
 import { changedMeanwhile } from "../journal/steps/step_context.ts";
 import type { Content } from "../journal/steps/steps.ts";
 import { sha256 } from "../text/hash.ts";
+import type { Job } from "../threads/job.ts";
 
 export type SavedContents = Pick<History, "read" | "readIfKept">;
 
@@ -36,6 +37,10 @@ export class Draft {
   ) {
     this.exists = file !== undefined && view.kind(file) === "file";
     this.kept = this.exists ? view.size(file!) : 0;
+  }
+
+  get job(): Job {
+    return this.view.job;
   }
 
   get size(): number {

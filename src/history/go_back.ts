@@ -9,7 +9,7 @@ import type { Change } from "../journal/store/changes.ts";
 import { isInside } from "../policy/paths.ts";
 import { type Conflict, conflictError, isLoss } from "./conflicts.ts";
 import { Present, type Sources } from "./present.ts";
-import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
+import { changesBytes, rewindAll } from "./rewind.ts";
 import { type Entry, relocates, type Span, type StepEvent } from "./span.ts";
 import { type OldVersion, TakeBack } from "./take_back.ts";
 
@@ -115,7 +115,7 @@ export async function restore(plan: Plan, change: Change, options: Options, sour
 function oldVersion(entry: Entry, present: Present): OldVersion | undefined {
   const real = present.span.pathOf(entry, 0);
   const draft = present.draft(entry);
-  rewind(draft, entry.events, REWIND_ALL);
+  rewindAll(draft, entry.events);
   if (!draft.fitsInMemory) {
     const message = "A file of this change has been moved or deleted since, and is too large to copy back.";
     throw new ToolError("TOO_LARGE", message, 'Take back the later change first, with action: "revert".');
@@ -132,7 +132,7 @@ export async function rollback(
   sources: Sources,
 ): Promise<Reversal> {
   const { span } = new Present(changes, sources);
-  const takeBack = new TakeBack(plan, span, sources.history, REWIND_ALL);
+  const takeBack = new TakeBack(plan, span, sources.history, { isSelected: () => true, merge: false });
   await takeBack.run();
   const losses = takeBack.conflicts.filter(isLoss);
   if (losses.length > 0) {

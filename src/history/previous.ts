@@ -4,7 +4,7 @@ import { ToolError } from "../base/errors.ts";
 import { backupId } from "../journal/history.ts";
 import type { Draft } from "./draft.ts";
 import { Present, type Sources } from "./present.ts";
-import { changesBytes, rewind, REWIND_ALL } from "./rewind.ts";
+import { changesBytes, rewindAll } from "./rewind.ts";
 
 export interface Previous {
   /** The id of the change. */
@@ -27,7 +27,7 @@ export function previousVersion(file: AllowedPath, sources: Sources): Previous |
   }
   if (span.pathOf(entry, 0) === undefined) return { change: backupId(change.id) };
   const draft = present.draft(entry);
-  const { overlap } = rewind(draft, entry.events, REWIND_ALL);
+  const overlap = rewindAll(draft, entry.events);
   const firstEdit = entry.events.find(changesBytes)?.step;
   if (overlap && (firstEdit?.op === "append" || firstEdit?.op === "truncate")) {
     const isIntact = firstEdit.op === "append" && present.draft(entry).holdsAt(firstEdit.length, firstEdit.tail);

@@ -5,8 +5,9 @@ import { LIMITS } from "../base/limits.ts";
 import { isStreamed } from "../journal/plan/streamed.ts";
 import type { Content, StepOf } from "../journal/steps/steps.ts";
 import type { Change } from "../journal/store/changes.ts";
-import { mergeLines } from "../text/diff/merge.ts";
+import { mergeVersions } from "../text/diff/merge.ts";
 import { sha256 } from "../text/hash.ts";
+import { compute } from "../threads/compute.ts";
 import type { Draft } from "./draft.ts";
 import type { StepEvent } from "./span.ts";
 
@@ -16,9 +17,6 @@ export interface RewindOptions {
   /** Where the file is not as a step left it, take out just that step's lines. Otherwise it is an overlap. */
   merge: boolean;
 }
-
-/** Takes back every event, with no merging. */
-export const REWIND_ALL: RewindOptions = { isSelected: () => true, merge: false };
 
 /** Something that happened to the file after a selected step, and that taking the step back destroys. */
 export interface Overlap {
@@ -51,9 +49,24 @@ export function changesBytes({ step }: StepEvent): boolean {
   return ["write", "unlink", "append", "truncate"].includes(step.op);
 }
 
-/** `events` are one file's, oldest first. */
-export function rewind(draft: Draft, events: readonly StepEvent[], { isSelected, merge }: RewindOptions): Rewound {
-  const edits = events.filter(changesBytes).map(editOf).filter((edit, at, all) => !repeats(edit, all[at - 1]));
+/** Takes back all of one file's `events`, which come oldest first. Any overlap is with an outside edit. */
+export function rewindAll(draft: Draft, events: readonly StepEvent[]): Overlap | undefined {
+  let overlap: Overlap | undefined;
+  for (const { step } of joinRewrites(sinceLastReturn(editsOf(events)), () => true).toReversed()) {
+    if (takeBackExactly(draft, step)) continue;
+    overlap ??= { wasDeleted: !draft.exists };
+    takeBackAnyway(draft, step);
+  }
+  return overlap;
+}
+
+/** Takes back the selected ones among one file's `events`, which come oldest first. */
+export async function rewind(
+  draft: Draft,
+  events: readonly StepEvent[],
+  { isSelected, merge }: RewindOptions,
+): Promise<Rewound> {
+  const edits = editsOf(events);
   const result: Rewound = { merged: false };
   /** The edits that stay, newest first. */
   const later: Edit[] = [];
@@ -61,13 +74,17 @@ export function rewind(draft: Draft, events: readonly StepEvent[], { isSelected,
     const { step } = edit;
     if (!isSelected(edit.event)) later.push(edit);
     else if (takeBackExactly(draft, step)) continue;
-    else if (merge && takeBackLines(draft, step, later)) result.merged = true;
+    else if (merge && await takeBackLines(draft, step, later)) result.merged = true;
     else {
-      result.overlap ??= { by: conflictingChange(draft, step, later), wasDeleted: !draft.exists };
+      result.overlap ??= { by: await conflictingChange(draft, step, later), wasDeleted: !draft.exists };
       takeBackAnyway(draft, step);
     }
   }
   return result;
+}
+
+function editsOf(events: readonly StepEvent[]): Edit[] {
+  return events.filter(changesBytes).map(editOf).filter((edit, at, all) => !repeats(edit, all[at - 1]));
 }
 
 function editOf(event: StepEvent): Edit {
@@ -123,11 +140,11 @@ function takeBackExactly(draft: Draft, step: Edit["step"]): boolean {
   return hasTail || lacksTail;
 }
 
-function takeBackLines(draft: Draft, step: Edit["step"], later: Edit[]): boolean {
+async function takeBackLines(draft: Draft, step: Edit["step"], later: Edit[]): Promise<boolean> {
   if (step.op === "rewrite" && step.before?.hash === step.after?.hash) return true;
   if (!draft.exists) return false;
   if (step.op === "append" && cutOutTail(draft, step)) return true;
-  const merged = draft.fitsInMemory && mergerOf(draft, step, later)?.(draft.bytes());
+  const merged = draft.fitsInMemory && await mergerOf(draft, step, later)?.(draft.bytes());
   if (merged) draft.replace(merged);
   return Boolean(merged);
 }
@@ -152,14 +169,14 @@ function onlyPlaceOf(part: Content, draft: Draft): number | undefined {
 
 /** A function that takes the step's lines out of a later version. Undefined if the step's two versions are not known. */
 function mergerOf(
-  { saved }: Draft,
+  { saved, job }: Draft,
   step: Edit["step"],
   later: Edit[],
-): ((version: Uint8Array) => Uint8Array | undefined) | undefined {
+): ((version: Uint8Array) => Promise<Uint8Array | undefined>) | undefined {
   if (step.op === "rewrite") {
     if (!step.before || !step.after || isStreamed(step.before)) return undefined;
     const [before, after] = [saved.read(step.before), saved.read(step.after)];
-    return (version) => mergeLines(after, before, version);
+    return (version) => compute(job, mergeVersions, [after, before, version]);
   }
   // An append or a cut records only a length, so the bytes come from the next rewrite's old version.
   const next = later.findLast((edit) => edit.step.op === "rewrite")?.step as Rewrite | undefined;
@@ -167,23 +184,23 @@ function mergerOf(
   const found = saved.read(next.before);
   const short = found.subarray(0, step.length);
   if (step.op === "truncate") {
-    return (version) => mergeLines(short, Buffer.concat([short, saved.read(step.tail)]), version);
+    return (version) => compute(job, mergeVersions, [short, Buffer.concat([short, saved.read(step.tail)]), version]);
   }
   const long = found.subarray(0, step.length + step.tail.size);
   return sha256(long.subarray(step.length)) === step.tail.hash
-    ? (version) => mergeLines(long, short, version)
+    ? (version) => compute(job, mergeVersions, [long, short, version])
     : undefined;
 }
 
 /** The later change after which the step could no longer be taken back. Undefined if an outside edit did that. */
-function conflictingChange(draft: Draft, step: Edit["step"], later: Edit[]): Change | undefined {
+async function conflictingChange(draft: Draft, step: Edit["step"], later: Edit[]): Promise<Change | undefined> {
   const merger = later.length > 0 ? mergerOf(draft, step, later) : undefined;
-  const allows = (version: Content | undefined): boolean =>
+  const allows = async (version: Content | undefined): Promise<boolean> =>
     (step.op === "rewrite" && version?.hash === step.after?.hash) ||
-    (version !== undefined && !isStreamed(version) && merger?.(draft.saved.read(version)) !== undefined);
+    (version !== undefined && !isStreamed(version) && await merger?.(draft.saved.read(version)) !== undefined);
   for (const { event, step: other } of later) {
-    if (other.op === "rewrite" && allows(other.before)) {
-      if (!allows(other.after)) return event.change;
+    if (other.op === "rewrite" && await allows(other.before)) {
+      if (!await allows(other.after)) return event.change;
       break;
     }
   }

@@ -12,7 +12,7 @@ import { Arrangement, type Arranger, recordedPath } from "./arrange.ts";
 import { type Conflict, type ConflictKind, conflictOf } from "./conflicts.ts";
 import { Draft } from "./draft.ts";
 import { Modes, OWNER_WRITES } from "./modes.ts";
-import { changesBytes, rewind, REWIND_ALL, type RewindOptions } from "./rewind.ts";
+import { changesBytes, rewind, rewindAll, type RewindOptions } from "./rewind.ts";
 import { type Entry, isSamePlace, type Place, relocates, type Span, type StepEvent } from "./span.ts";
 import { wantedPlace } from "./wanted_place.ts";
 
@@ -128,7 +128,7 @@ export class TakeBack implements Arranger {
     if (!entry.events.some(relocates)) return false;
     if (plan.kind(path) !== "dir") {
       const draft = new Draft(plan, path, this.history);
-      return !rewind(draft, entry.events, REWIND_ALL).overlap;
+      return !rewindAll(draft, entry.events);
     }
     return entry.events[0].step.op !== "mkdir" ||
       plan.entries(path).every(({ name, path }) => this.#isAsRecorded(span.child({ folder: entry, name }), path));
@@ -153,9 +153,9 @@ export class TakeBack implements Arranger {
     return [...Map.groupBy(entries, identity).values()];
   }
 
-  #draftOf(events: readonly StepEvent[], path: AllowedPath | undefined, deletedBy?: Change): Draft {
+  async #draftOf(events: readonly StepEvent[], path: AllowedPath | undefined, deletedBy?: Change): Promise<Draft> {
     const draft = new Draft(this.plan, path, this.history);
-    const { overlap, merged } = rewind(draft, events, this.options);
+    const { overlap, merged } = await rewind(draft, events, this.options);
     if (path && overlap) {
       const kind = overlap.wasDeleted && (this.plan.kind(path) ?? "file") === "file" ? "deleted" : "changed";
       this.conflict(path, kind, deletedBy ?? overlap.by);
@@ -168,7 +168,7 @@ export class TakeBack implements Arranger {
     await plan.job.yieldIfDue();
     for (const entry of hardLinks) this.#rewound.add(entry);
     const events = hardLinks.flatMap((entry) => entry.events).sort((a, b) => a.index - b.index);
-    const draft = this.#draftOf(events, path, deletedBy);
+    const draft = await this.#draftOf(events, path, deletedBy);
     if (!draft.exists) return;
     if (draft.isRewritten) {
       draft.requireUnchanged();
@@ -201,13 +201,13 @@ export class TakeBack implements Arranger {
     return this.plan.kind(path) === "file" && this.plan.size(path) <= LIMITS.editedFile.value;
   }
 
-  remake(entry: Entry, path: AllowedPath): void {
+  async remake(entry: Entry, path: AllowedPath): Promise<void> {
     const { step } = entry.events.at(-1)!;
     this.#rewound.add(entry);
     // `Modes.rewind` takes the write permission away again, once all is in place.
     if (step.op === "rmdir") return this.plan.mkdir(path, step.mode | OWNER_WRITES);
     const draft = new Draft(this.plan, undefined, this.history);
-    const { overlap } = rewind(draft, entry.events, this.options);
+    const { overlap } = await rewind(draft, entry.events, this.options);
     if (overlap) this.conflict(path, overlap.wasDeleted ? "deleted" : "changed", overlap.by);
     this.#writeDraft(path, draft, { ...this.#writeOptions(entry), mode: (step as StepOf<"unlink">).mode });
   }
@@ -227,7 +227,7 @@ export class TakeBack implements Arranger {
       return;
     }
     if (step.op === "write" && !from) {
-      this.#draftOf(entry.events, path);
+      await this.#draftOf(entry.events, path);
       if (this.#isEditable(path)) return plan.unlink(path);
       this.conflict(path, "changed");
     }

@@ -24,6 +24,7 @@ export type TaskName =
   | "match_globs"
   | "match_lines"
   | "match_structure"
+  | "merge_versions"
   | "multiline_strings"
   | "page_pictures"
   | "place_patch"

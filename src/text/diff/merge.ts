@@ -1,6 +1,16 @@
 import { Buffer } from "node:buffer";
+import { defineTask, totalLength } from "../../threads/task.ts";
 import { hasBinaryNul, isPdf } from "../encoding/sniff.ts";
 import { alignTexts, type LineChange, LineCursor } from "./align.ts";
+
+type Versions = [base: Uint8Array, wanted: Uint8Array, current: Uint8Array];
+
+export const mergeVersions = defineTask({
+  name: "merge_versions",
+  hint: "Take back the later changes to this file first, so that nothing needs merging.",
+  size: (versions: Versions) => totalLength(versions),
+  run: (versions) => mergeLines(...versions),
+});
 
 /**
  * Carries the change from `base` to `wanted` over to `current`, which also grew out of `base`. It works on the bytes
