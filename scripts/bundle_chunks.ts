@@ -1,4 +1,4 @@
-// Patches the bundler's output, to start faster and to leave out the build machine's paths.
+// Patches the bundler's output, to start faster, to load only its own code, and to leave out the build machine's paths.
 import { join } from "node:path";
 
 /** The SDK imports this for a validator and a transport that mcp/server.ts replaces. Merely loading it would slow every start. */
@@ -11,6 +11,8 @@ const PATCHES: readonly (readonly [RegExp, string])[] = [
     /import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(import\.meta\.url\);/g,
     "var __require = (name) => process.getBuiltinModule(name);",
   ],
+  // zip.js can import a codec by name. We register none, and a binary checks no permission for an import.
+  [/\bimport\((?:\s*\/\*.*?\*\/)*\s*codecURI\s*\)/g, 'Promise.reject(new Error("No codec can be loaded."))'],
   // The bundler names each package's files by their place in the cache of the machine that built it.
   [/^(\/\/ |\s*")(?:\.\.\/|\/|[A-Z]:\/)[^"\n]*?\/npm\/[^/"\n]+\//gm, "$1npm/"],
 ];
