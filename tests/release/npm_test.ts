@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import npmPackage from "../../package.json" with { type: "json" };
+import { pdf } from "../../scripts/sample_documents.ts";
 import { VERSION } from "../../src/base/version.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
@@ -11,7 +12,7 @@ import { startReview } from "../web/support.ts";
 import { CAN_CUT_NETWORK, mustRun, run } from "./support.ts";
 
 const options = {
-  files: { "a.txt": "one\n", "b.py": "def greet():\n    pass\n" },
+  files: { "a.txt": "one\n", "b.py": "def greet():\n    pass\n", "c.pdf": pdf([["An invoice"]]) },
   start: false,
   posix: "a command that is not a batch file",
   ignore: run(["npm", "--version"]).status !== 0,
@@ -64,6 +65,7 @@ async function tryOut(t, command, env) {
   await t.start({ command, env });
   await t.ok("write_file", { path: "a.txt", content: "two\n" });
   t.holds("a.txt", "two\n");
+  assert.match((await t.ok("read_file", { path: "c.pdf" })).text, /An invoice/);
 }
 
 async function openPage(t, command) {

@@ -1,5 +1,6 @@
 // The review page in Chromium, with a real server making the changes.
 import assert from "node:assert/strict";
+import { docx, paragraph } from "../../scripts/sample_documents.ts";
 import { crash, LAST_MOMENT } from "../journal/crash/support/child.ts";
 import { numberedLines } from "../support/tree.ts";
 import { follow, inBrowser, inspect, press, see } from "./support.ts";
@@ -166,6 +167,22 @@ inBrowser("markup in names and contents stays text, and pictures show before and
   await follow(page, "Wrote shot.png");
   await page.waitForFunction(() => [...document.images].map((image) => image.naturalWidth).join() === "300,330");
   await inspect(page, "pictures");
+});
+
+inBrowser("a Word file's change shows as text, and a revert gives back its bytes", {
+  files: { "letter.docx": docx(paragraph("The rent is due in May.")) },
+}, async (t, page) => {
+  await edit(t, "letter.docx", "May", "June");
+  await follow(page, "Edited letter.docx");
+  await page.locator(".added mark").first().waitFor();
+  assert.deepEqual(await page.locator(".removed code, .added code").allTextContents(), [
+    "The rent is due in May.",
+    "The rent is due in June.",
+  ]);
+  await press(page, "Revert this change");
+  await see(page, "This will:");
+  await confirm(page, "Revert");
+  t.unchanged();
 });
 
 inBrowser(
