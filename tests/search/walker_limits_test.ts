@@ -102,6 +102,7 @@ function walkerOn(t, job) {
     parent: () => undefined,
     child: (folder, name) => at(`${folder.real}/${name}`),
     permits: () => true,
+    outerIgnores: () => Promise.resolve({ above: [] }),
   };
   const walker = new Walker(policy, job, { ignoring: "obey" });
   return { walker, batches: walker.batches(at(t.root)) };

@@ -10,7 +10,7 @@ const STRICT = `${SHARED} multi_edit apply_patch diff_files delete_file backup h
 const CATALOGS = {
   strict: STRICT,
   ultra: `${STRICT} copy_file project_replace batch_operations analyze_operation analyze_code minify_js git
-    github_issues gitlab_issues wsl server_info`,
+    github_issues gitlab_issues wsl server_info archive`,
   reference: `${SHARED} read_text_file read_media_file read_multiple_files list_directory_with_sizes`,
 };
 
