@@ -34,6 +34,7 @@ export class Journal {
   readonly #connection: Connection;
   #locks?: RootLocks;
   readonly #queue = new Queue();
+  readonly #recoveryAtStart = new AbortController();
   #swept = false;
 
   constructor(readonly setup: CoreSetup, readonly policy: Policy, readonly broker: BrokerService) {
@@ -55,20 +56,14 @@ export class Journal {
 
   /** Runs `work` after this server's earlier changes, without touching the store. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
+    // Recovery may be waiting for another server's lock, and a change recovers for itself.
+    this.#recoveryAtStart.abort();
     return this.#queue.run(work);
   }
 
   /** Runs `work` while no server changes anything in our roots, after finishing what a dead one left there. */
   locked<T>(work: (store: Store) => Promise<T>, job: Job): Promise<T> {
-    return this.inTurn(async () => {
-      const store = await this.#connection.forWriting(job);
-      this.#locks ??= new RootLocks(this.writableRoots, this.paths, this.policy.machine);
-      using _locks = await this.#locks.take(job);
-      // Another process may have moved the store to a newer format while we had no lock.
-      store.version();
-      await this.#recover(store);
-      return await work(store);
-    });
+    return this.inTurn(() => this.#whileLocked(work, job));
   }
 
   /** `locked`, for work that frees disk space and so must run on a full disk too. */
@@ -82,7 +77,8 @@ export class Journal {
     await bestEffort("look for an interrupted change", async () => {
       if (!Store.exists(this.setup, this.paths)) return;
       const store = await this.#connection.forReading();
-      if (this.#interrupted(store).some(({ isOurs }) => isOurs)) await this.locked(() => Promise.resolve(), new Job());
+      if (!this.#interrupted(store).some(({ isOurs }) => isOurs)) return;
+      await this.#queue.run(() => this.#whileLocked(() => Promise.resolve(), new Job(this.#recoveryAtStart.signal)));
     });
   }
 
@@ -103,6 +99,16 @@ export class Journal {
 
   async close(): Promise<void> {
     await this.inTurn(() => this.#connection.close());
+  }
+
+  async #whileLocked<T>(work: (store: Store) => Promise<T>, job: Job): Promise<T> {
+    const store = await this.#connection.forWriting(job);
+    this.#locks ??= new RootLocks(this.writableRoots, this.paths, this.policy.machine);
+    using _locks = await this.#locks.take(job);
+    // Another process may have moved the store to a newer format while we had no lock.
+    store.version();
+    await this.#recover(store);
+    return await work(store);
   }
 
   /** The unfinished changes around our roots. Under our locks, the process of one that is `isOurs` is dead. */

@@ -151,9 +151,9 @@ recovering("a server stopped in mid-change holds up only the roots that overlap 
   await scene.start();
   const controller = new AbortController();
   const onprogress = ({ message }) => controller.abort(message);
-  await assert.rejects(
-    scene.call("write_file", { path: "c.txt", content: "c" }, { signal: controller.signal, onprogress }),
-  );
+  // The start's own look for interrupted changes must not keep the call silent for a whole wait of 55 s.
+  const options = { signal: controller.signal, onprogress, timeout: 40_000 };
+  await assert.rejects(scene.call("write_file", { path: "c.txt", content: "c" }, options));
   assert.match(controller.signal.reason, /waiting for another/);
   await scene.ok("backup", { action: "list" });
   Deno.kill(stopped.child.pid, "SIGCONT");
