@@ -21,7 +21,8 @@ export function tryLock(path: AllowedPath, mode: LockMode): Disposable | undefin
 function release(file: Deno.FsFile): void {
   try {
     file.unlockSync();
-  } finally {
-    file.close();
+  } catch {
+    // Wine reports an error even when the lock is freed, and closing frees it in any case.
   }
+  file.close();
 }
