@@ -30,6 +30,9 @@ const FILES = {
 const OTHERS = {
   "a.pptx": office('<p><sldIdLst><sldId id="256" r:id="slide"/></sldIdLst></p>', {
     slide: "<s><p><t>Hello</t></p></s>",
+  }, {
+    "_rels/slide.xml.rels": '<Relationships><Relationship Id="1" Type="x/slideLayout" Target="l.xml"/></Relationships>',
+    "l.xml": "<l><sp><nvSpPr><nvPr><ph/></nvPr></nvSpPr><p><t>Click</t></p></sp><sp><p><t>Draft</t></p></sp></l>",
   }),
   "a.odt": zip({ "content.xml": '<d><h outline-level="2">Title</h><p>a<s c="2"/>b</p></d>' }),
   "a.ods": zip({
@@ -48,7 +51,7 @@ scenario("documents are read as their text, whole or in part", { files: { ...FIL
       "--- footnotes ---\n[footnote 1] Small print\n",
     "a.xlsx": '--- sheet "Data" ---\nA1 (merged to A2): 2023-03-15\tB1: 50%\tC1: =B1*$B$1\n' +
       "B2 (hidden): otter\tC2 (hidden): =B2*$B$1\n",
-    "a.pptx": "--- slide 1 of 1 ---\nHello\n",
+    "a.pptx": "--- slide 1 of 1 ---\nHello\n[template] Draft\n",
     "a.odt": "## Title\na  b\n",
     "a.ods": '--- sheet "S" ---\nA1: x\tB1: x\n',
     "a.rtf": "Да €\n",

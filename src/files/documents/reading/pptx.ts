@@ -9,6 +9,7 @@ export function readPptx(bytes: Uint8Array, out: TextWriter, { pages }: Selectio
   const file = new OfficePackage(bytes);
   const targets = file.targets(file.mainPart);
   const slides = children(child(file.xml(file.mainPart), "sldIdLst"), "sldId");
+  const templatesShown = new Set<string>();
   for (const number of selectedPages(pages, slides.length)) {
     const part = targets.get(prefixedAttribute(slides[number - 1], "id") ?? "");
     if (!part) throw damaged(`slide ${number} is missing`);
@@ -18,6 +19,12 @@ export function readPptx(bytes: Uint8Array, out: TextWriter, { pages }: Selectio
     const [title] = placeholders(slide, "title", "ctrTitle").flatMap(drawingLines);
     if (title) entry.name += `: ${title.replaceAll("\n", " ")}`;
     for (const line of [...drawingLines(slide), ...figureLines(file, part)]) out.paragraph(line);
+    const layouts = file.related(part, "slideLayout");
+    for (const name of [...layouts, ...layouts.flatMap((layout) => file.related(layout, "slideMaster"))]) {
+      const lines = templatesShown.has(name) ? [] : fixedShapes(file.xml(name)).flatMap(drawingLines);
+      templatesShown.add(name);
+      if (lines.length > 0) out.paragraph(`[template] ${lines.join("\n")}`);
+    }
     for (const name of file.related(part, "notesSlide")) {
       const notes = file.xml(name);
       const repeated = placeholders(notes, "sldNum", "dt", "hdr", "ftr");
@@ -28,6 +35,11 @@ export function readPptx(bytes: Uint8Array, out: TextWriter, { pages }: Selectio
       out.paragraph(`[comment] ${textOf(child(comment, "text")) || drawingLines(comment).join("\n")}`);
     }
   }
+}
+
+/** What a layout or a master draws on each of its slides. Its placeholders hold only prompts. */
+function fixedShapes(template: XmlElement): XmlElement[] {
+  return descendants(template, "sp").filter((shape) => !child(shape, "nvSpPr", "nvPr", "ph"));
 }
 
 function placeholders(slide: XmlElement, ...types: string[]): XmlElement[] {
