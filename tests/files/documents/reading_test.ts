@@ -39,7 +39,7 @@ const OTHERS = {
     "content.xml": '<d><table name="S"><table-row><table-cell number-columns-repeated="2"><p>x</p></table-cell>' +
       '</table-row><table-row number-rows-repeated="1000000"/></table></d>',
   }),
-  "a.rtf": "{\\rtf1\\ansicpg1251{\\fonttbl{\\f0 Arial;}}\\'c4\\'e0 \\u8364?\\par}",
+  "a.rtf": "{\\rtf1\\ansicpg1251{\\fonttbl{\\f0 Arial;}}{\\*\\x hidden}{\\b\\*\\cs7 \\'c4\\'e0 }\\u8364?\\par}",
   "a.eml": "Subject: =?utf-8?Q?Gr=C3=BC=C3=9Fe?=\r\nContent-Type: text/html\r\n\r\n<p>a&amp;b</p>",
   "a.ipynb": JSON.stringify({ cells: [{ cell_type: "code", source: ["1+1"], outputs: [{ text: "2" }] }] }),
 };

@@ -62,7 +62,7 @@ class RtfReader {
 
   read(source: string): void {
     const tokens = new RegExp(TOKEN);
-    for (let token; (token = tokens.exec(source));) {
+    for (let token, previous; (token = tokens.exec(source)); previous = token[0]) {
       const [, word, number, hex, symbol, brace, text] = token;
       const literal = hex ? String.fromCharCode(parseInt(hex, 16)) : /^[\\{}]$/.test(symbol) ? symbol : text;
       if (literal !== undefined) {
@@ -74,6 +74,8 @@ class RtfReader {
       this.#fallbackLeft = 0;
       if (brace === "{") this.#outer.push({ ...this.#group });
       else if (brace === "}") this.#closeGroup();
+      // Old versions of OpenOffice also put `\*` in the middle of a group, where it covers one word only.
+      else if (symbol === "*" && previous !== "{") continue;
       else if (word === "bin") tokens.lastIndex += Math.max(0, Number(number ?? 0));
       else this.#control(word ?? symbol, number === undefined ? undefined : Number(number));
     }
