@@ -78,7 +78,8 @@ export class Store {
 
   /** False once someone has removed or replaced the database. What went to the old one would be lost at exit. */
   get isCurrent(): boolean {
-    return identityOf(this.paths.inStore(DATABASE)) === this.identity;
+    // Windows lets nobody replace an open database, and Wine's birth times change with each write.
+    return this.setup.machine.os === "windows" || identityOf(this.paths.inStore(DATABASE)) === this.identity;
   }
 
   /** The format now, which another process may have changed. 0 if the tables are not made yet. Refuses a newer one. */
