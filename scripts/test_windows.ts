@@ -6,46 +6,35 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fetchPackage, npmCache } from "./fetch_package.ts";
 
-/** What runs when no path is given. */
-const FOLDERS = [
-  "windows",
-  "cli",
-  "mcp",
-  "host",
-  "core",
-  "tools/read_file",
-  "tools/apply_patch",
-  "tools/diff_files_test.ts",
-  "tools/directory_tree_test.ts",
-  "tools/file_changes_test.ts",
-  "tools/get_file_info_test.ts",
-  "tools/list_directory_test.ts",
-  "tools/server_facts_test.ts",
-  "tools/write_file_test.ts",
-  "toolkit",
-  "history",
-  "operations",
-  "search",
-  "files",
-  "journal",
-  "policy",
-];
-/** Property tests that take about a minute each under Wine. They run when they or their folder are named. */
-const SLOW = [
-  "tests/journal/crash",
-  "tests/history/model",
-  "tests/mcp/library",
-  "tests/policy/paths",
-  "tests/search/prefilter_test.ts",
-  "tests/history/sequences_test.ts",
-];
+/** What runs when no path is given, by folder: the tests that the OS bears on, and some for each feature. */
+const USUAL = {
+  "cli": "call config start",
+  "code": "imports patterns",
+  "core": "order",
+  "files/documents": "edit_cells edit_word reading",
+  "history": "backup revert undo",
+  "host": "audit roots",
+  "journal": "access format",
+  "mcp": "eras tool_calls transport",
+  "operations": "replace streamed",
+  "policy": "erasing letter_case rules",
+  "search": "as_typed ripgrep",
+  "tools": "file_changes folders list_directory tables write_file",
+  "tools/apply_patch": "files",
+  "tools/archive": "archive",
+  "tools/read_file": "read_file",
+  "web": "access",
+  "windows": "changes paths",
+};
 
 const PROJECT = fileURLToPath(new URL("../", import.meta.url));
 const WINE_ROOT = join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "fencefs", "wine-10");
 const WINE_PREFIX = "/root/.wine";
 
 const namesPath = Deno.args.some((word) => existsSync(join(PROJECT, word)));
-const usual = [`--ignore=${SLOW.join(",")}`, ...FOLDERS.map((name) => `tests/${name}`)];
+const usual = Object.entries(USUAL).flatMap(([folder, names]) =>
+  names.split(" ").map((name) => `tests/${folder}/${name}_test.ts`)
+);
 const testArgs = namesPath ? Deno.args : [...Deno.args, ...usual];
 
 async function run(program: string, ...args: string[]): Promise<number> {

@@ -106,5 +106,6 @@ scenario("a change of roots ends an open approval, and later calls go on and are
   answer.resolve({ action: "accept", content: {} });
   await t.ok("write_file", { path: "later.txt", content: "x" });
   assert.ok(!t.exists("b/new.txt"), "a late yes must not count");
-  assert.deepEqual(entries(logsOf(t)).map(({ outcome }) => outcome), ["error", "ok", "applied"]);
+  // The read and the refusal end at about the same time.
+  assert.deepEqual(entries(logsOf(t)).map(({ outcome }) => outcome).sort(), ["applied", "error", "ok"]);
 });
