@@ -1,3 +1,4 @@
+import { collectGarbageOver } from "../base/garbage.ts";
 import { bestEffort } from "../base/log.ts";
 import { isShutOut } from "../disk/root_state.ts";
 import { Journal } from "../journal/journal.ts";
@@ -13,13 +14,15 @@ import type {
 } from "../threads/core_messages.ts";
 import { Job } from "../threads/job.ts";
 import { Dispatcher } from "./dispatch.ts";
-import { collectGarbageAfter } from "./garbage.ts";
 import { listTools } from "./listing.ts";
 import { notingLinks } from "./noting_links.ts";
 import { errorReply } from "./reply.ts";
 
 /** How long calls wait for recovery. It needs the lock, which another server's long change may hold. */
 const RECOVERY_WAIT_MS = 3000;
+/** A quicker call leaves little garbage, and does not pay for measuring it. */
+const SHORTEST_LARGE_CALL_MS = 100;
+const GARBAGE_MB = 128;
 
 /** Everything that runs inside the fences. */
 export function createCore(setup: CoreSetup, host: HostService, broker: BrokerService): CoreService {
@@ -46,7 +49,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       return { ...errorReply(failure, setup.settings), ...landlocked.some(isShutOut) && { shutOut: true } };
     } finally {
       running.delete(id);
-      await collectGarbageAfter(performance.now() - start);
+      if (performance.now() - start > SHORTEST_LARGE_CALL_MS) await collectGarbageOver(GARBAGE_MB);
     }
   }
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { notingLinks } from "../../src/core/noting_links.ts";
 import { grant } from "../../src/disk/allowed_path.ts";
-import { latin1Pieces } from "../../src/disk/bulk_reading.ts";
+import { textPieces } from "../../src/disk/bulk_reading.ts";
 import { rename } from "../../src/disk/changing/files.ts";
 import { list, readBytes, readLink, stat } from "../../src/disk/reading.ts";
 import { watchForLinks } from "../../src/disk/symlink_race.ts";
@@ -20,7 +20,9 @@ function assertOutOfReach(t, folder) {
   const file = checked(t, `${folder}/private.txt`);
   assert.ok(fs.existsSync(file.real), "the link is not in place");
   assert.equal(stat(file), undefined);
-  for (const use of [readBytes, readLink, (path) => [...latin1Pieces(path, 0)], () => list(checked(t, folder))]) {
+  for (
+    const use of [readBytes, readLink, (path) => [...textPieces(path, "latin1", 0)], () => list(checked(t, folder))]
+  ) {
     assert.throws(() => use(file), Deno.errors.NotFound);
   }
 }

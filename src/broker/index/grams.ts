@@ -1,9 +1,9 @@
 // Bloom signatures of the 3-grams and 4-grams in a block of bytes, with ASCII letters folded.
 import { Buffer } from "node:buffer";
 
-const BLOCK_BYTES = 32 * 1024;
+export const BLOCK_BYTES = 32 * 1024;
 /** Blocks overlap by this much, so a needle lies whole in one of them. A longer needle is cut. */
-const LONGEST_NEEDLE = 64;
+export const LONGEST_NEEDLE = 64;
 const HASH_BITS = 17;
 const FEWEST_WORDS = 4;
 /** A signature is halved for as long as no more than this share of its bits is then set. */
@@ -31,9 +31,10 @@ export interface Grams {
 const hash3 = (window: number): number => Math.imul(window & 0xffffff, 0x9e3779b1) >>> 32 - HASH_BITS;
 const hash4 = (window: number): number => Math.imul(window, 0x85ebca6b) >>> 32 - HASH_BITS;
 
-export function signaturesOf(bytes: Uint8Array): Signature[] {
+/** One for each block that starts before `end`. */
+export function signaturesOf(bytes: Uint8Array, end: number): Signature[] {
   const signatures: Signature[] = [];
-  for (let start = 0; start < bytes.length; start += BLOCK_BYTES) {
+  for (let start = 0; start < Math.min(end, bytes.length); start += BLOCK_BYTES) {
     signatures.push(signBlock(bytes.subarray(start, start + BLOCK_BYTES + LONGEST_NEEDLE)));
   }
   return signatures;

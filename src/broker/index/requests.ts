@@ -1,6 +1,7 @@
 // Serves one core's requests for the index. Whatever goes wrong ends the session, so nothing doubtful is ever used.
 import { dirname, resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { collectGarbageOver } from "../../base/garbage.ts";
 import { bestEffort, log } from "../../base/log.ts";
 import { type IndexService, type IndexStatus, UNSIGNED } from "../../threads/index_messages.ts";
 import { isFolderInRoots } from "../ripgrep/folders.ts";
@@ -12,6 +13,8 @@ import { Watcher } from "./watcher.ts";
 
 /** Draining while idle keeps the kernel's queue from overflowing. */
 const DRAIN_EVERY_MS = 1000;
+/** Each segment that is written leaves about this much behind. */
+const GARBAGE_MB = 24;
 
 interface Session {
   root: string;
@@ -89,12 +92,14 @@ export function createIndexService(scope: Scope, stopped?: AbortSignal): IndexSe
     closeIndex: (name) => Promise.resolve(end(name)),
     watchFolder: (name, folder) =>
       inSession(name, ({ watcher }) => ({ watch: isInRoots(folder, scope) ? watcher.watch(folder) : undefined })),
-    signFiles: (name, files) =>
-      inSession(name, ({ signatures, watcher }) => {
+    async signFiles(name, files) {
+      await collectGarbageOver(GARBAGE_MB);
+      return await inSession(name, ({ signatures, watcher }) => {
         const folders = new Set([...new Set(files.map((file) => dirname(file)))].filter((it) => isInRoots(it, scope)));
         const maySign = (file: string): boolean => folders.has(dirname(file)) && !watcher.mountPoints.has(file);
         return files.map((file) => maySign(resolve(file)) ? signatures.sign(resolve(file)) : UNSIGNED);
-      }),
+      });
+    },
     saveIndex: (name, isAfterSweep) =>
       inSession(name, ({ signatures, cache }) => {
         if (isAfterSweep) cache.prepare();

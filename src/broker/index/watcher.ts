@@ -56,10 +56,7 @@ export class Watcher implements Disposable {
 
   /** Empties the kernel's queue into this one. False once a change may have been missed. */
   drain(): boolean {
-    const { read, poll } = libc();
-    // Asking first spares reading errno, which the runtime may overwrite after the call.
-    const isSignalled = (descriptor: number, event: number): boolean =>
-      poll(Int32Array.of(descriptor, event), 1n, 0) !== 0;
+    const { read } = libc();
     if (isSignalled(this.#mountTable, POLLPRI)) this.#hasMissed = true;
     while (!this.#hasMissed && isSignalled(this.#queue, POLLIN)) {
       const length = Number(read(this.#queue, scratch, BigInt(scratch.length)));
@@ -94,6 +91,16 @@ export class Watcher implements Disposable {
     libc().close(this.#queue);
     libc().close(this.#mountTable);
   }
+}
+
+/** Asking first spares reading errno, which the runtime may overwrite after the call. A lasting failure counts as yes. */
+function isSignalled(descriptor: number, event: number): boolean {
+  // A signal, such as the one for a child's exit, makes a single try fail.
+  for (let attempt = 0; attempt < 3; attempt++) {
+    const ready = libc().poll(Int32Array.of(descriptor, event), 1n, 0);
+    if (ready >= 0) return ready > 0;
+  }
+  return true;
 }
 
 function readMountPoints(descriptor: number): Set<string> {

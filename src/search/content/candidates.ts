@@ -1,8 +1,7 @@
 // The files of a selection that may hold a pattern. The index and ripgrep only spare reading those that cannot.
-import { Buffer } from "node:buffer";
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { latin1Pieces } from "../../disk/bulk_reading.ts";
+import { textPieces } from "../../disk/bulk_reading.ts";
 import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
 import { isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
 import type { Job } from "../../threads/job.ts";
@@ -94,7 +93,7 @@ export class Candidates {
     const { job } = this.context;
     let isFirst = true;
     try {
-      for (const piece of latin1Pieces(path, LONGEST_LITERAL * (words ? 4 : 1))) {
+      for (const piece of textPieces(path, words ? "utf8" : "latin1", LONGEST_LITERAL * (words ? 4 : 1))) {
         if (!this.hasTimeLeft(path)) return false;
         if (isFirst && (WIDE.test(piece) || piece.slice(0, WIDE_HEAD).includes("\0"))) return true;
         if (words ? mayHoldWords(piece, this.query) : this.query.mayBeIn(piece)) return true;
@@ -111,8 +110,7 @@ export class Candidates {
 }
 
 /** Only valid UTF-8 can be ruled out. `ESC $` marks ISO-2022, which passes for it. */
-function mayHoldWords(latin1: string, query: Query): boolean {
-  const text = Buffer.from(latin1, "latin1").toString();
+function mayHoldWords(text: string, query: Query): boolean {
   return text.includes("\ufffd") || text.includes("\x1b$") || query.mayBeIn(text);
 }
 

@@ -1,5 +1,6 @@
 // The life of one root's index: when it is built, caught up, started again and turned off.
 import { messageOf } from "../../base/errors.ts";
+import { collectGarbageOver } from "../../base/garbage.ts";
 import { bestEffort, log } from "../../base/log.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { identityOf } from "../../disk/reading.ts";
@@ -15,6 +16,8 @@ const RETRY_MS = { smallTree: 60_000, failure: 600_000 };
 const MOST_FORGOTTEN = 2000;
 /** A sweep that loses its session is tried again, but not for ever in a tree that keeps overflowing the queue. */
 const MOST_SWEEPS = 3;
+/** A sweep of a large tree leaves more than this behind. */
+const GARBAGE_MB = 24;
 
 interface LiveSession extends Session {
   rootIdentity?: string;
@@ -118,7 +121,7 @@ export class RootIndex {
         if (mayHoldHardLink(reached, policy)) return this.#endSession();
         for (const path of reached) session.arrivals.delete(path);
         session.files = session.table.files;
-        return;
+        return await collectGarbageOver(GARBAGE_MB);
       }
       this.#endSession();
     }

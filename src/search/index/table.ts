@@ -9,6 +9,9 @@ export const CHANGED = -1;
 /** In place of an id: a signature has been asked for, and the file has not changed since. */
 export const SIGNING = -2;
 
+/** Such a name changes how a glob is read, so a walk must meet it. */
+export const LIKE_A_GLOB = /[[{]/;
+
 export class IndexedFolder {
   /** Undefined until the folder is watched and listed. */
   watch?: number;
@@ -17,6 +20,7 @@ export class IndexedFolder {
   others = new Map<string, Kind>();
   /** Every name in lower case, between slashes. */
   foldedNames = "";
+  hasNameLikeAGlob = false;
   readonly children = new Map<string, IndexedFolder>();
 
   constructor(readonly path: AllowedPath, readonly name: string, readonly parent?: IndexedFolder) {}
@@ -91,6 +95,7 @@ export class FolderTable {
       else folder.others.set(name, kind);
     }
     folder.foldedNames = found.map(({ name }) => name).join("/").toLowerCase();
+    folder.hasNameLikeAGlob = LIKE_A_GLOB.test(folder.foldedNames);
     this.files += folder.files.size - before.size;
     for (const [name, child] of folder.children) {
       if (hasChanged(name) || folder.others.get(name) !== "dir") this.#forget(child);

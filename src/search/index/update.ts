@@ -79,7 +79,7 @@ async function sign(
 ): Promise<boolean> {
   const asked = entries.flatMap((entry) => {
     const folder = table.get(entry.folder.path.real);
-    const path = folder?.files.get(entry.name) === CHANGED ? walker.admit(entry) : undefined;
+    const path = folder?.files.get(entry.name) === CHANGED ? pathToSign(entry, walker, policy) : undefined;
     if (!folder || !path) return [];
     const isWanted = policy.permits(path, "read") && !documentFormat(entry.name);
     folder.files.set(entry.name, isWanted ? SIGNING : UNSIGNED);
@@ -92,6 +92,11 @@ async function sign(
     if (folder.files.get(name) === SIGNING) folder.files.set(name, ids[index]);
   }
   return true;
+}
+
+/** Dotfiles are signed even if ignored. Otherwise an ignored `.gitignore` would keep its folder in every search. */
+function pathToSign(entry: WalkEntry, walker: Walker, policy: Policy): AllowedPath | undefined {
+  return entry.name[0] === "." ? policy.child(entry.folder.path, entry.name, false) : walker.admit(entry);
 }
 
 export async function hasFiles(root: AllowedPath, fewest: number, policy: Policy): Promise<boolean> {

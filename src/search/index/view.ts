@@ -4,7 +4,7 @@
 // index does not cover stays in view: ignored and protected folders, and links, which the walker counts.
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Kind } from "../../disk/reading.ts";
-import type { FolderTable, IndexedFolder } from "./table.ts";
+import { type FolderTable, type IndexedFolder, LIKE_A_GLOB } from "./table.ts";
 
 export interface Sieve {
   keepsFile(name: string, id: number): boolean;
@@ -14,9 +14,6 @@ export interface Sieve {
   keepsFolder?(name: string): boolean;
 }
 
-/** Such a name changes how a glob is read, so the walk must meet it. */
-const LIKE_A_GLOB = /[[{]/;
-
 export class TreeView {
   readonly #ruledOut = new Set<IndexedFolder>();
 
@@ -24,9 +21,9 @@ export class TreeView {
     const needed = new Set<IndexedFolder | undefined>();
     for (const folder of table.all().reverse()) {
       const isNeeded = needed.has(folder) || folder.watch === undefined || folder.others.size > folder.children.size ||
-        sieve.keepsAnyIn(folder) || LIKE_A_GLOB.test(folder.foldedNames);
+        folder.hasNameLikeAGlob || sieve.keepsAnyIn(folder);
       if (isNeeded) needed.add(folder.parent);
-      else if (!LIKE_A_GLOB.test(folder.name) && !sieve.keepsFolder?.(folder.name)) this.#ruledOut.add(folder);
+      else if (!sieve.keepsFolder?.(folder.name)) this.#ruledOut.add(folder);
     }
   }
 
@@ -35,9 +32,10 @@ export class TreeView {
     const folder = this.table.get(path.real);
     if (!folder) return undefined;
     const found: { name: string; kind: Kind }[] = [];
-    const stays = (name: string): boolean => isWhole || name[0] === ".";
+    const stays = (name: string): boolean =>
+      isWhole || name[0] === "." || (folder.hasNameLikeAGlob && LIKE_A_GLOB.test(name));
     for (const [name, id] of folder.files) {
-      if (stays(name) || this.sieve.keepsFile(name, id) || LIKE_A_GLOB.test(name)) found.push({ name, kind: "file" });
+      if (stays(name) || this.sieve.keepsFile(name, id)) found.push({ name, kind: "file" });
     }
     for (const [name, kind] of folder.others) {
       if (stays(name) || !this.#ruledOut.has(folder.children.get(name)!)) found.push({ name, kind });

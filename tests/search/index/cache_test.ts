@@ -69,7 +69,7 @@ Deno.test("a signature has the grams of every piece of its text, across the edge
   const text = fc.string({ unit: "grapheme", minLength: 3, maxLength: 80 });
   await fc.assert(
     fc.property(text, fc.integer({ min: 32_600, max: 32_800 }), fc.boolean(), (needle, offset, ignoreCase) => {
-      const signatures = signaturesOf(new TextEncoder().encode(" ".repeat(offset) + needle));
+      const signatures = signaturesOf(new TextEncoder().encode(" ".repeat(offset) + needle), Infinity);
       const sought = ignoreCase ? needle.replace(/[a-z]/g, (letter) => letter.toUpperCase()) : needle;
       assert.ok(signatures.some((signature) => hasGrams(signature, gramsOf(sought, ignoreCase).utf8)));
       assert.ok(!signatures.some((signature) => hasGrams(signature, gramsOf("not_in_the_text_at_all", false).utf8)));

@@ -1,0 +1,27 @@
+// Forces a garbage collection in this thread. V8 would let the copies of several large files pile up first.
+import { bestEffort } from "./log.ts";
+
+let collector: Promise<(() => void) | undefined> | undefined;
+/** What was in use after the last collection, or since then if that is less. */
+let keptBytes = 0;
+
+/** Collects if this thread's memory has grown by that much since it last did. It never rejects. */
+export async function collectGarbageOver(megabytes: number): Promise<void> {
+  const used = bytesInUse();
+  keptBytes = Math.min(keptBytes, used);
+  if (used - keptBytes < megabytes * 1024 ** 2) return;
+  collector ??= bestEffort("reach the garbage collector", findCollector);
+  (await collector)?.();
+  keptBytes = bytesInUse();
+}
+
+function bytesInUse(): number {
+  const { heapUsed, external } = Deno.memoryUsage();
+  return heapUsed + external;
+}
+
+async function findCollector(): Promise<() => void> {
+  const [v8, vm] = await Promise.all([import("node:v8"), import("node:vm")]);
+  v8.setFlagsFromString("--expose-gc");
+  return vm.runInNewContext("gc");
+}
