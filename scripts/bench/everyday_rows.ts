@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { run } from "./downloads.ts";
 import type { Row } from "./row.ts";
 import type { Stage } from "./stage.ts";
-import { trial } from "./timing.ts";
+import { interleave, trial } from "./timing.ts";
 
 /** Each has 10,000 rows of 100 bytes, of which one in a hundred changes. */
 const PARTS = 500;
@@ -18,12 +18,20 @@ function partWith(value: string): Buffer {
   return Buffer.from(Array.from({ length: 10_000 }, (_, n) => row(n)).join(""));
 }
 
-async function newTable(stage: Stage): Promise<{ root: string; table: string }> {
-  const root = stage.folder();
+/** Disposing removes the table and the store, which would otherwise fill the page cache for the next round. */
+interface Place extends Disposable {
+  root: string;
+  table: string;
+  store: string;
+}
+
+async function newTable(stage: Stage): Promise<Place> {
+  const [root, store] = [stage.folder(), stage.folder()];
   const table = join(root, "t.csv");
   await Deno.writeFile(table, ReadableStream.from([HEADER, ...Array(PARTS).fill(partWith("n/a"))]));
   await run(["sync", table]);
-  return { root, table };
+  const remove = (): void => [root, store].forEach((folder) => Deno.removeSync(folder, { recursive: true }));
+  return { root, table, store, [Symbol.dispose]: remove };
 }
 
 function assertHolds(table: string, value: string): void {
@@ -38,37 +46,37 @@ function assertHolds(table: string, value: string): void {
 
 function peakWithUndo([tool, args]: readonly [string, object]): Row["measure"] {
   return async (stage) => {
-    const { root, table } = await newTable(stage);
-    await using client = await stage.ours([root], stage.folder());
+    using place = await newTable(stage);
+    const { root, table, store } = place;
+    await using client = await stage.ours([root], store);
     await client.call(tool, args);
     assertHolds(table, "none");
     await client.call("backup", { action: "undo_last" });
     assertHolds(table, "n/a");
-    Deno.removeSync(table);
     return { ours: client.peakMegabytes() };
   };
 }
 
 async function timeOn(
   stage: Stage,
-  edit: (place: { root: string; table: string }) => Promise<unknown>,
+  edit: (place: Place) => Promise<unknown>,
 ): Promise<number> {
-  const place = await newTable(stage);
-  const ms = await trial(() => edit(place), () => assertHolds(place.table, "none"))();
-  Deno.removeSync(place.table);
-  return ms;
+  using place = await newTable(stage);
+  return await trial(() => edit(place), () => assertHolds(place.table, "none"))();
 }
 
-async function replaceAgainstSed(stage: Stage): ReturnType<Row["measure"]> {
-  const ours = await timeOn(stage, async ({ root }) => {
-    await using client = await stage.ours([root], stage.folder());
-    await client.call(...REPLACE);
-  });
-  const base = await timeOn(stage, async ({ table }) => {
-    await run(["sed", "-i", "s,n/a,none,g", table]);
-    await run(["sync", table]);
-  });
-  return { ours, base };
+function replaceAgainstSed(stage: Stage): ReturnType<Row["measure"]> {
+  const ours = (): Promise<number> =>
+    timeOn(stage, async ({ root, store }) => {
+      await using client = await stage.ours([root], store);
+      await client.call(...REPLACE);
+    });
+  const sed = (): Promise<number> =>
+    timeOn(stage, async ({ table }) => {
+      await run(["sed", "-i", "s,n/a,none,g", table]);
+      await run(["sync", table]);
+    });
+  return interleave(3, ours, sed);
 }
 
 async function sort(stage: Stage, files: number): Promise<number> {
