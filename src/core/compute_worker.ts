@@ -1,5 +1,6 @@
 // The entry of a compute Worker. It has no permissions: data comes in, and a result goes out.
 import process from "node:process";
+import { collectGarbageOver } from "../base/garbage.ts";
 import type { ComputeCaller, ComputeService } from "../threads/compute_messages.ts";
 import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 import { runTask, type Task } from "../threads/task.ts";
@@ -7,6 +8,7 @@ import { TASKS } from "./compute_tasks.ts";
 
 /** A task that keeps state gets this long to stop by itself, which saves its Worker. */
 const GRACE_MS = 250;
+const GARBAGE_MB = 48;
 
 // Reading the real one throws here, which breaks libraries as they load.
 Object.defineProperty(process, "env", { value: {} });
@@ -19,6 +21,7 @@ parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
   });
   const service: ComputeService = {
     async run({ name, input, limitMs, abandoned }) {
+      await collectGarbageOver(GARBAGE_MB);
       const task = await TASKS[name]() as Task<unknown, unknown, unknown, object>;
       return await runTask(task, input, calls, {
         stopAfterMs: limitMs,

@@ -12,7 +12,6 @@ import type { Job } from "../threads/job.ts";
 
 export type SavedContents = Pick<History, "read" | "readIfKept">;
 
-const HASHED_AT_ONCE = 1024 * 1024;
 const NO_BYTES = new Uint8Array();
 
 /**
@@ -100,9 +99,7 @@ export class Draft {
   #hashOfLargeFile(): string {
     if (this.#largeHash) return this.#largeHash;
     const hash = createHash("sha256");
-    for (let at = 0; at < this.kept; at += HASHED_AT_ONCE) {
-      hash.update(this.view.readPart(this.file!, at, HASHED_AT_ONCE));
-    }
+    for (const chunk of this.view.chunks(this.file!)) hash.update(chunk);
     return this.#largeHash = hash.digest("hex");
   }
 

@@ -57,7 +57,7 @@ export class Journal {
   /** Runs `work` after this server's earlier changes, without touching the store. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
     // Recovery may be waiting for another server's lock, and a change recovers for itself.
-    this.#recoveryAtStart.abort();
+    if (!this.#recoveryAtStart.signal.aborted) this.#recoveryAtStart.abort();
     return this.#queue.run(work);
   }
 

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { ToolError } from "../base/errors.ts";
+import { collectGarbageOver } from "../base/garbage.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { AllowedPath } from "../disk/allowed_path.ts";
 import { FileDecoder, type TextFormat } from "../files/decoder.ts";
@@ -12,6 +13,9 @@ import { historyAllowance } from "../journal/store/size_limit.ts";
 import type { TextDocument } from "../text/edit/document.ts";
 import type { OperationContext } from "./context.ts";
 import type { BlockEdit, BlockEditor, BlockEdits } from "./block_editor.ts";
+
+/** Each block leaves a few copies of itself behind. */
+const GARBAGE_MB = 64;
 
 export interface StreamedEdits {
   count: number;
@@ -70,6 +74,7 @@ async function* editedBlocks(
   const found = { otherEncoding: false, newNonAscii: false };
   for await (const block of textBlocks(source, format)) {
     await view.job.yieldIfDue();
+    await collectGarbageOver(GARBAGE_MB);
     const { document } = block;
     const edits = await editor.edit(block);
     const left = edits.unfinishedAt === undefined ? 0 : block.leaveFrom(edits.unfinishedAt);

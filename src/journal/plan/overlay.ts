@@ -3,7 +3,8 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { isHeld, isRefusal } from "../../disk/failure.ts";
-import { FileReader, type Kind, list, readBytes, readLink, stat } from "../../disk/reading.ts";
+import { type Kind, list, readBytes, readLink, stat } from "../../disk/reading.ts";
+import { openBytes } from "../../disk/stored_bytes.ts";
 import type { PlannedView } from "../../policy/locate.ts";
 import { below, foldCase, isInside, pathsOf } from "../../policy/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -53,16 +54,20 @@ export function bytesOf(node: OverlayNode, start = 0, length = Infinity): Uint8A
   return added.length === 0 ? onDisk : Buffer.concat([onDisk, added]);
 }
 
+/** A file's bytes in order. A chunk is good only until the next is taken. */
+export function* chunksOfNode({ origin, kept, tail }: OverlayNode): Generator<Uint8Array> {
+  using onDisk = kept > 0 ? openBytes({ path: origin!, length: kept }) : undefined;
+  for (let at = 0; at < kept; at += CHUNK_BYTES) yield onDisk!.read(at, Math.min(CHUNK_BYTES, kept - at));
+  yield tail;
+}
+
 export async function hashOf(node: OverlayNode, job: Job): Promise<string> {
   const hash = createHash("sha256");
-  if (node.kept > 0) {
-    using reader = FileReader.open(node.origin!);
-    for (let at = 0; at < node.kept; at += CHUNK_BYTES) {
-      hash.update(reader.read(at, Math.min(CHUNK_BYTES, node.kept - at)));
-      await job.yieldIfDue();
-    }
+  for (const chunk of chunksOfNode(node)) {
+    hash.update(chunk);
+    await job.yieldIfDue();
   }
-  return hash.update(node.tail).digest("hex");
+  return hash.digest("hex");
 }
 
 export function nodeOnDisk(origin: AllowedPath, name = ""): OverlayNode {

@@ -7,7 +7,7 @@ import type { Access, Entry, Policy, ResolveOptions } from "../../policy/policy.
 import { namesFolder } from "../../policy/spelling.ts";
 import type { Job } from "../../threads/job.ts";
 import { FirstReads } from "./first_reads.ts";
-import { bytesOf, hashOf, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
+import { bytesOf, chunksOfNode, hashOf, Overlay, type OverlayNode, sizeOf } from "./overlay.ts";
 import { Savepoint } from "./savepoint.ts";
 
 /** The reading half of a plan: the disk, with the plan's steps laid over it. */
@@ -91,6 +91,11 @@ export class PlanView {
 
   readPart(path: AllowedPath, start: number, length: number): Uint8Array {
     return bytesOf(this.readableFile(path), start, length);
+  }
+
+  /** A file of any size. A chunk is good only until the next is taken. */
+  chunks(path: AllowedPath): Iterable<Uint8Array> {
+    return chunksOfNode(this.readableFile(path));
   }
 
   /** The SHA-256 of a file of any size. */

@@ -2,6 +2,7 @@
 import { Buffer, isAscii, isUtf8 } from "node:buffer";
 import { UTF8 } from "./unicode_codecs.ts";
 
+const ESCAPE = 0x1b;
 const HEAD_BYTES = 8000;
 const TEXT_BYTES_PER_NUL = 50;
 const SAMPLE_BYTES = 16 * 1024;
@@ -114,6 +115,8 @@ export async function guessLegacy(sample: Uint8Array): Promise<string | undefine
 
 /** The ISO-2022 encoding whose escapes the bytes hold. Such text is all ASCII bytes, so it passes for UTF-8. */
 export function iso2022In(bytes: Uint8Array): "japanese" | "other" | undefined {
+  // Looking for one byte is many times quicker than looking for two.
+  if (!bytes.includes(ESCAPE)) return undefined;
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const at = buffer.indexOf("\x1b$");
   if (at < 0 || !isAscii(bytes)) return undefined;

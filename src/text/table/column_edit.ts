@@ -81,7 +81,7 @@ function wholeReplacer(change: ValueChange & { kind: "whole" }): (value: string)
 
 function prefilterOf(change: ValueChange): (row: string) => boolean {
   const needed = change.kind === "whole" ? loosely(change.oldValue) : change.holds ?? "";
-  const fold = (text: string): string => text.normalize("NFKC").toUpperCase();
+  const fold = (text: string): string => (/[^ -~]/.test(text) ? text.normalize("NFKC") : text).toUpperCase();
   // A quote is doubled in the file.
   const piece = fold(needed.split('"')[0]);
   return (row) => fold(row).includes(piece);
