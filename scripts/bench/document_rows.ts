@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { docx, paragraph, pdf, xlsx } from "../sample_documents.ts";
 import type { Row } from "./row.ts";
 import type { Stage } from "./stage.ts";
-import { trial } from "./timing.ts";
+import { interleave, trial } from "./timing.ts";
 
 const numbers = (count: number): number[] => Array.from({ length: count }, (_, index) => index + 1);
 const prose = (count: number, seed: number): string[] =>
@@ -48,9 +48,10 @@ function pdfRow(id: string, work: string, limit: number, args: Record<string, un
     against: "pdftotext",
     async measure(stage) {
       const root = folderWith(stage, [["a.pdf", pdf(numbers(1000).map((page) => prose(45, page)))]]);
-      const { times } = await timeCalls(stage, root, ["read_file", { path: "a.pdf", ...args }], /of text 1000 says/);
+      const ours = async (): Promise<number> =>
+        (await timeCalls(stage, root, ["read_file", { path: "a.pdf", ...args }], /of text 1000 says/)).times[0];
       const peer = new Deno.Command("pdftotext", { args: [join(root, "a.pdf"), "-"] });
-      return { ours: times[0], base: await trial(() => peer.output(), ({ success }) => assert.ok(success))() };
+      return await interleave(3, ours, trial(() => peer.output(), ({ success }) => assert.ok(success)));
     },
   };
 }

@@ -22,7 +22,7 @@ import { errorReply } from "./reply.ts";
 const RECOVERY_WAIT_MS = 3000;
 /** A quicker call leaves little garbage, and does not pay for measuring it. */
 const SHORTEST_LARGE_CALL_MS = 100;
-const GARBAGE_MB = 64;
+const GARBAGE_MB = 128;
 
 /** Everything that runs inside the fences. */
 export function createCore(setup: CoreSetup, host: HostService, broker: BrokerService): CoreService {
