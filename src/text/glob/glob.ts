@@ -103,15 +103,21 @@ function testsAsSpelled(glob: string, literals: ReadonlySet<string>, ignoreCase:
   );
   // In `src/**{.js,.ts}`, the stars span folders.
   return expandBraces(escaped.join("/").replaceAll("/**{", "/**/*{")).map((choice): Test => {
-    const segments = segmentsOf(choice);
-    if (segments.length === 0) return () => false;
-    const foldersOnly = choice.endsWith("/");
-    // The last name is a cheap test, which spares most entries the test of their whole path.
-    const nameFits = compileName(segments.at(-1)!, ignoreCase);
-    const pathFits = isAnchored ? compilePath(segments, ignoreCase) : undefined;
-    return (entry) =>
-      (entry.isFolder || !foldersOnly) && nameFits(nameOf(entry)) && (!pathFits || pathFits(entry.relative.split("/")));
+    // Compiled at first use, which for thousands of choices is in a Worker.
+    let test: Test | undefined;
+    return (entry) => (test ??= compileChoice(choice, isAnchored, ignoreCase))(entry);
   });
+}
+
+function compileChoice(choice: string, isAnchored: boolean, ignoreCase: boolean): Test {
+  const segments = segmentsOf(choice);
+  if (segments.length === 0) return () => false;
+  const foldersOnly = choice.endsWith("/");
+  // The last name is a cheap test, which spares most entries the test of their whole path.
+  const nameFits = compileName(segments.at(-1)!, ignoreCase);
+  const pathFits = isAnchored ? compilePath(segments, ignoreCase) : undefined;
+  return (entry) =>
+    (entry.isFolder || !foldersOnly) && nameFits(nameOf(entry)) && (!pathFits || pathFits(entry.relative.split("/")));
 }
 
 function segmentsOf(glob: string): string[] {
