@@ -28,6 +28,15 @@ export interface FolderEvent {
 /** The id of a file that has no signature, and so is always a candidate. */
 export const UNSIGNED = 0;
 
+/** A file has one signature for each block of this size. */
+export const BLOCK_BYTES = 32 * 1024;
+/** A set of a file's blocks is a 32-bit mask, in which blocks that lie 32 apart share a bit. */
+export const ALL_BLOCKS = 0xffffffff;
+
+export function bitOf(block: number): number {
+  return 1 << block % 32;
+}
+
 /** What every match holds one of. */
 export interface Needles {
   literals: string[];
@@ -48,9 +57,9 @@ export interface IndexService {
   signFiles(session: string, files: string[]): Promise<number[] | undefined>;
   /** Saves new signatures. After a sweep of the whole tree, it also removes saved ones that are mostly out of date. */
   saveIndex(session: string, isAfterSweep: boolean): Promise<true | undefined>;
-  /** The events since the last call, and by id, 1 for each signed file that cannot hold any of the needles. */
+  /** The events since the last call, and by id, the blocks of each signed file in which no needle can start. */
   queryIndex(
     session: string,
     needles?: Needles,
-  ): Promise<{ events: FolderEvent[]; ruledOut?: Uint8Array } | undefined>;
+  ): Promise<{ events: FolderEvent[]; ruledOut?: Uint32Array } | undefined>;
 }

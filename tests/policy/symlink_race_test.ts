@@ -21,7 +21,12 @@ function assertOutOfReach(t, folder) {
   assert.ok(fs.existsSync(file.real), "the link is not in place");
   assert.equal(stat(file), undefined);
   for (
-    const use of [readBytes, readLink, (path) => [...textPieces(path, "latin1", 0)], () => list(checked(t, folder))]
+    const use of [
+      readBytes,
+      readLink,
+      (path) => [...textPieces(path, { encoding: "latin1", step: 9, overlap: 0 })],
+      () => list(checked(t, folder)),
+    ]
   ) {
     assert.throws(() => use(file), Deno.errors.NotFound);
   }

@@ -9,7 +9,7 @@ import { fileSystemOf } from "./libc.ts";
 import { SEGMENT_SUFFIX } from "./segment.ts";
 
 /** Raise it when the grams, the stamps or the layout of a segment change. */
-const FORMAT = 1;
+const FORMAT = 2;
 const MOST_BYTES = 1024 ** 3;
 const FEWEST_FREE_BYTES = 256 * 1024 ** 2;
 const KEPT_UNUSED_MS = 14 * DAY;

@@ -1,7 +1,7 @@
 // Bloom signatures of the 3-grams and 4-grams in a block of bytes, with ASCII letters folded.
 import { Buffer } from "node:buffer";
+import { BLOCK_BYTES } from "../../threads/index_messages.ts";
 
-export const BLOCK_BYTES = 32 * 1024;
 /** Blocks overlap by this much, so a needle lies whole in one of them. A longer needle is cut. */
 export const LONGEST_NEEDLE = 64;
 const HASH_BITS = 17;

@@ -5,6 +5,7 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { bitOf } from "../../threads/index_messages.ts";
 import type { Grams, Signature } from "./grams.ts";
 
 export const SEGMENT_SUFFIX = ".segment";
@@ -21,8 +22,9 @@ export interface SignedFile {
 interface Group {
   bits: number;
   isUtf8: boolean;
-  /** For each block, the index of its file. */
+  /** For each block, the index of its file, and its place in that file. */
   owners: number[];
+  places: number[];
 }
 
 interface Header {
@@ -42,13 +44,14 @@ export class Segment {
   /** It is not synced: a file that a crash has cut short fails its checksum. */
   static write(folder: string, files: readonly SignedFile[]): Segment {
     const blocks = files.flatMap(({ isUtf8, signatures }, owner) =>
-      signatures.map((signature) => ({ isUtf8, signature, owner }))
+      signatures.map((signature, place) => ({ isUtf8, signature, owner, place }))
     );
     const alike = [...Map.groupBy(blocks, ({ isUtf8, signature }) => `${isUtf8} ${signature.length}`).values()];
     const groups = alike.map((members): Group => ({
       bits: members[0].signature.length * 32,
       isUtf8: members[0].isUtf8,
       owners: members.map(({ owner }) => owner),
+      places: members.map(({ place }) => place),
     }));
     const header = Buffer.from(JSON.stringify({ stamps: files.map(({ stamp }) => stamp), groups } satisfies Header));
     const rowsStart = LENGTH_BYTES + header.length;
@@ -81,8 +84,8 @@ export class Segment {
     }
   }
 
-  /** Clears `ruledOut` for each file that may hold a literal. Throws if the segment has changed since its check. */
-  findCandidates(literals: readonly Grams[], ruledOut: Uint8Array): void {
+  /** Clears the bit of each block that may hold a literal. Throws if the segment has changed since its check. */
+  findCandidates(literals: readonly Grams[], ruledOut: Uint32Array): void {
     const file = openSync(this.path, "r");
     try {
       let start = this.rowsStart;
@@ -90,7 +93,7 @@ export class Segment {
         for (const { utf8, ascii } of literals) {
           const passed = blocksWith(group.isUtf8 ? utf8 : ascii, group, file, start);
           for (let block = 0; passed && block < group.owners.length; block++) {
-            if (passed[block >>> 3] & 1 << (block & 7)) ruledOut[group.owners[block]] = 0;
+            if (passed[block >>> 3] & 1 << (block & 7)) ruledOut[group.owners[block]] &= ~bitOf(group.places[block]);
           }
         }
         start += group.bits * rowBytes(group);

@@ -1,7 +1,8 @@
 // Reads one file for the index.
 import { Buffer, isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { BLOCK_BYTES, LONGEST_NEEDLE, signaturesOf } from "./grams.ts";
+import { BLOCK_BYTES } from "../../threads/index_messages.ts";
+import { LONGEST_NEEDLE, signaturesOf } from "./grams.ts";
 import type { SignedFile } from "./segment.ts";
 
 const LARGEST_FILE = 32 * 1024 ** 2;

@@ -1,6 +1,6 @@
 // The signatures of one root's files: saved segments, and the latest in memory. Ids count up, and are never reused.
 import { rmSync } from "node:fs";
-import { type Needles, UNSIGNED } from "../../threads/index_messages.ts";
+import { ALL_BLOCKS, bitOf, type Needles, UNSIGNED } from "../../threads/index_messages.ts";
 import type { CacheFolder } from "./cache_folder.ts";
 import { gramsOf, hasGrams } from "./grams.ts";
 import { Segment, type SignedFile } from "./segment.ts";
@@ -79,16 +79,19 @@ export class Signatures {
     return isWhole;
   }
 
-  /** By id, 1 for each file that cannot hold any of the needles. Throws if a segment is gone or has changed. */
-  ruleOut({ literals, ignoreCase }: Needles): Uint8Array {
+  /** By id, the blocks in which no needle can start. Throws if a segment is gone or has changed. */
+  ruleOut({ literals, ignoreCase }: Needles): Uint32Array {
     const grams = literals.map((literal) => gramsOf(literal, ignoreCase));
-    const ruledOut = new Uint8Array(this.#firstUnsavedId + this.#unsaved.length);
+    const ruledOut = new Uint32Array(this.#firstUnsavedId + this.#unsaved.length);
     for (const { firstId, segment } of this.#saved) {
-      segment.findCandidates(grams, ruledOut.subarray(firstId, firstId + segment.files).fill(1));
+      segment.findCandidates(grams, ruledOut.subarray(firstId, firstId + segment.files).fill(ALL_BLOCKS));
     }
     for (const [index, { isUtf8, signatures }] of this.#unsaved.entries()) {
-      const mayHold = grams.some(({ utf8, ascii }) => signatures.some((one) => hasGrams(one, isUtf8 ? utf8 : ascii)));
-      if (!mayHold) ruledOut[this.#firstUnsavedId + index] = 1;
+      let blocks = ALL_BLOCKS;
+      for (const [place, signature] of signatures.entries()) {
+        if (grams.some(({ utf8, ascii }) => hasGrams(signature, isUtf8 ? utf8 : ascii))) blocks &= ~bitOf(place);
+      }
+      ruledOut[this.#firstUnsavedId + index] = blocks;
     }
     for (const id of this.#linkedIds) ruledOut[id] = 0;
     return ruledOut;

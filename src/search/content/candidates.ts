@@ -1,9 +1,10 @@
 // The files of a selection that may hold a pattern. The index and ripgrep only spare reading those that cannot.
 import { ToolError } from "../../base/errors.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
-import { textPieces } from "../../disk/bulk_reading.ts";
+import { type PieceOptions, textPieces } from "../../disk/bulk_reading.ts";
 import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
 import { isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
+import { ALL_BLOCKS, bitOf, BLOCK_BYTES } from "../../threads/index_messages.ts";
 import type { Job } from "../../threads/job.ts";
 import { type ContentFilter, filterContents, type IndexContext } from "../index/indexes.ts";
 import type { WalkEntry } from "../walk/entry.ts";
@@ -46,7 +47,8 @@ export class Candidates {
         if (!path) continue;
         const isReadable = policy.permits(path, "read");
         if (this.counts) this.counts[isReadable ? "readable" : "protected"]++;
-        if (isReadable && !index?.rulesOut(entry) && await this.#mayHold(path)) yield path;
+        const ruledOut = index?.blocksRuledOut(entry) ?? 0;
+        if (isReadable && ruledOut !== ALL_BLOCKS && await this.#mayHold(path, ruledOut)) yield path;
         if (this.stoppedAt) return;
         if (job.overdue) await job.yieldIfDue();
       }
@@ -87,13 +89,20 @@ export class Candidates {
     });
   }
 
-  async #mayHold(path: AllowedPath): Promise<boolean> {
+  async #mayHold(path: AllowedPath, ruledOut: number): Promise<boolean> {
     const { literals, words } = this.query;
     if ((!literals && !words) || isNamedAsBinaryDocument(path.shown)) return this.hasTimeLeft(path);
     const { job } = this.context;
+    // Words need every piece, since any of them may show that the file is not UTF-8.
+    const options: PieceOptions = words ? { encoding: "utf8", step: BLOCK_BYTES, overlap: LONGEST_LITERAL * 4 } : {
+      encoding: "latin1",
+      step: BLOCK_BYTES,
+      overlap: LONGEST_LITERAL,
+      isWanted: (block) => (ruledOut & bitOf(block)) === 0,
+    };
     let isFirst = true;
     try {
-      for (const piece of textPieces(path, words ? "utf8" : "latin1", LONGEST_LITERAL * (words ? 4 : 1))) {
+      for (const piece of textPieces(path, options)) {
         if (!this.hasTimeLeft(path)) return false;
         if (isFirst && (WIDE.test(piece) || piece.slice(0, WIDE_HEAD).includes("\0"))) return true;
         if (words ? mayHoldWords(piece, this.query) : this.query.mayBeIn(piece)) return true;

@@ -4,6 +4,7 @@ import type { Settings } from "../../base/settings.ts";
 import type { AllowedPath } from "../../disk/allowed_path.ts";
 import type { Policy } from "../../policy/policy.ts";
 import {
+  ALL_BLOCKS,
   combinedStatus,
   type IndexService,
   type IndexStatus,
@@ -29,7 +30,8 @@ export interface IndexContext {
 
 /** The index's part in one content search. */
 export interface ContentFilter {
-  rulesOut(entry: WalkEntry): boolean;
+  /** The mask of the file's blocks in which no match can start. */
+  blocksRuledOut(entry: WalkEntry): number;
   /** The rest of the selection's walk, without what is ruled out. Until then it is whole, for counting a small tree. */
   narrow(walk: CandidateSource): CandidateSource;
   /** Set if the index lacks so many files that ripgrep is still worth starting. */
@@ -48,17 +50,20 @@ export async function filterContents(
   const literals = query.literals ?? query.words;
   if (!literals?.every((literal) => Buffer.byteLength(literal) >= SHORTEST_NEEDLE_BYTES)) return undefined;
   const needles = { literals, ignoreCase: query.matcher.regex.ignoreCase };
-  const sieveOf = (ruledOut?: Uint8Array): Sieve => sieveOfIds((id) => !isSigned(id) || ruledOut?.[id] !== 1);
+  function sieveOf(ruledOut?: Uint32Array): Sieve {
+    const ruledOutOf = (id: number): number => isSigned(id) ? ruledOut?.[id] ?? 0 : 0;
+    return { ...sieveOfIds((id) => ruledOutOf(id) !== ALL_BLOCKS), ruledOutOf };
+  }
   let isWhole = true;
   const views = await useViews(selection, { needles, sieveOf, isWhole: () => isWhole }, context);
   if (!views) return undefined;
-  const rulesOut = ({ folder, name, named }: WalkEntry): boolean =>
-    !named && views.some((view) => view.rulesOut(folder.path, name));
+  const blocksRuledOut = ({ folder, name, named }: WalkEntry): number =>
+    named ? 0 : Math.max(...views.map((view) => view.blocksRuledOut(folder.path, name)));
   async function* narrow(walk: CandidateSource): CandidateSource {
     isWhole = false;
-    for await (const batch of walk) yield batch.filter((entry) => !rulesOut(entry));
+    for await (const batch of walk) yield batch.filter((entry) => blocksRuledOut(entry) !== ALL_BLOCKS);
   }
-  return { rulesOut, narrow, isPatchy: views.some(({ table }) => table.isPatchy) };
+  return { blocksRuledOut, narrow, isPatchy: views.some(({ table }) => table.isPatchy) };
 }
 
 /** Lets the walk leave out names that lack `fragment`, which is ASCII in lower case, and may be empty. */
@@ -75,7 +80,7 @@ export async function indexStatus({ settings }: IndexContext): Promise<IndexStat
 /** Makes the selection's walker list folders from the index, if that is ready for all of its tops. */
 async function useViews(
   selection: Selection,
-  { needles, sieveOf, isWhole }: { needles?: Needles; sieveOf(ruledOut?: Uint8Array): Sieve; isWhole(): boolean },
+  { needles, sieveOf, isWhole }: { needles?: Needles; sieveOf(ruledOut?: Uint32Array): Sieve; isWhole(): boolean },
   context: IndexContext,
 ): Promise<TreeView[] | undefined> {
   const { folders, filters, walker } = selection;

@@ -50,7 +50,7 @@ export class RootIndex {
   }
 
   /** The table, with every change so far applied. Undefined if the index is not ready. It never rejects. */
-  async query(needles?: Needles): Promise<{ table: FolderTable; ruledOut?: Uint8Array } | undefined> {
+  async query(needles?: Needles): Promise<{ table: FolderTable; ruledOut?: Uint32Array } | undefined> {
     if (this.isEager) {
       await this.#catchUp();
       await this.#update();

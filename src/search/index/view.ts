@@ -12,6 +12,8 @@ export interface Sieve {
   keepsAnyIn(folder: IndexedFolder): boolean;
   /** Whether a folder is wanted even if nothing in it is. */
   keepsFolder?(name: string): boolean;
+  /** The mask of a file's blocks that are not wanted. */
+  ruledOutOf?(id: number): number;
 }
 
 export class TreeView {
@@ -43,9 +45,9 @@ export class TreeView {
     return found;
   }
 
-  rulesOut(folder: AllowedPath, name: string): boolean {
+  blocksRuledOut(folder: AllowedPath, name: string): number {
     const id = this.table.get(folder.real)?.files.get(name);
-    return id !== undefined && !this.sieve.keepsFile(name, id);
+    return id === undefined ? 0 : this.sieve.ruledOutOf?.(id) ?? 0;
   }
 }
 

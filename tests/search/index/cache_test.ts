@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -64,6 +65,25 @@ scenario("an index that cannot be saved is off, and says why", { files, start: f
   assert.match(reason, /not a directory/i);
   assert.match(doctor(t, "--index=off").reason, /--index=off/);
 });
+
+for (const [kind, others] of [["in memory", {}], ["saved", files]]) {
+  scenario(`a word is found in any block of a large file, by signatures ${kind}`, {
+    files: others,
+    start: false,
+    ignore: NO_INDEX,
+  }, async (t) => {
+    const offsets = [0, 32_760, 3 * 32_768, 1024 ** 2 - 6, 33 * 32_768 + 9, 2 * 1024 ** 2 + 1];
+    const bytes = Buffer.alloc(2 * 1024 ** 2 + 40, "filler.\n");
+    for (const offset of offsets) bytes.write(`at_${offset}_é`, offset);
+    t.write({ "large.txt": bytes });
+    const server = await t.start({ flags: ALWAYS });
+    for (const word of offsets.flatMap((offset) => [`at_${offset}_`, `${offset}_é`])) {
+      assert.deepEqual([...new Set(await hits(server, word))], ["large.txt"], word);
+    }
+    assert.equal((await indexStatus(server)).state, "ready");
+    assert.equal(segmentsIn(t).length, kind === "saved" ? 1 : 0);
+  });
+}
 
 Deno.test("a signature has the grams of every piece of its text, across the edges of blocks too", async () => {
   const text = fc.string({ unit: "grapheme", minLength: 3, maxLength: 80 });
