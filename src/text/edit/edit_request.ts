@@ -21,8 +21,11 @@ export type EditRequest =
 /** `unmatched` is as in `findRegexReplacement`. */
 export type FoundEdits = Replacement & { unmatched?: number[] };
 
-/** Literal matching is surely quick in a text up to this long, and up to this product of it and what is sought. */
-const QUICK = { length: 64 * 1024, product: 4_000_000 };
+/**
+ * Literal matching is surely quick in a text up to this long, and up to this product of it and what is sought. V8 finds
+ * a text as short as the probe in linear time.
+ */
+const QUICK = { length: 64 * 1024, product: 4_000_000, probe: 200 };
 
 export const matchEdits = defineTask({
   name: "match_edits",
@@ -59,7 +62,16 @@ function isSurelyQuick(text: string, request: EditRequest): boolean {
     return isShort && isQuickRegex(pattern, text.length);
   }
   const sought = request.kind === "range" ? "" : request.oldText;
-  return totalLength([text, request.newText]) <= QUICK.length && text.length * sought.length <= QUICK.product;
+  if (totalLength([text, request.newText]) <= QUICK.length && text.length * sought.length <= QUICK.product) return true;
+  return request.kind === "replace" && hasOneExactMatch(text, request);
+}
+
+/** That is quicker to find than the text is to copy to a Worker, and the copy would double the memory of an edit. */
+function hasOneExactMatch(text: string, { oldText, newText, ignoreCase, wholeWord }: ReplaceRequest): boolean {
+  if (ignoreCase || wholeWord || totalLength([oldText, newText]) > QUICK.length) return false;
+  const start = oldText.slice(0, QUICK.probe);
+  const at = text.indexOf(start);
+  return at >= 0 && text.startsWith(oldText, at) && !text.includes(start, at + 1);
 }
 
 function inView(document: View, request: EditRequest): EditRequest {
