@@ -1,6 +1,9 @@
 // Forces a garbage collection in this thread. V8 would let the copies of several large files pile up first.
 import { bestEffort } from "./log.ts";
 
+const IDLE = { ms: 500, megabytes: 8 };
+
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let collector: Promise<(() => void) | undefined> | undefined;
 /** What was in use after the last collection, or since then if that is less. */
 let keptBytes = 0;
@@ -13,6 +16,13 @@ export async function collectGarbageOver(megabytes: number): Promise<void> {
   collector ??= bestEffort("reach the garbage collector", findCollector);
   (await collector)?.();
   keptBytes = bytesInUse();
+}
+
+/** Call it when a piece of work ends. If none follows soon, what the work left goes back to the system. */
+export function collectGarbageWhenIdle(isIdle: () => boolean): void {
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => isIdle() && collectGarbageOver(IDLE.megabytes), IDLE.ms);
+  Deno.unrefTimer(idleTimer);
 }
 
 function bytesInUse(): number {

@@ -6,6 +6,7 @@ import { startWorker } from "../base/program.ts";
 import type { BrokerControl, Launcher } from "../threads/launcher_messages.ts";
 import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 import { RestartingService } from "./restarting.ts";
+import { keepHeapTrimmed } from "./trim_heap.ts";
 
 const LAUNCHER_PERMISSIONS = { read: "inherit", write: "inherit", ffi: "inherit" } as const;
 
@@ -53,3 +54,4 @@ const control: BrokerControl = {
   },
 };
 new Rpc(parentEndpoint(), control);
+keepHeapTrimmed();

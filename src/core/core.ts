@@ -1,4 +1,4 @@
-import { collectGarbageOver } from "../base/garbage.ts";
+import { collectGarbageOver, collectGarbageWhenIdle } from "../base/garbage.ts";
 import { bestEffort } from "../base/log.ts";
 import { isShutOut } from "../disk/root_state.ts";
 import { Journal } from "../journal/journal.ts";
@@ -49,6 +49,7 @@ export function createCore(setup: CoreSetup, host: HostService, broker: BrokerSe
       return { ...errorReply(failure, setup.settings), ...landlocked.some(isShutOut) && { shutOut: true } };
     } finally {
       running.delete(id);
+      collectGarbageWhenIdle(() => running.size === 0);
       if (performance.now() - start > SHORTEST_LARGE_CALL_MS) await collectGarbageOver(GARBAGE_MB);
     }
   }

@@ -1,3 +1,4 @@
+import { collectGarbageWhenIdle } from "../base/garbage.ts";
 import { LIMITS } from "../base/limits.ts";
 import { log } from "../base/log.ts";
 import { Queue } from "../base/queue.ts";
@@ -50,7 +51,11 @@ export class Session {
   /** With `question`, the history service answers in place of the tool. */
   call(tool: string, args: Record<string, unknown>, caller: Caller, question?: HistoryQuestion): Promise<CallReply> {
     const reply = this.#inTurn(tool, caller, (admitted) => this.#run(tool, args, admitted, question))
-      .finally(() => this.#calls.delete(reply));
+      .finally(() => {
+        this.#calls.delete(reply);
+        // In a library, this thread belongs to another program.
+        if (!this.settings.embedded) collectGarbageWhenIdle(() => this.#calls.size === 0);
+      });
     this.#calls.add(reply);
     return reply;
   }

@@ -8,7 +8,9 @@ import { Rpc } from "./rpc.ts";
 /** Counts those still busy with abandoned work, so that cancelling calls cannot pile up busy threads. */
 export const MOST_WORKERS = 4;
 /** An idle Worker ends after this long, which is the only way to free its WebAssembly memory. */
-const IDLE_MS = 20_000;
+const IDLE_MS = { only: 20_000, spare: 1000 };
+/** A call waits this long for each busy Worker before it starts another, which would take as long, and 50 MB or more. */
+const WAIT_MS = 150;
 /** How long past a task's limit its Worker may stay silent. It covers starting and loading. */
 const SILENCE_MS = 5000;
 
@@ -24,19 +26,28 @@ export class ComputePool {
   /** Wakes each call that waits for a Worker, oldest first. */
   readonly #waiting = new Set<() => void>();
   #busy = 0;
+  /** When a Worker was last taken. While they keep coming free, no more are started. */
+  #lastTaken = 0;
   #lastId = 0;
 
   constructor(private readonly host: ComputeHost) {}
 
   /** A Worker for one `run`, after which it comes back by itself. Rejects as soon as the call is cancelled. */
   async take(job: Job): Promise<ComputeWorker> {
-    while (this.#busy >= MOST_WORKERS) {
+    while (!this.#idle.some(({ alive }) => alive)) {
+      const leftMs = this.#lastTaken + this.#busy * WAIT_MS - performance.now();
+      if (this.#busy < MOST_WORKERS && leftMs <= 0) break;
       const { promise: freed, resolve } = Promise.withResolvers<void>();
+      const timer = leftMs > 0 ? setTimeout(resolve, leftMs) : undefined;
       this.#waiting.add(resolve);
-      await job.unlessCancelled(freed).finally(() => this.#waiting.delete(resolve));
+      await job.unlessCancelled(freed).finally(() => {
+        clearTimeout(timer);
+        this.#waiting.delete(resolve);
+      });
     }
     job.throwIfCancelled();
     this.#busy++;
+    this.#lastTaken = performance.now();
     // The one used last is the likeliest to have the task loaded.
     for (let worker; (worker = this.#idle.pop());) if (worker.alive) return worker;
     return new ComputeWorker(++this.#lastId, this.host, (worker) => this.#giveBack(worker));
@@ -44,7 +55,12 @@ export class ComputePool {
 
   #giveBack(worker: ComputeWorker): void {
     this.#busy--;
-    if (worker.alive) this.#idle.push(worker);
+    if (worker.alive) {
+      // Calls take the last one, so any other is spare.
+      this.#idle.at(-1)?.endIfIdleFor(IDLE_MS.spare);
+      worker.endIfIdleFor(IDLE_MS.only);
+      this.#idle.push(worker);
+    }
     for (const wake of this.#waiting) wake();
   }
 }
@@ -90,8 +106,6 @@ class ComputeWorker {
     const outcome = Promise.race([answered, silent.promise]);
     const free = (): void => {
       clearTimeout(timer);
-      this.#idleTimer = setTimeout(() => this.#end(), IDLE_MS);
-      Deno.unrefTimer(this.#idleTimer);
       this.onFree(this);
     };
     outcome.then(free, free);
@@ -101,6 +115,12 @@ class ComputeWorker {
       Atomics.store(abandoned, 0, 1);
       if (this.#calls === calls) this.#calls = {};
     }
+  }
+
+  endIfIdleFor(ms: number): void {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.#end(), ms);
+    Deno.unrefTimer(this.#idleTimer);
   }
 
   async #callBack(method: string, args: unknown[]): Promise<unknown> {
