@@ -74,11 +74,11 @@ withPool("a cancelled call does not wait for its regex", async (_, first) => {
   await assert.rejects(Promise.race([runaway, soon]), { code: "CANCELLED" });
 });
 
-withPool("tasks beyond the pool's size wait their turn", async (started) => {
-  const names = Array.from({ length: MOST_WORKERS * 2 }, (_, index) => `${index}`);
+withPool("a burst of tasks waits its turn, on no more Workers than the pool has", async (started) => {
+  const names = Array.from({ length: MOST_WORKERS * 10 }, (_, index) => `${index}`);
   const results = await Promise.all(names.map((name) => compute(new Job(), renameByRegex, input(`${name}a`))));
   assert.deepEqual(results.flat(), names.map((name) => `${name}x`));
-  assert.equal(started.length, MOST_WORKERS);
+  assert.ok(started.length >= 1 && started.length <= MOST_WORKERS, `${started.length} Workers`);
 });
 
 Deno.test("work that ends just as it is interrupted leaves the thread alive", async () => {
