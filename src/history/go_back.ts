@@ -121,7 +121,9 @@ function oldVersion(entry: Entry, present: Present): OldVersion | undefined {
     throw new ToolError("TOO_LARGE", message, 'Take back the later change first, with action: "revert".');
   }
   const found = present.locate(entry);
-  return real && draft.exists ? { real, bytes: draft.bytes(), mode: found && present.view.mode(found) } : undefined;
+  if (!real || !draft.exists) return undefined;
+  const wasDeletedOutside = !found && present.span.pathOf(entry) !== undefined;
+  return { real, bytes: draft.bytes(), mode: found && present.view.mode(found), wasDeletedOutside };
 }
 
 /** Puts every file back as it was at a checkpoint. `changes` are all that followed it. */

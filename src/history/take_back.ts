@@ -26,6 +26,8 @@ export interface OldVersion {
   real: string;
   bytes: Uint8Array;
   mode?: number;
+  /** The entry is not where history left it, so someone has removed or renamed it. */
+  wasDeletedOutside: boolean;
 }
 
 export class TakeBack implements Arranger {
@@ -135,9 +137,10 @@ export class TakeBack implements Arranger {
   }
 
   /** Makes a file with these bytes, unless it is there already. */
-  async #putBack({ real, bytes, mode }: OldVersion): Promise<void> {
+  async #putBack({ real, bytes, mode, wasDeletedOutside }: OldVersion): Promise<void> {
     const path = recordedPath(this.plan, real);
     if (new Draft(this.plan, path, this.history).holds(contentOf(bytes))) return;
+    if (wasDeletedOutside) this.conflict(path, "deleted");
     if (this.plan.kind(path)) await this.displace(path, this.span.at(path.real));
     this.plan.putBack(path, bytes, { mode });
   }

@@ -170,3 +170,15 @@ scenario("a long history is paged without being read to its end", {}, async (t) 
   const last = await backup(t, "list", { offset: 228 });
   assert.deepEqual([last.changes.map(({ backup_id }) => backup_id), last.truncated], [["b2", "b1"], false]);
 });
+
+scenario("restore does not bring back a file that a person renamed, though its folder has moved since", {
+  files: { "src/a.txt": "one\n" },
+}, async (t) => {
+  const { backup_id } = (await t.ok("edit_file", { path: "src/a.txt", old_text: "one", new_text: "two" })).data;
+  fs.renameSync(t.at("src/a.txt"), t.at("mine.txt"));
+  await t.ok("move_file", { source_path: "src", dest_path: "lib" });
+  await t.refused("backup", { action: "restore", backup_id }, "CONFLICT");
+  await t.ok("backup", { action: "restore", backup_id, force: true });
+  t.holds("src/a.txt", "one\n");
+  t.holds("mine.txt", "two\n");
+});
