@@ -18,6 +18,8 @@ export const FILES_WITHOUT_RIPGREP = 400;
 /** What UTF-16 and UTF-32 look like: a BOM, or a NUL as early as encoding detection looks for one. */
 const WIDE = /^(?:\xff\xfe|\xfe\xff)/;
 const WIDE_HEAD = 8000;
+/** Where every block is read, fewer reads are quicker. */
+const LARGE_STEP = 63 * 1024;
 
 export interface SearchContext extends IndexContext {
   job: Job;
@@ -94,9 +96,9 @@ export class Candidates {
     if ((!literals && !words) || isNamedAsBinaryDocument(path.shown)) return this.hasTimeLeft(path);
     const { job } = this.context;
     // Words need every piece, since any of them may show that the file is not UTF-8.
-    const options: PieceOptions = words ? { encoding: "utf8", step: BLOCK_BYTES, overlap: LONGEST_LITERAL * 4 } : {
+    const options: PieceOptions = words ? { encoding: "utf8", step: LARGE_STEP, overlap: LONGEST_LITERAL * 4 } : {
       encoding: "latin1",
-      step: BLOCK_BYTES,
+      step: ruledOut === 0 ? LARGE_STEP : BLOCK_BYTES,
       overlap: LONGEST_LITERAL,
       isWanted: (block) => (ruledOut & bitOf(block)) === 0,
     };
