@@ -1,7 +1,8 @@
 // Forces a garbage collection in this thread. V8 would let the copies of several large files pile up first.
 import { bestEffort } from "./log.ts";
 
-const IDLE = { ms: 500, megabytes: 8 };
+/** A collection also drops compiled code, which slows the next call. So it waits for a real pause. */
+const IDLE = { ms: 10_000, megabytes: 8 };
 
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let collector: Promise<(() => void) | undefined> | undefined;

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { StartError } from "../base/errors.ts";
 import type { RootAccess, Settings } from "../base/settings.ts";
+import { fileInfo } from "../fence/file_info.ts";
 import { asMeant } from "../policy/typed.ts";
 import type { ClientName } from "./config/clients.ts";
 
@@ -74,7 +74,7 @@ export function addRoot({ roots }: Settings, path: string, access: RootAccess): 
 /** A path without its quotes, and with `~` for the home folder, unless it exists as typed. */
 export function typedPath(path: string): string {
   const meant = asMeant(path);
-  return meant === path || existsSync(path) ? path : meant;
+  return meant === path || fileInfo(path) ? path : meant;
 }
 
 /**

@@ -1,10 +1,10 @@
-import { fstatSync, statSync } from "node:fs";
 import { StartError } from "../base/errors.ts";
 import { flushLog, log } from "../base/log.ts";
 import { VERSION } from "../base/version.ts";
 import { writeAll } from "../base/write_all.ts";
 import { currentMachine } from "../fence/machine.ts";
 import { raiseOpenFileLimit } from "../fence/open_files.ts";
+import { fileInfo } from "../fence/file_info.ts";
 import { leaveStartingFolder } from "../fence/starting_folder.ts";
 import { locateStore } from "../fence/store_location.ts";
 import { serveStdio } from "../mcp/serve.ts";
@@ -44,14 +44,14 @@ export async function main(args: readonly string[]): Promise<number> {
 function commandNamed(word: string | undefined): Command | undefined {
   const command = COMMANDS.find(({ name }) => name === word);
   if (!command || FIRST_COMMANDS.includes(command.name)) return command;
-  const isFolder = statSync(command.name, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = fileInfo(command.name)?.isDirectory;
   return isFolder && isStartedByClient() ? undefined : command;
 }
 
 /** A client gives a pipe or a socket for stdin. A terminal and the null device are character devices. */
 function isStartedByClient(): boolean {
   if (Deno.build.os === "windows") return !Deno.stdin.isTerminal();
-  const stdin = fstatSync(0);
+  const stdin = process.getBuiltinModule("node:fs").fstatSync(0);
   return stdin.isFIFO() || stdin.isSocket();
 }
 
