@@ -107,5 +107,6 @@ scenario("a change of roots ends an open approval, and later calls go on and are
   await t.ok("write_file", { path: "later.txt", content: "x" });
   assert.ok(!t.exists("b/new.txt"), "a late yes must not count");
   // The read and the refusal end at about the same time.
-  assert.deepEqual(entries(logsOf(t)).map(({ outcome }) => outcome).sort(), ["applied", "error", "ok"]);
+  const [first, second, ...later] = entries(logsOf(t)).map(({ outcome }) => outcome);
+  assert.deepEqual([...[first, second].sort(), ...later], ["error", "ok", "applied"]);
 });

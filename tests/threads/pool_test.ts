@@ -81,6 +81,12 @@ withPool("a burst of tasks waits its turn, on no more Workers than the pool has"
   assert.ok(started.length >= 1 && started.length <= MOST_WORKERS, `${started.length} Workers`);
 });
 
+withPool("long tasks fill the pool, and those beyond its size wait their turn", async (started) => {
+  const runaway = () => compute(jobOf(3000), renameByRegex, ENDLESS);
+  await Promise.all(Array.from({ length: MOST_WORKERS + 1 }, () => assert.rejects(runaway(), { code: "TIMEOUT" })));
+  assert.equal(started.length, MOST_WORKERS);
+});
+
 Deno.test("work that ends just as it is interrupted leaves the thread alive", async () => {
   for (let ms = 22; ms < 26; ms += 0.1) {
     const limits = { stopAfterMs: Infinity, interruptAfterMs: 24, isAbandoned: () => false };
