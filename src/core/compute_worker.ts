@@ -1,6 +1,6 @@
 // The entry of a compute Worker. It has no permissions: data comes in, and a result goes out.
 import process from "node:process";
-import { collectGarbageOver, collectGarbageWhenIdle } from "../base/garbage.ts";
+import { collectGarbageOver } from "../base/garbage.ts";
 import type { ComputeCaller, ComputeService } from "../threads/compute_messages.ts";
 import { parentEndpoint, Rpc } from "../threads/rpc.ts";
 import { runTask, type Task } from "../threads/task.ts";
@@ -19,19 +19,14 @@ parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
     get: (_, method: string) =>
       method === "then" ? undefined : (...args: unknown[]) => core.remote.callBack(method, args),
   });
-  let isBusy = false;
   const service: ComputeService = {
     async run({ name, input, limitMs, abandoned }) {
-      isBusy = true;
       await collectGarbageOver(GARBAGE_MB);
       const task = await TASKS[name]() as Task<unknown, unknown, unknown, object>;
       return await runTask(task, input, calls, {
         stopAfterMs: limitMs,
         interruptAfterMs: limitMs + (task.keepsState ? GRACE_MS : 0),
         isAbandoned: () => Atomics.load(abandoned, 0) === 1,
-      }).finally(() => {
-        isBusy = false;
-        collectGarbageWhenIdle(() => !isBusy);
       });
     },
   };
