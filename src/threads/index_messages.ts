@@ -29,7 +29,7 @@ export interface FolderEvent {
 export const UNSIGNED = 0;
 
 /** A file has one signature for each block of this size. */
-export const BLOCK_BYTES = 32 * 1024;
+export const SIGNED_BLOCK_BYTES = 32 * 1024;
 /** A set of a file's blocks is a 32-bit mask, in which blocks that lie 32 apart share a bit. */
 export const ALL_BLOCKS = 0xffffffff;
 

@@ -1,6 +1,6 @@
 // Bloom signatures of the 3-grams and 4-grams in a block of bytes, with ASCII letters folded.
 import { Buffer } from "node:buffer";
-import { BLOCK_BYTES } from "../../threads/index_messages.ts";
+import { SIGNED_BLOCK_BYTES } from "../../threads/index_messages.ts";
 
 /** Blocks overlap by this much, so a needle lies whole in one of them. A longer needle is cut. */
 export const LONGEST_NEEDLE = 64;
@@ -34,8 +34,8 @@ const hash4 = (window: number): number => Math.imul(window, 0x85ebca6b) >>> 32 -
 /** One for each block that starts before `end`. */
 export function signaturesOf(bytes: Uint8Array, end: number): Signature[] {
   const signatures: Signature[] = [];
-  for (let start = 0; start < Math.min(end, bytes.length); start += BLOCK_BYTES) {
-    signatures.push(signBlock(bytes.subarray(start, start + BLOCK_BYTES + LONGEST_NEEDLE)));
+  for (let start = 0; start < Math.min(end, bytes.length); start += SIGNED_BLOCK_BYTES) {
+    signatures.push(signBlock(bytes.subarray(start, start + SIGNED_BLOCK_BYTES + LONGEST_NEEDLE)));
   }
   return signatures;
 }

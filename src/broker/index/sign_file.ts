@@ -1,7 +1,7 @@
 // Reads one file for the index.
 import { Buffer, isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { BLOCK_BYTES } from "../../threads/index_messages.ts";
+import { SIGNED_BLOCK_BYTES } from "../../threads/index_messages.ts";
 import { LONGEST_NEEDLE, signaturesOf } from "./grams.ts";
 import type { SignedFile } from "./segment.ts";
 
@@ -16,7 +16,7 @@ const NOT_PLAIN = /^(?:\xff\xfe|\xfe\xff)|\0/;
 /** ISO 2022 is valid UTF-8, but spells other scripts with this byte and ASCII. */
 const ESCAPE = 0x1b;
 
-const PIECE_BYTES = 32 * BLOCK_BYTES;
+const PIECE_BYTES = 32 * SIGNED_BLOCK_BYTES;
 /** Pieces overlap as their blocks do. */
 const shared = Buffer.allocUnsafeSlow(PIECE_BYTES + LONGEST_NEEDLE);
 

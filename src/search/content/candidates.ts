@@ -4,7 +4,7 @@ import type { AllowedPath } from "../../disk/allowed_path.ts";
 import { type PieceOptions, textPieces } from "../../disk/bulk_reading.ts";
 import { errnoOf, isAbsence, isOutOfDescriptors } from "../../disk/failure.ts";
 import { isNamedAsBinaryDocument } from "../../files/documents/formats.ts";
-import { ALL_BLOCKS, bitOf, BLOCK_BYTES } from "../../threads/index_messages.ts";
+import { ALL_BLOCKS, bitOf, SIGNED_BLOCK_BYTES } from "../../threads/index_messages.ts";
 import type { Job } from "../../threads/job.ts";
 import { type ContentFilter, filterContents, type IndexContext } from "../index/indexes.ts";
 import type { WalkEntry } from "../walk/entry.ts";
@@ -98,7 +98,7 @@ export class Candidates {
     // Words need every piece, since any of them may show that the file is not UTF-8.
     const options: PieceOptions = words ? { encoding: "utf8", step: LARGE_STEP, overlap: LONGEST_LITERAL * 4 } : {
       encoding: "latin1",
-      step: ruledOut === 0 ? LARGE_STEP : BLOCK_BYTES,
+      step: ruledOut === 0 ? LARGE_STEP : SIGNED_BLOCK_BYTES,
       overlap: LONGEST_LITERAL,
       isWanted: (block) => (ruledOut & bitOf(block)) === 0,
     };
