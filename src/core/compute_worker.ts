@@ -9,6 +9,10 @@ import { TASKS } from "./compute_tasks.ts";
 /** A task that keeps state gets this long to stop by itself, which saves its Worker. */
 const GRACE_MS = 250;
 const GARBAGE_MB = 32;
+/** Only a timer that was set beforehand stops a regex. These let a cancelled one free its Worker before its limit. */
+const TRIES_MS = [500, 2000];
+/** A try is longer for a large input, so that an ordinary pattern is never run twice. */
+const SLOW_CHARACTERS_PER_MS = 5000;
 
 // Reading the real one throws here, which breaks libraries as they load.
 Object.defineProperty(process, "env", { value: {} });
@@ -26,6 +30,7 @@ parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
       return await runTask(task, input, calls, {
         stopAfterMs: limitMs,
         interruptAfterMs: limitMs + (task.keepsState ? GRACE_MS : 0),
+        triesMs: task.mayRunAway ? TRIES_MS.map((ms) => ms + task.size(input) / SLOW_CHARACTERS_PER_MS) : [],
         isAbandoned: () => Atomics.load(abandoned, 0) === 1,
       });
     },

@@ -7,6 +7,7 @@ export const renameByRegex = defineTask({
   name: "rename_by_regex",
   hint: SIMPLER_REGEX,
   size: ({ names }: { names: string[]; pattern: string; replacement: string }) => totalLength(names),
+  mayRunAway: true,
   place: () => "worker",
   run({ names, pattern, replacement }): string[] {
     const regex = compileCallerRegex(pattern, "g", 'Use JavaScript syntax, or mode "find_replace".');

@@ -27,6 +27,8 @@ export interface Task<Input, Output, Loaded = void, Calls = void> {
    * `shouldStop`. It is never interrupted inline, and a Worker in which it was interrupted is replaced.
    */
   keepsState?: boolean;
+  /** Set if it runs a caller's pattern, which cannot poll `shouldStop`. A Worker gives it short tries first. */
+  mayRunAway?: boolean;
   /** Imports libraries and fetches assets, before each run. It is not timed. */
   load?(input: Input, calls: Calls): Promise<Loaded>;
   /** Only the part before its first `await` can be interrupted. */
@@ -50,6 +52,8 @@ export interface Limits {
   stopAfterMs: number;
   /** When the engine stops the task. Absent means never. */
   interruptAfterMs?: number;
+  /** Shorter runs to try first. After each, the task starts again unless it was abandoned. */
+  triesMs?: number[];
   isAbandoned(): boolean;
 }
 
@@ -63,7 +67,7 @@ export async function runTask<Input, Output, Loaded, Calls>(
   task: Task<Input, Output, Loaded, Calls>,
   input: Input,
   calls: Calls,
-  { stopAfterMs, interruptAfterMs, isAbandoned }: Limits,
+  { stopAfterMs, interruptAfterMs, triesMs = [], isAbandoned }: Limits,
 ): Promise<TaskOutcome<Output>> {
   const loaded = await task.load?.(input, calls) as Loaded;
   const start = performance.now();
@@ -71,8 +75,17 @@ export async function runTask<Input, Output, Loaded, Calls>(
   let stopped = false;
   const shouldStop = (): boolean => stopped ||= elapsed() > stopAfterMs || isAbandoned();
   const work = (): Output | Promise<Output> => task.run(input, { loaded, calls, shouldStop });
+  const workUntil = (lastMs: number): Output | Promise<Output> | typeof INTERRUPTED => {
+    for (const ms of triesMs) {
+      // The last run gets most of the time.
+      if (elapsed() + ms > lastMs / 3) break;
+      const value = interruptAfter(ms, work);
+      if (value !== INTERRUPTED || shouldStop()) return value;
+    }
+    return interruptAfter(lastMs - elapsed(), work);
+  };
   try {
-    const value = await (interruptAfterMs === undefined ? work() : interruptAfter(interruptAfterMs, work));
+    const value = await (interruptAfterMs === undefined ? work() : workUntil(interruptAfterMs));
     if (value === INTERRUPTED) return { state: "interrupted", ms: elapsed() };
     if (!stopped) return { state: "done", value: value as Output, ms: elapsed() };
   } catch (error) {

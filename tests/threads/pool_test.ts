@@ -87,6 +87,30 @@ withPool("long tasks fill the pool, and those beyond its size wait their turn", 
   assert.equal(started.length, MOST_WORKERS);
 });
 
+function inTries(run, isAbandoned) {
+  const limits = { stopAfterMs: 60_000, interruptAfterMs: 60_000, triesMs: [50, 100], isAbandoned };
+  return runTask({ run }, undefined, undefined, limits);
+}
+
+Deno.test("a cancelled task that cannot poll ends with its try", async () => {
+  let runs = 0;
+  const run = () => {
+    runs++;
+    while (true);
+  };
+  assert.equal((await inTries(run, () => true)).state, "interrupted");
+  assert.equal(runs, 1);
+});
+
+Deno.test("a task that outlasts its tries still gives its result", async () => {
+  let runs = 0;
+  const run = () => {
+    for (runs++; runs < 3;);
+    return "found";
+  };
+  assert.equal((await inTries(run, () => false)).value, "found");
+});
+
 Deno.test("work that ends just as it is interrupted leaves the thread alive", async () => {
   for (let ms = 22; ms < 26; ms += 0.1) {
     const limits = { stopAfterMs: Infinity, interruptAfterMs: 24, isAbandoned: () => false };

@@ -23,6 +23,7 @@ export const matchLines = defineTask({
   name: "match_lines",
   hint: SIMPLIFY,
   size: ({ lines }: Batch) => totalLength(lines) + lines.length,
+  mayRunAway: true,
   place({ regex, lines }) {
     const length = totalLength(lines);
     return length <= 2 * BATCH_CHARACTERS && isQuickRegex(regex.source, length) ? "inline" : "worker";

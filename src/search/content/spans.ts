@@ -20,6 +20,7 @@ export const matchAcrossLines = defineTask({
   name: "match_across_lines",
   hint: SIMPLER_REGEX,
   size: ({ text }: { text: string; regex: RegExp; wholeWord: boolean }) => text.length,
+  mayRunAway: true,
   place: () => "worker",
   run({ text, regex, wholeWord }, { shouldStop }): Range[] {
     const ranges: Range[] = [];

@@ -31,6 +31,7 @@ export const matchEdits = defineTask({
   name: "match_edits",
   hint: "Look for a more distinctive text, send fewer edits, or use a regex without nested repeats such as (a+)+.",
   size: ({ text }: { text: string; request: EditRequest }) => text.length,
+  mayRunAway: true,
   place: ({ text, request }) =>
     isSurelyQuick(text, request) ? "inline" : request.kind === "regex" ? "worker" : undefined,
   run({ text, request }) {

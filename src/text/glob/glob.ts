@@ -44,6 +44,7 @@ export const matchGlobs = defineTask({
   name: "match_globs",
   hint: "Use fewer or simpler globs.",
   size: ({ entries }: Selecting) => totalLength(entries.map(({ relative }) => relative)),
+  mayRunAway: true,
   place: () => "worker",
   run({ globs, literals, ignoreCase, entries }, { shouldStop }): boolean[] {
     const tests = globs.flatMap((glob) => testsFor(glob, literals, ignoreCase));

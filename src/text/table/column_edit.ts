@@ -39,6 +39,7 @@ export const editColumn = defineTask({
   name: "edit_column",
   hint: SIMPLER_REGEX,
   size: ({ text }: ColumnEditInput) => text.length,
+  mayRunAway: true,
   place: (input: ColumnEditInput) => input.change.kind === "whole" ? undefined : "worker",
   run({ text, separator, column, width, lines, change }): ColumnEdits {
     const { rows, openAt } = findRows(text, separator);
