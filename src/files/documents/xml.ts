@@ -4,6 +4,9 @@ import { LIMITS } from "../../base/limits.ts";
 import { damaged, pastLimit } from "./failures.ts";
 
 const CHUNK_LENGTH = 64 * 1024;
+/** A tree can have millions of elements, so those without attributes or children share these. */
+const NO_ATTRIBUTES: Tag["attributes"] = Object.create(null);
+const NO_CHILDREN: XmlElement["children"] = [];
 
 export interface Tag {
   /** Without its prefix: `p`. */
@@ -11,7 +14,7 @@ export interface Tag {
   /** As written: `w:p`. */
   qualifiedName: string;
   /** By their names as written. `attribute` finds one under any prefix. */
-  attributes: Record<string, string>;
+  attributes: Readonly<Record<string, string>>;
   isSelfClosing: boolean;
 }
 
@@ -25,7 +28,7 @@ export interface XmlVisitor {
 }
 
 export interface XmlElement extends Tag {
-  children: (XmlElement | string)[];
+  children: readonly (XmlElement | string)[];
   /** The offsets of the whole element in the text, and of what lies between its tags. */
   start: number;
   contentStart: number;
@@ -68,31 +71,36 @@ export function eachElement(
   visit: (element: XmlElement) => void,
   isDone?: () => boolean,
 ): void {
-  const open: XmlElement[] = [];
+  const open: { element: XmlElement; children: (XmlElement | string)[] }[] = [];
+  const firstTags = new Map<string, Tag>();
   let count = 0;
   walkXml(xml, {
     open(tag, start, end) {
       if (open.length === 0 && !isWanted(tag)) return;
       count = open.length === 0 ? 1 : count + 1;
       if (count > LIMITS.documentElements.value) throw pastLimit("One piece of the document", LIMITS.documentElements);
-      const { name, qualifiedName, attributes, isSelfClosing } = tag;
+      if (!firstTags.has(tag.qualifiedName)) firstTags.set(tag.qualifiedName, tag);
+      // These strings are then kept once, and not once for each element.
+      const { name, qualifiedName } = firstTags.get(tag.qualifiedName)!;
       const element: XmlElement = {
         name,
         qualifiedName,
-        attributes,
-        isSelfClosing,
-        children: [],
+        attributes: compact(tag.attributes),
+        isSelfClosing: tag.isSelfClosing,
+        children: NO_CHILDREN,
         start,
         contentStart: end,
         contentEnd: end,
         end,
       };
       open.at(-1)?.children.push(element);
-      open.push(element);
+      open.push({ element, children: [] });
     },
     close(tag, start, end) {
-      const element = open.pop();
-      if (!element) return;
+      if (open.length === 0) return;
+      const { element, children } = open.pop()!;
+      // An array that has grown keeps spare room, and its copy does not.
+      if (children.length > 0) element.children = children.slice();
       if (!tag.isSelfClosing) element.contentEnd = start;
       element.end = end;
       if (open.length === 0) visit(element);
@@ -100,6 +108,13 @@ export function eachElement(
     text: (text) => open.at(-1)?.children.push(text),
     isDone,
   });
+}
+
+/** The parser's object is a hash table, which takes several times the memory of this copy. */
+function compact(attributes: Tag["attributes"]): Tag["attributes"] {
+  let copy: Record<string, string> | undefined;
+  for (const name in attributes) (copy ??= Object.create(NO_ATTRIBUTES))[name] = attributes[name];
+  return copy ?? NO_ATTRIBUTES;
 }
 
 /** The tree of a whole part. */
