@@ -24,7 +24,8 @@ function findDeno() {
 const program = existsSync(inPackage("dist/fencefs.js"))
   ? ["--config", inPackage("dist/deno.json"), inPackage("dist/fencefs.js")]
   : ["--config", inPackage("deno.json"), "--frozen", inPackage("main.ts")];
-const child = spawn(findDeno(), ["run", "-A", "--no-prompt", "--quiet", ...program, ...process.argv.slice(2)], {
+const flags = ["-A", "--no-prompt", "--quiet", "--v8-flags=--max-semi-space-size=8"];
+const child = spawn(findDeno(), ["run", ...flags, ...program, ...process.argv.slice(2)], {
   stdio: "inherit",
   env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
 });

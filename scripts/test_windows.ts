@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { BUNDLE_FLAGS } from "../src/base/program.ts";
 import { fetchPackage, npmCache } from "./fetch_package.ts";
 
 /** What runs when no path is given, by folder: the tests that the OS bears on, and some for each feature. */
@@ -59,7 +60,7 @@ async function testUnderWine(scratch: string): Promise<number> {
     [folder("temp"), `${WINE_PREFIX}/drive_c/users/root/AppData/Local/Temp`],
     [folder("share"), `${WINE_PREFIX}/dosdevices/unc/server/share`],
   ];
-  const server = ["Z:/deno/deno.exe", "run", "-A", "--no-config", "--unstable-worker-options", "Z:/bundle/fencefs.js"];
+  const server = ["Z:/deno/deno.exe", "run", "-A", ...BUNDLE_FLAGS, "Z:/bundle/fencefs.js"];
   const variables = Object.entries({
     DENO_DIR: "Z:\\cache",
     DENO_NO_UPDATE_CHECK: "1",

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { BUNDLE_FLAGS } from "../../src/base/program.ts";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
 import { Client } from "./client.ts";
 import { linuxTree, referenceEntry, run } from "./downloads.ts";
@@ -64,7 +65,7 @@ export class Stage implements Disposable {
   }
 
   #commandLine(args: string[], store: string): string[] {
-    const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options"];
+    const deno = [Deno.execPath(), "run", "-A", ...BUNDLE_FLAGS];
     return [...deno, join(this.#bundle, "fencefs.js"), ...args, `--backup-dir=${store}`];
   }
 

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
-import { WORKERS } from "../../src/base/program.ts";
+import { HEAP_FLAG, WORKERS } from "../../src/base/program.ts";
 import { BUILDS } from "../../src/broker/ripgrep/builds.ts";
 import { ASSET_FILES } from "../../src/web/assets.ts";
 
@@ -46,6 +46,7 @@ export async function compileBundle(
     // The cache is kept in the shared temp folder, and is loaded before any fence with no check of its owner.
     "--no-code-cache",
     "--unstable-worker-options",
+    HEAP_FLAG,
     // For src/broker/assets/shipped.ts.
     "--unstable-raw-imports",
     ...included.flatMap((name) => ["--include", name]),

@@ -11,6 +11,11 @@ export const WORKERS = {
 export const RUNS_FROM_SOURCE: boolean = import.meta.url.endsWith(".ts");
 export const PROGRAM_FOLDER: URL = new URL(RUNS_FROM_SOURCE ? "../../" : "./", import.meta.url);
 
+/** By default V8 lets each thread keep 64 MB for new objects. bin/fencefs.js and the start task repeat this flag. */
+export const HEAP_FLAG = "--v8-flags=--max-semi-space-size=8";
+/** What `deno run` needs for the bundle, besides permissions. */
+export const BUNDLE_FLAGS: readonly string[] = ["--no-config", "--unstable-worker-options", HEAP_FLAG];
+
 /** Starts one of the program's Workers. An uncaught error ends that Worker only, and is passed to `onDeath`. */
 export function startWorker(
   name: keyof typeof WORKERS,

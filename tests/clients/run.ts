@@ -2,6 +2,7 @@
 // They run in a network namespace that has only loopback. Linux only; it needs npm, unshare and ip.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { BUNDLE_FLAGS } from "../../src/base/program.ts";
 import { PROJECT } from "../support/server.ts";
 
 /** The clients need a newer Node than the project does. */
@@ -34,7 +35,7 @@ for (const name of missing) mustRun(["npm", "install", "--prefix", folder, "--no
 
 const inNamespace = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 const bundle = `${PROJECT}.cache/clients-bundle`;
-const command = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options", `${bundle}/fencefs.js`];
+const command = [Deno.execPath(), "run", "-A", ...BUNDLE_FLAGS, `${bundle}/fencefs.js`];
 const FENCEFS_COMMAND = Deno.env.get("FENCEFS_COMMAND");
 if (!FENCEFS_COMMAND) mustRun([Deno.execPath(), "run", "-A", `${PROJECT}scripts/bundle.ts`, bundle]);
 const runs = ["agent_runs.ts", "inspector_runs.ts"].map((name) => `${PROJECT}tests/clients/${name}`);

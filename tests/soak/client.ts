@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BUNDLE_FLAGS } from "../../src/base/program.ts";
 
 const OPEN_FILES = 128;
 const ANSWER_MS = 60_000;
@@ -15,7 +16,7 @@ export class SoakClient {
   #lastId = 0;
 
   constructor(entry, args) {
-    const deno = [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options", entry];
+    const deno = [Deno.execPath(), "run", "-A", ...BUNDLE_FLAGS, entry];
     this.child = spawn("sh", ["-c", `ulimit -n ${OPEN_FILES} && exec "$@"`, "sh", ...deno, ...args]);
     this.child.stderr.on("data", (chunk) => this.stderr += chunk);
     this.closed = once(this.child, "close").then(() => {

@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { StartError } from "../../base/errors.ts";
-import { PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
+import { BUNDLE_FLAGS, HEAP_FLAG, PROGRAM_FOLDER, RUNS_FROM_SOURCE } from "../../base/program.ts";
 import { VERSION } from "../../base/version.ts";
 import { programOnPath } from "../../broker/programs/installed.ts";
 import type { Invocation } from "../invocation.ts";
@@ -41,8 +41,8 @@ export function ownProgram(): Program {
   }
   if (Deno.build.standalone) return { words: [runtime], env: {} };
   const options = RUNS_FROM_SOURCE
-    ? ["--config", fileURLToPath(new URL("deno.json", PROGRAM_FOLDER))]
-    : ["--no-config", "--unstable-worker-options"];
+    ? ["--config", fileURLToPath(new URL("deno.json", PROGRAM_FOLDER)), HEAP_FLAG]
+    : BUNDLE_FLAGS;
   const args = ["run", "-A", ...options, script];
   return NPX_FOLDER.test(runtime)
     ? throughNpx([`deno@${Deno.version.deno}`, ...args])
