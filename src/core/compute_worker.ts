@@ -17,6 +17,11 @@ const SLOW_CHARACTERS_PER_MS = 5000;
 // Reading the real one throws here, which breaks libraries as they load.
 Object.defineProperty(process, "env", { value: {} });
 
+/** A collection takes tens of milliseconds, which the caller need not wait for. */
+function collectAfterAnswer(): void {
+  setTimeout(() => collectGarbageOver(GARBAGE_MB));
+}
+
 parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
   const calls = new Proxy({}, {
     // It has no `then`, or `await` would take the proxy for a promise.
@@ -25,14 +30,13 @@ parentEndpoint().onmessage = ({ ports: [corePort] }: MessageEvent) => {
   });
   const service: ComputeService = {
     async run({ name, input, limitMs, abandoned }) {
-      await collectGarbageOver(GARBAGE_MB);
       const task = await TASKS[name]() as Task<unknown, unknown, unknown, object>;
       return await runTask(task, input, calls, {
         stopAfterMs: limitMs,
         interruptAfterMs: limitMs + (task.keepsState ? GRACE_MS : 0),
         triesMs: task.mayRunAway ? TRIES_MS.map((ms) => ms + task.size(input) / SLOW_CHARACTERS_PER_MS) : [],
         isAbandoned: () => Atomics.load(abandoned, 0) === 1,
-      });
+      }).finally(collectAfterAnswer);
     },
   };
   const core: Rpc<ComputeCaller> = new Rpc(corePort, service);
