@@ -3,14 +3,23 @@ import { TextCache } from "../../../src/files/documents/text_cache.ts";
 import { LIMITS } from "../../../src/base/limits.ts";
 import { sparse, times } from "./inputs.ts";
 
+/** A cell of a table, as Word writes it. */
+const CELL = '<w:tc><w:tcPr><w:tcW w:w="2337" w:type="dxa"/></w:tcPr>' +
+  '<w:p w14:paraId="1A2B3C4D" w:rsidR="00A1B2C3"><w:r><w:t>Groceries</w:t></w:r></w:p></w:tc>';
+const ROW = `<w:tr>${CELL.repeat(4)}</w:tr>`;
+const ROW_ELEMENTS = ROW.match(/<w:/g).length;
+/** The bytes of a member's two headers. */
+const ZIP_HEADERS = 76;
+
 const isScaled = ({ blocks }, { at }) => blocks[0].data !== Deno.readFileSync(at("a.png")).toBase64();
 
-function reading(path, make, options = {}) {
+/** A document is compressed, so its input is what it unpacks to: `bytesEach` for each unit of the size. */
+function reading(path, make, { bytesEach, ...options } = {}) {
   return {
     ...options,
     prepare(scene, size) {
       scene.write({ [path]: make(size) });
-      return { call: ["read_file", { path }] };
+      return { bytes: bytesEach && bytesEach * size, call: ["read_file", { path }] };
     },
   };
 }
@@ -27,13 +36,17 @@ export const DOCUMENT_CASES = {
   documentParts: reading(
     "a.docx",
     (count) => office("<d/>", {}, Object.fromEntries(times(count - 3, (index) => [`part${index}`, ""]))),
-    { slow: true },
+    { slow: true, bytesEach: ZIP_HEADERS },
   ),
-  documentElements: reading("a.docx", (count) => docx(`<w:p>${"<w:r/>".repeat(count - 1)}</w:p>`), { slow: true }),
+  documentElements: reading("a.docx", (count) => docx(`<w:tbl>${ROW.repeat(count / ROW_ELEMENTS)}</w:tbl>`), {
+    slow: true,
+    margin: ROW_ELEMENTS,
+    bytesEach: ROW.length / ROW_ELEMENTS,
+  }),
   documentText: reading("a.xlsx", (length) => {
     const rows = '<row><c t="s"><v>0</v></c></row>'.repeat(length / 10_000);
     return xlsx(`<sheetData>${rows}</sheetData>`, { sharedStrings: `<s><si><t>${"x".repeat(9992)}</t></si></s>` });
-  }, { slow: true, margin: 100_000 }),
+  }, { slow: true, margin: 100_000, bytesEach: 1 }),
   documentCache: {
     margin: 4096,
     run(_scene, size) {
@@ -42,7 +55,7 @@ export const DOCUMENT_CASES = {
       return { isHeld: cache.get("a") === undefined, pid: Deno.pid };
     },
   },
-  imagePixels: reading("a.png", (pixels) => png(10_000, Math.ceil(pixels / 10_000))),
+  imagePixels: reading("a.png", (pixels) => png(10_000, Math.ceil(pixels / 10_000)), { bytesEach: 1 }),
   imageSide: reading("a.png", (side) => png(side, 8), { shows: isScaled }),
   imageSent: reading("a.png", (size) => png(8, 8, size - png(8, 8).length), { shows: isScaled }),
 };
