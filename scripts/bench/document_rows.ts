@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { docx, paragraph, pdf, xlsx } from "../sample_documents.ts";
+import { octaveManual } from "./downloads.ts";
 import type { Row } from "./row.ts";
 import type { Stage } from "./stage.ts";
 import { interleave, trial } from "./timing.ts";
@@ -40,20 +41,43 @@ async function timeCalls(
   return { times, megabytes: client.peakMegabytes() };
 }
 
-function pdfRow(id: string, work: string, limit: number, args: Record<string, unknown>): Row {
-  return {
-    id,
-    work,
-    limit,
-    against: "pdftotext",
-    async measure(stage) {
-      const root = folderWith(stage, [["a.pdf", pdf(numbers(1000).map((page) => prose(45, page)))]]);
-      const ours = async (): Promise<number> =>
-        (await timeCalls(stage, root, ["read_file", { path: "a.pdf", ...args }], /of text 1000 says/)).times[0];
-      const peer = new Deno.Command("pdftotext", { args: [join(root, "a.pdf"), "-"] });
-      return await interleave(3, ours, trial(() => peer.output(), ({ success }) => assert.ok(success)));
-    },
+interface LongPdf {
+  id: string;
+  name: string;
+  bytes(): Promise<Uint8Array>;
+  onPage1000: RegExp;
+  onLastPage: RegExp;
+}
+
+const MANUAL: LongPdf = {
+  id: "pdf",
+  name: "a typeset manual of 1,158 pages",
+  bytes: async () => await Deno.readFile(await octaveManual()),
+  onPage1000: /The numeric group id/,
+  onLastPage: /uitoolbar visible/,
+};
+
+/** The best case for `pdftotext`: one built-in font, with no kerning and no compression. */
+const PLAIN: LongPdf = {
+  id: "pdf-plain",
+  name: "a generated PDF of 1,000 plain pages",
+  bytes: () => Promise.resolve(pdf(numbers(1000).map((page) => prose(45, page)))),
+  onPage1000: /of text 1000 says/,
+  onLastPage: /of text 1000 says/,
+};
+
+function pdfRows({ id, name, bytes, onPage1000, onLastPage }: LongPdf): Row[] {
+  const reading = (args: Record<string, unknown>, expected: RegExp): Row["measure"] => async (stage) => {
+    const root = folderWith(stage, [["a.pdf", await bytes()]]);
+    const ours = async (): Promise<number> =>
+      (await timeCalls(stage, root, ["read_file", { path: "a.pdf", ...args }], expected)).times[0];
+    const peer = new Deno.Command("pdftotext", { args: [join(root, "a.pdf"), "-"] });
+    return await interleave(3, ours, trial(() => peer.output(), ({ success }) => assert.ok(success)));
   };
+  return [
+    { id: `${id}-page`, work: `One page of ${name}`, limit: 0.1, measure: reading({ pages: "1000" }, onPage1000) },
+    { id: `${id}-whole`, work: `All the text of ${name}`, limit: 2, measure: reading({ tail: 5 }, onLastPage) },
+  ].map((row) => ({ ...row, against: "pdftotext" }));
 }
 
 function searchMixed(stage: Stage): ReturnType<typeof timeCalls> {
@@ -72,8 +96,8 @@ function lastRows(stage: Stage, rows: number): ReturnType<typeof timeCalls> {
 }
 
 export const DOCUMENT_ROWS: Row[] = [
-  pdfRow("pdf-page", "One page of a 1,000-page PDF", 0.1, { pages: "1000" }),
-  pdfRow("pdf-whole", "All the text of a 1,000-page PDF", 2, { tail: 5 }),
+  ...pdfRows(MANUAL),
+  ...pdfRows(PLAIN),
   {
     id: "documents-memory",
     work: "Peak memory in a search of 1,000 documents",

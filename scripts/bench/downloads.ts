@@ -36,17 +36,30 @@ export async function astGrep(): Promise<string> {
 
 export function linuxTree(): Promise<string> {
   return cached(LINUX, async (draft) => {
-    await run(["apt-get", "download", LINUX], draft).catch((cause) => {
-      throw new Error(`apt-get could not fetch ${LINUX}, which is in Debian 12. Name a tree instead.`, { cause });
-    });
-    const [archive] = Deno.readDirSync(draft);
-    await run(["dpkg-deb", "--extract", archive.name, "."], draft);
+    await unpackDebianPackage(LINUX, draft, "Name a tree instead.");
     await run(["tar", "-xf", `usr/src/${LINUX}.tar.xz`], draft);
     // Debian's packaging ignores everything at the top, which would leave nothing to search.
     const rules = join(draft, LINUX, ".gitignore");
     Deno.writeTextFileSync(rules, Deno.readTextFileSync(rules).replace(/^\/\*\n/m, ""));
     return join(draft, LINUX);
   });
+}
+
+/** GNU Octave's manual, a PDF of 1,158 pages. */
+export async function octaveManual(): Promise<string> {
+  const folder = await cached("octave-doc", async (draft) => {
+    await unpackDebianPackage("octave-doc", draft, "Leave out the rows that read its manual.");
+    return join(draft, "usr/share/doc/octave");
+  });
+  return join(folder, "octave.pdf");
+}
+
+async function unpackDebianPackage(name: string, emptyFolder: string, advice: string): Promise<void> {
+  await run(["apt-get", "download", name], emptyFolder).catch((cause) => {
+    throw new Error(`apt-get could not fetch ${name}, which is in Debian 12. ${advice}`, { cause });
+  });
+  const [archive] = Deno.readDirSync(emptyFolder);
+  await run(["dpkg-deb", "--extract", archive.name, "."], emptyFolder);
 }
 
 /** Gives a folder in the cache, and makes it if it is missing. `make` works in a draft folder and returns the path to
