@@ -16,7 +16,8 @@ if [[ -n ${FENCEFS_COMMAND:-} ]]; then
   program=("$scratch/alone/fencefs")
 else
   "$deno" run -A scripts/bundle.ts "$scratch/bundle"
-  program=("$deno" run -A --no-config --unstable-worker-options "$scratch/bundle/fencefs.js")
+  mapfile -t flags < <("$deno" eval 'console.log((await import("./src/base/program.ts")).BUNDLE_FLAGS.join("\n"))')
+  program=("$deno" run -A "${flags[@]}" "$scratch/bundle/fencefs.js")
 fi
 
 # The tests keep their own PATH, HOME and cache. One that is about finding a program, such as gh, gives the server another PATH.

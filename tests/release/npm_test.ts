@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import npmPackage from "../../package.json" with { type: "json" };
 import { pdf } from "../../scripts/sample_documents.ts";
+import { HEAP_FLAG } from "../../src/base/program.ts";
 import { VERSION } from "../../src/base/version.ts";
 import { scenario } from "../support/scenario.ts";
 import { PROJECT } from "../support/server.ts";
@@ -77,6 +78,12 @@ Deno.test("package.json has the program's version, this Deno, and no scripts", (
   assert.equal(npmPackage.version, VERSION);
   assert.deepEqual(npmPackage.optionalDependencies, { deno: Deno.version.deno });
   assert.equal(npmPackage.scripts, undefined);
+});
+
+Deno.test("the npm command and the start task give V8 the same flag as the binary", () => {
+  for (const file of ["bin/fencefs.js", "deno.json"]) {
+    assert.deepEqual(fs.readFileSync(`${PROJECT}${file}`, "utf8").match(/--v8-flags=[^\s"]+/g), [HEAP_FLAG], file);
+  }
 });
 
 scenario("the packed tarball works with an empty Deno cache (needs npm)", options, async (t) => {
