@@ -6,7 +6,8 @@ import { changedPaths, distinctContents, type Step } from "../steps/steps.ts";
 import { ChangePaths } from "./change_paths.ts";
 import type { Contents, ContentSource } from "./contents.ts";
 
-const ROWS_AT_ONCE = 100;
+/** Small, since most callers want only the newest few changes. */
+const ROWS_AT_ONCE = 32;
 /** The place of a change from format 1, and of one across drives: it may lie anywhere. */
 const ANYWHERE = 0;
 
