@@ -14,9 +14,13 @@ export async function collectGarbageOver(megabytes: number): Promise<void> {
   const used = bytesInUse();
   keptBytes = Math.min(keptBytes, used);
   if (used - keptBytes < megabytes * 1024 ** 2) return;
-  collector ??= bestEffort("reach the garbage collector", findCollector);
-  (await collector)?.();
+  (await garbageCollector())?.();
   keptBytes = bytesInUse();
+}
+
+/** A function that collects at once, if the engine offers one. */
+export function garbageCollector(): Promise<(() => void) | undefined> {
+  return collector ??= bestEffort("reach the garbage collector", findCollector);
 }
 
 /** Call it when a piece of work ends. If none follows soon, what the work left goes back to the system. */

@@ -148,6 +148,25 @@ scenario("input that would take too much memory is refused, from a file or a pip
   assert.equal((await passes(t, "tail -1 big | jq .")).stdout, "1234567\n");
 });
 
+scenario("long output keeps its characters in a pipe, a file, a loop and a variable", { flags }, async (t) => {
+  const text = "café 日本 😀\n".repeat(10_000);
+  t.write({ "in.txt": text });
+  const scripts = {
+    piped: "sort in.txt | cat > piped",
+    redirected: "sort in.txt > redirected",
+    looped: "for i in 1; do sort in.txt; done > looped",
+    kept: 'all=$(sort in.txt); echo "$all" > kept',
+    merged: "sed s/x/y/ in.txt 2>&1 | sort > merged",
+  };
+  for (const [name, command] of Object.entries(scripts)) {
+    await passes(t, command);
+    assert.equal(t.read(name), text, command);
+  }
+  assert.match((await passes(t, "sort in.txt")).stdout, /^café 日本 😀\n/);
+  await passes(t, "{ echo é; sort in.txt; echo ü >&2; } > both 2>&1");
+  assert.equal(t.read("both"), `é\n${text}ü\n`);
+});
+
 scenario("a read is answered during a busy script, and cancelling it keeps nothing", { files, flags }, async (t) => {
   const stop = new AbortController();
   const command = "rm list.txt; awk 'BEGIN { for (;;) for (i = 0; i < 90000; i++) n++ }'";

@@ -22,7 +22,7 @@ export class MemoryGuard {
   #running?: RunningCommand;
 
   /** Past a limit, it aborts `stop` with TOO_LARGE. */
-  constructor(readonly stop: AbortController) {}
+  constructor(readonly stop: AbortController, private readonly collectGarbage?: () => void) {}
 
   /** Runs a command, and counts what is read meanwhile as its input. */
   async during<Result>(name: string, stdinBytes: number, run: () => Promise<Result>): Promise<Result> {
@@ -50,7 +50,11 @@ export class MemoryGuard {
   checkHeap(): void {
     const input = Math.min(this.#bytesRead, LIMITS.editedFile.value);
     const allowed = LIMITS.scriptMemory.value + HEAP_PER_INPUT_BYTE * input;
-    if (Deno.memoryUsage().heapUsed - this.#heapAtStart <= allowed) return;
+    const fits = (): boolean => Deno.memoryUsage().heapUsed - this.#heapAtStart <= allowed;
+    if (fits()) return;
+    // The heap's size includes garbage, which is no reason to refuse a script.
+    this.collectGarbage?.();
+    if (fits()) return;
     const message = `The script needs more memory than ${LIMITS.scriptMemory.text} plus ten times what it has read.`;
     this.stop.abort(new ToolError("TOO_LARGE", message, "Keep less in variables, and work on less at a time."));
   }

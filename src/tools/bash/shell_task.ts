@@ -1,9 +1,11 @@
 // The interpreter, as a task for a compute Worker. Its files stay in the core, which it calls back.
 import type { ExecResult, IFileSystem } from "just-bash/browser";
 import { messageOf, ToolError } from "../../base/errors.ts";
+import { garbageCollector } from "../../base/garbage.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
 import { defineTask } from "../../threads/task.ts";
+import { byteString, readyForPipe } from "./byte_strings.ts";
 import { LIKE_GNU } from "./gnu/mod.ts";
 import { MemoryGuard } from "./memory_guard.ts";
 import { COMMAND_FOLDERS, ShellPaths } from "./paths.ts";
@@ -62,7 +64,7 @@ export const shellTask = defineTask({
   load: (_input: ShellInput, _calls: FileCalls) => import("just-bash/browser"),
   async run(input, { loaded: { Bash, defineCommand, getCommandNames }, calls, shouldStop }): Promise<ShellOutput> {
     const stop = new AbortController();
-    const guard = new MemoryGuard(stop);
+    const guard = new MemoryGuard(stop, await garbageCollector());
     let nextCheck = 0;
     const check = (): void => {
       if (performance.now() < nextCheck) return;
@@ -83,7 +85,7 @@ export const shellTask = defineTask({
           throw error;
         });
         if (result.exitCode === LIMIT_EXIT_CODE && LIMIT_MESSAGE.test(result.stderr)) cutShort ??= name;
-        return result;
+        return readyForPipe(result);
       })
     );
     const shell = new Bash({
@@ -132,6 +134,7 @@ function fileSystem({ machine, reachesCommandFolders }: ShellInput, calls: FileC
     ...core,
     readFile: (path, option) => core.readFile(path, option).then(counted),
     readFileBuffer: (path) => core.readFileBuffer(path).then(counted),
+    readFileBytes: (path) => core.readFileBuffer(path).then(counted).then(byteString),
     exists: async (path) => !isCommandLookup(path) && await core.exists(path),
     resolvePath: (base, path) => paths.resolve(base, path),
     // Only in-memory file systems can answer this, and globs do not use it.
