@@ -1,4 +1,5 @@
 // The parts that every new Office file has.
+import { Buffer } from "node:buffer";
 import { posix } from "node:path";
 import { element } from "../writing/markup.ts";
 import { newZip } from "../writing/zip_writer.ts";
@@ -11,7 +12,8 @@ export interface Part {
   name: string;
   /** The end of its content type: `wordprocessingml.styles`. */
   type: string;
-  xml: string;
+  /** Text, or pieces of UTF-8. */
+  xml: string | Uint8Array[];
 }
 
 /** `others` lie in or below the main part's folder, and have the ids rId1 and on. `links` have link1 and on. */
@@ -31,7 +33,7 @@ export function officeFile(main: Part, others: readonly Part[], links: readonly 
       })
     ),
   ];
-  const parts = [
+  const parts: [name: string, xml: Part["xml"]][] = [
     ["[Content_Types].xml", element("Types", { xmlns: `${SCHEMAS}/package/2006/content-types` }, types.join(""))],
     ["_rels/.rels", relationships([relationship("rId1", "officeDocument", main.name)])],
     [
@@ -43,7 +45,11 @@ export function officeFile(main: Part, others: readonly Part[], links: readonly 
         ...links.map((url, at) => relationship(`link${at + 1}`, "hyperlink", url, "External")),
       ]),
     ],
-    ...[main, ...others].map(({ name, xml }) => [name, xml]),
+    ...[main, ...others].map(({ name, xml }): typeof parts[number] => [name, xml]),
   ];
-  return newZip(Object.fromEntries(parts.map(([name, xml]) => [name, DECLARATION + xml])));
+  return newZip(Object.fromEntries(parts.map(([name, xml]) => [name, declared(xml)])));
+}
+
+function declared(xml: Part["xml"]): Uint8Array {
+  return typeof xml === "string" ? Buffer.from(DECLARATION + xml) : Buffer.concat([Buffer.from(DECLARATION), ...xml]);
 }

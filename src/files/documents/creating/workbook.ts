@@ -1,4 +1,5 @@
 // A new Excel file from CSV, with one sheet.
+import { Buffer } from "node:buffer";
 import { CsvError, parse } from "csv-parse/sync";
 import { ToolError } from "../../../base/errors.ts";
 import { layoutOf } from "../../../text/table/layout.ts";
@@ -21,29 +22,33 @@ const WRAPPED = "1";
 
 export function workbookFromCsv(csv: string): Uint8Array {
   const widths: number[] = [];
-  const rows = parseRows(csv).map((values, index) => {
-    if (index >= SHEET.rows || values.length > SHEET.columns) {
+  // As strings, the rows of a long sheet would take several times the memory.
+  const rows: Uint8Array[] = [];
+  eachRow(csv, (values) => {
+    const number = rows.length + 1;
+    if (number > SHEET.rows || values.length > SHEET.columns) {
       const message = `A sheet holds at most ${SHEET.rows} rows and ${SHEET.columns} columns.`;
       throw new ToolError("TOO_LARGE", message, "Keep it as a CSV file.");
     }
     const cells = values.map((value, at) => {
       widths[at] = Math.max(widths[at] ?? WIDTH.least, value.length + WIDTH.padding);
       const s = value.includes("\n") || value.length > WIDTH.most ? WRAPPED : undefined;
-      return value && cellXml({ r: `${columnName(at + 1)}${index + 1}`, s }, { value });
+      return value && cellXml({ r: `${columnName(at + 1)}${number}`, s }, { value });
     });
-    return element("row", { r: index + 1, ...heightOf(values) }, cells.join(""));
+    rows.push(Buffer.from(element("row", { r: number, ...heightOf(values) }, cells.join(""))));
   });
   const columns = widths.map((width, at) =>
     element("col", { min: at + 1, max: at + 1, width: Math.min(width, WIDTH.most), customWidth: 1 })
   ).join("");
-  const sheet = (columns && element("cols", {}, columns)) + element("sheetData", {}, rows.join(""));
+  const head = `<worksheet xmlns="${NAMESPACES.xmlns}">${columns && element("cols", {}, columns)}<sheetData>`;
+  const sheet = [Buffer.from(head), ...rows, Buffer.from("</sheetData></worksheet>")];
   const sheets = '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets>';
   return officeFile({
     name: "xl/workbook.xml",
     type: "spreadsheetml.sheet.main",
     xml: element("workbook", NAMESPACES, sheets),
   }, [
-    { name: "xl/worksheets/sheet1.xml", type: "spreadsheetml.worksheet", xml: element("worksheet", NAMESPACES, sheet) },
+    { name: "xl/worksheets/sheet1.xml", type: "spreadsheetml.worksheet", xml: sheet },
     { name: "xl/styles.xml", type: "spreadsheetml.styles", xml: element("styleSheet", NAMESPACES, STYLES) },
   ]);
 }
@@ -56,14 +61,15 @@ function heightOf(values: readonly string[]): { ht?: number; customHeight?: numb
   return lines > 1 ? { ht: Math.min(lines * HEIGHT.line, HEIGHT.most), customHeight: 1 } : {};
 }
 
-function parseRows(csv: string): string[][] {
+function eachRow(csv: string, visit: (values: string[]) => void): void {
   const delimiter = layoutOf(csv.replaceAll("\r\n", "\n"), "").separator;
   try {
-    return parse(csv, {
+    parse(csv, {
       delimiter,
       record_delimiter: ["\r\n", "\n", "\r"],
       relax_column_count: true,
       relax_quotes: true,
+      on_record: (values) => void visit(values),
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

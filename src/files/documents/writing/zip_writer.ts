@@ -9,15 +9,14 @@ const DEFLATED = 8;
 /** 1 January 1980, as Office writes. It also makes the same edit give the same bytes. */
 const DOS_DATE = 0x21;
 
-function packed(name: string, xml: string): ZipMember {
-  const bytes = Buffer.from(xml);
+function packed(name: string, bytes: Uint8Array): ZipMember {
   const sizes = { size: bytes.length, packed: deflateRawSync(bytes) };
   return { name, method: DEFLATED, crc: crc32(bytes), isEncrypted: false, ...sizes };
 }
 
 /** A new zip of XML parts, by name. */
-export function newZip(parts: Record<string, string>): Uint8Array {
-  return writeZip(Object.entries(parts).map(([name, xml]) => packed(name, xml)));
+export function newZip(parts: Record<string, Uint8Array>): Uint8Array {
+  return writeZip(Object.entries(parts).map(([name, bytes]) => packed(name, bytes)));
 }
 
 /** `zip` with some parts replaced. A part that maps to undefined is removed. */
@@ -26,7 +25,7 @@ export function changedZip(zip: Zip, parts: ReadonlyMap<string, string | undefin
   return writeZip(zip.members.flatMap((member) => {
     if (!changes.has(member)) return [member];
     const xml = changes.get(member)?.replace(/^(<\?xml[^>]*encoding=["'])UTF-16/i, "$1UTF-8");
-    return xml === undefined ? [] : [packed(member.name, xml)];
+    return xml === undefined ? [] : [packed(member.name, Buffer.from(xml))];
   }));
 }
 
