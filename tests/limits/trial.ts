@@ -2,7 +2,8 @@
 //
 // A case has:
 //   prepare(scene, size, extras)  Makes an input of that size, in the limit's unit. Returns `call`, as [tool, args], and
-//                                 may return `start`, the server's options, and `bytes`, the size of the input.
+//                                 may return `start`, the server's options, and `bytes`, the size of the input, or a
+//                                 function that gives it after the call.
 //                                 `extras` has `isPast`, `cleanup` (an AsyncDisposableStack) and `github`.
 //   run(scene, size, extras)      In place of `prepare`, where one call cannot meet the limit. Returns `isHeld` and `pid`.
 //   shows(result, scene)          Whether the limit was met. Default: the error code that the table gives.
@@ -65,7 +66,8 @@ export function limitTest(name, side, judge = () => {}) {
       assert.deepEqual(listing(scene), before, "a refused call changed files");
     }
     await scene.ok("list_allowed_directories");
-    judge({ ms, bytes: prepared.bytes ?? inputBytes, pid: scene.server.transport.pid });
+    const { bytes = inputBytes } = prepared;
+    judge({ ms, bytes: typeof bytes === "function" ? bytes() : bytes, pid: scene.server.transport.pid });
   });
 }
 

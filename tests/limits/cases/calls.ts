@@ -36,7 +36,7 @@ export const CALL_CASES = {
     shows: hasNextPage,
     prepare(scene, size) {
       scene.write({ "a.txt": filled(size) });
-      return { call: ["read_file", { path: "a.txt" }] };
+      return { call: ["read_file", { path: "a.txt", max_lines: 10_000 }] };
     },
   },
   searchPage: {

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import { unzipSync } from "fflate";
 import { LIMITS } from "../../../src/base/limits.ts";
 import { filled, manyFiles, MB, padded, sparse, times } from "./inputs.ts";
 import { SOURCE } from "./reading.ts";
@@ -8,6 +10,17 @@ const regex = (pattern, replacement) => edit({ mode: "regex", pattern, replaceme
 const replaceInMany = (more) => ["project_replace", { path: "many", find: "old", replace: "new", ...more }];
 const script = (command) => ({ start: { flags: ["--shell"] }, call: ["bash", { command }] });
 const isUnchecked = ({ text }) => !text.includes("no longer parses");
+
+/** As for any document, the input is what it unpacks to. */
+function newDocument(path, line) {
+  const unpacked = (file) => Object.values(unzipSync(fs.readFileSync(file))).reduce((sum, it) => sum + it.length, 0);
+  return {
+    prepare: (scene, size, { isPast }) => ({
+      bytes: () => isPast ? size : unpacked(scene.at(path)),
+      call: ["write_file", { path, mode: "document", content: padded(size, line) }],
+    }),
+  };
+}
 
 /** A case that runs `command` on a.txt, which holds the text that `make` gives for the size. */
 function piped(command, make) {
@@ -87,16 +100,8 @@ export const CHANGING_CASES = {
       return { call: replaceInMany() };
     },
   },
-  newWordFile: {
-    prepare: (_scene, size) => ({
-      call: ["write_file", { path: "a.docx", mode: "document", content: padded(size, "- Buy **milk** and eggs.\n") }],
-    }),
-  },
-  newExcelFile: {
-    prepare: (_scene, size) => ({
-      call: ["write_file", { path: "a.xlsx", mode: "document", content: padded(size, "2026-01-31,Groceries,12.5\n") }],
-    }),
-  },
+  newWordFile: newDocument("a.docx", "- Buy **milk** and eggs.\n"),
+  newExcelFile: newDocument("a.xlsx", "2026-01-31,Groceries,12.5\n"),
   pipelineSteps: {
     prepare(scene, count) {
       manyFiles(scene, 1);

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { docx, office, pdf, png, xlsx } from "../../../scripts/sample_documents.ts";
 import { TextCache } from "../../../src/files/documents/text_cache.ts";
 import { LIMITS } from "../../../src/base/limits.ts";
@@ -24,6 +25,11 @@ function reading(path, make, { bytesEach, ...options } = {}) {
   };
 }
 
+function sheetWithText(length, letter = "x") {
+  const rows = '<row><c t="s"><v>0</v></c></row>'.repeat(length / 10_000);
+  return xlsx(`<sheetData>${rows}</sheetData>`, { sharedStrings: `<s><si><t>${letter.repeat(9992)}</t></si></s>` });
+}
+
 export const DOCUMENT_CASES = {
   documentFile: {
     failsInside: "ENCODING",
@@ -43,16 +49,19 @@ export const DOCUMENT_CASES = {
     margin: ROW_ELEMENTS,
     bytesEach: ROW.length / ROW_ELEMENTS,
   }),
-  documentText: reading("a.xlsx", (length) => {
-    const rows = '<row><c t="s"><v>0</v></c></row>'.repeat(length / 10_000);
-    return xlsx(`<sheetData>${rows}</sheetData>`, { sharedStrings: `<s><si><t>${"x".repeat(9992)}</t></si></s>` });
-  }, { slow: true, margin: 100_000, bytesEach: 1 }),
+  documentText: reading("a.xlsx", sheetWithText, { slow: true, margin: 100_000, bytesEach: 1 }),
   documentCache: {
     margin: 4096,
-    run(_scene, size) {
+    // No answer shows that a text was dropped. So a server gives the memory, and a cache in this process the rest.
+    async run(scene, size) {
+      await scene.start();
+      for (const letter of "abcdefgh") {
+        scene.write({ "a.xlsx": sheetWithText(size / 16, letter) });
+        assert.match((await scene.ok("read_file", { path: "a.xlsx" })).text, new RegExp(`${letter}{100}`));
+      }
       const cache = new TextCache(LIMITS.documentCache.value);
       for (const key of ["a", "b"]) cache.set(key, { text: "x".repeat(size / 4), places: [], outline: [] });
-      return { isHeld: cache.get("a") === undefined, pid: Deno.pid };
+      return { isHeld: cache.get("a") === undefined, pid: scene.server.transport.pid };
     },
   },
   imagePixels: reading("a.png", (pixels) => png(10_000, Math.ceil(pixels / 10_000)), { bytesEach: 1 }),
