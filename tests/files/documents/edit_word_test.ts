@@ -74,6 +74,7 @@ scenario("Markdown and CSV become new documents", {}, async (t) => {
   await t.refused("write_file", write("a.pdf", "New"), "VALIDATION");
 
   await t.ok("write_file", write("a.xlsx", '\ufeffid;"a, b";c\r\n007;-1.5;=1+1\r\n1234567890123456\r\n'));
+  assert.match(partsOf(t, "a.xlsx")["xl/styles.xml"], /<cellStyle name="Normal"/);
   const cells = [...partsOf(t, "a.xlsx")["xl/worksheets/sheet1.xml"].matchAll(/<([tvf])\b[^>]*>([^<]*)/g)];
   assert.deepEqual(cells.map(([, kind, text]) => `${kind} ${text}`), [
     "t id",

@@ -13,11 +13,12 @@ const NAMESPACES = { xmlns: `${SCHEMAS}/spreadsheetml/2006/main`, "xmlns:r": REL
 const WIDTH = { least: 9, most: 60, padding: 2 };
 /** In points. */
 const HEIGHT = { line: 15, most: 409 };
-/** The least that Excel accepts, and a second format that wraps text. */
+/** The least that Excel accepts, a second format that wraps text, and the default style that other readers expect. */
 const STYLES = '<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>' +
   '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>' +
   "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>" +
-  '<cellXfs><xf xfId="0"/><xf xfId="0" applyAlignment="1"><alignment wrapText="1"/></xf></cellXfs>';
+  '<cellXfs><xf xfId="0"/><xf xfId="0" applyAlignment="1"><alignment wrapText="1"/></xf></cellXfs>' +
+  '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>';
 const WRAPPED = "1";
 
 export function workbookFromCsv(csv: string): Uint8Array {
