@@ -39,6 +39,15 @@ const OTHERS = {
     "content.xml": '<d><table name="S"><table-row><table-cell number-columns-repeated="2"><p>x</p></table-cell>' +
       '</table-row><table-row number-rows-repeated="1000000"/></table></d>',
   }),
+  "a.odp": zip({ "content.xml": "<d><page><frame><p>Hello</p></frame><notes><p>Smile</p></notes></page></d>" }),
+  "a.epub": zip({
+    "META-INF/container.xml": '<c><rootfile full-path="book/list.opf"/></c>',
+    "book/list.opf": "<p><metadata><title>Tales</title></metadata><manifest>" +
+      ["a", "b"].map((id) => `<item id="${id}" href="${id}.html" media-type="application/xhtml+xml"/>`).join("") +
+      '</manifest><spine><itemref idref="b"/><itemref idref="a"/></spine></p>',
+    "book/a.html": "<html><body><p>The end</p></body></html>",
+    "book/b.html": "<html><body><h1>Start</h1></body></html>",
+  }),
   "a.rtf": "{\\rtf1\\ansicpg1251{\\fonttbl{\\f0 Arial;}}{\\*\\x hidden}{\\b\\*\\cs7 \\'c4\\'e0 }\\u8364?\\par}",
   "a.eml": "Subject: =?utf-8?Q?Gr=C3=BC=C3=9Fe?=\r\nContent-Type: text/html\r\n\r\n<p>a&amp;b</p>",
   "a.ipynb": JSON.stringify({ cells: [{ cell_type: "code", source: ["1+1"], outputs: [{ text: "2" }] }] }),
@@ -54,6 +63,8 @@ scenario("documents are read as their text, whole or in part", { files: { ...FIL
     "a.pptx": "--- slide 1 of 1 ---\nHello\n[template] Draft\n",
     "a.odt": "## Title\na  b\n",
     "a.ods": '--- sheet "S" ---\nA1: x\tB1: x\n',
+    "a.odp": "--- slide 1 of 1 ---\nHello\n[notes] Smile\n",
+    "a.epub": "Title: Tales\n--- b.html ---\n# Start\n--- a.html ---\nThe end\n",
     "a.rtf": "Да €\n",
     "a.eml": "--- headers ---\nSubject: Grüße\n--- body ---\na&b\n",
     "a.ipynb": "--- cell 1 (code) ---\n1+1\n[output] 2\n",
@@ -92,6 +103,16 @@ scenario("documents are searched and compared by their present text", { files: F
   assert.match(data.verification_context, /-An otter\n\+An eagle/);
   assert.match((await t.ok("diff_files", { path_a: "a.pdf", against: "backup" })).text, /-An otter\n\+An eagle/);
   assert.deepEqual((await search("eagle")).matches.map(({ path }) => path), ["a.pdf"]);
+});
+
+scenario("the pages of a PDF are sent as pictures", { files: FILES }, async (t) => {
+  const { blocks } = await t.ok("read_file", { path: "a.pdf", mode: "image", pages: "2-3" });
+  const pictures = blocks.filter(({ type }) => type === "image");
+  assert.deepEqual(pictures.map(({ mimeType }) => mimeType), ["image/jpeg", "image/jpeg"]);
+  const [blank, written] = pictures.map(({ data }) => Buffer.from(data, "base64"));
+  assert.ok(written.length > blank.length, "the page's text is not drawn");
+  const { width, height } = await createImageBitmap(new Blob([written]));
+  assert.deepEqual([width, height], [1212, 1568]);
 });
 
 scenario("a large image is scaled, and one that is cut short is not sent", {
