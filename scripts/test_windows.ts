@@ -12,7 +12,7 @@ const USUAL = {
   "cli": "call config start",
   "code": "imports patterns",
   "core": "order",
-  "files/documents": "edit_cells edit_word reading",
+  "files/documents": "edit_cells edit_word older_formats reading",
   "history": "backup revert undo",
   "host": "audit roots",
   "journal": "access format",
