@@ -61,10 +61,11 @@ export const shellTask = defineTask({
   hint: "Do less in one call.",
   size: ({ command }: ShellInput) => command.length,
   place: () => "worker",
-  load: (_input: ShellInput, _calls: FileCalls) => import("just-bash/browser"),
-  async run(input, { loaded: { Bash, defineCommand, getCommandNames }, calls, shouldStop }): Promise<ShellOutput> {
+  load: (_input: ShellInput, _calls: FileCalls) => Promise.all([import("just-bash/browser"), garbageCollector()]),
+  async run(input, { loaded, calls, shouldStop }): Promise<ShellOutput> {
+    const [{ Bash, defineCommand, getCommandNames }, collectGarbage] = loaded;
     const stop = new AbortController();
-    const guard = new MemoryGuard(stop, await garbageCollector());
+    const guard = new MemoryGuard(stop, collectGarbage);
     let nextCheck = 0;
     const check = (): void => {
       if (performance.now() < nextCheck) return;
