@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { docx, paragraph, xlsx, zip } from "../../../scripts/sample_documents.ts";
 import { scenario } from "../../support/scenario.ts";
 
@@ -39,9 +38,8 @@ scenario("a document that a rule hides is not read, searched or edited", {
   files: { "a.docx": LETTER, "customers/a.docx": LETTER },
   start: false,
 }, async (t) => {
-  const rules = `${t.base}/rules.json`;
-  fs.writeFileSync(rules, JSON.stringify({ version: 1, rules: [{ pattern: "/customers/", level: "hidden" }] }));
-  await t.start({ flags: [`--file-security-config=${rules}`] });
+  t.write({ "../rules.json": JSON.stringify({ version: 1, rules: [{ pattern: "/customers/", level: "hidden" }] }) });
+  await t.start({ flags: [`--file-security-config=${t.base}/rules.json`] });
   const { data, text } = await t.ok("search_files", { pattern: "otter", include_content: true });
   assert.deepEqual(data.matches.map(({ path }) => path), ["a.docx"]);
   assert.doesNotMatch(text, /customers/);
