@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { wholeDiff } from "../text/diff/whole_diff.ts";
+import { latin1 } from "../text/encoding/latin1.ts";
 import { compute } from "../threads/compute.ts";
 import type { Job } from "../threads/job.ts";
 import type { FileDiff, Version } from "./diff.ts";
@@ -113,10 +114,6 @@ async function filePatch(
     removed: changes?.removed,
     bytes: new Uint8Array(Buffer.from(`${lines.join("\n")}\n`, "latin1")),
   };
-}
-
-function latin1(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
 }
 
 function gitMode({ kind, mode = 0 }: Version): string {

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
+import { latin1 } from "../../text/encoding/latin1.ts";
 
 export interface ImageHeader {
   /** As stored, before any turn. */
@@ -54,7 +55,7 @@ export function imageHeader(bytes: Uint8Array, mimeType: string): ImageHeader | 
 
 /** It may say yes wrongly, which only costs a needless decoding. */
 export function mayBeTurned(bytes: Uint8Array): boolean {
-  return TURNED.test(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1"));
+  return TURNED.test(latin1(bytes));
 }
 
 /** Steps over the segments, since a thumbnail inside one has a size and an end of its own. */

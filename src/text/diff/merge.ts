@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { defineTask, totalLength } from "../../threads/task.ts";
+import { latin1 } from "../encoding/latin1.ts";
 import { hasBinaryNul, isPdf } from "../encoding/sniff.ts";
 import { alignTexts, type LineChange, LineCursor } from "./align.ts";
 
@@ -18,9 +19,7 @@ export const mergeVersions = defineTask({
  */
 export function mergeLines(base: Uint8Array, wanted: Uint8Array, current: Uint8Array): Uint8Array | undefined {
   if ([base, wanted, current].some(isBinary)) return undefined;
-  const [baseText, ...sides] = [base, wanted, current].map((bytes) =>
-    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1")
-  );
+  const [baseText, ...sides] = [base, wanted, current].map(latin1);
   const changes = sides
     .flatMap((side) => {
       const cursor = new LineCursor(side);

@@ -1,6 +1,7 @@
 // The interpreter holds bytes as Latin-1 strings. It would build them a character at a time, at 32 bytes each.
 import { Buffer } from "node:buffer";
 import type { ExecResult, IFileSystem } from "just-bash/browser";
+import { latin1 } from "../../text/encoding/latin1.ts";
 
 type ByteString = Awaited<ReturnType<Required<IFileSystem>["readFileBytes"]>>;
 
@@ -9,7 +10,7 @@ const SHORTEST_CONVERTED = 64 * 1024;
 const LOST_IN_BYTES = /^\ufeff|\p{Cs}/u;
 
 export function byteString(bytes: Uint8Array): ByteString {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1") as unknown as ByteString;
+  return latin1(bytes) as unknown as ByteString;
 }
 
 /** Turns a command's long text output into bytes, as a pipe would. With `2>&1`, errors must have the output's form. */

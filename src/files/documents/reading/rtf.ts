@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { latin1 } from "../../../text/encoding/latin1.ts";
 import { tableRow, type TextWriter } from "../document_text.ts";
 
 /** A control word and its number, a byte in hex, a control symbol, a brace, or plain text. */
@@ -41,7 +42,7 @@ interface Group {
 }
 
 export function readRtf(bytes: Uint8Array, out: TextWriter): void {
-  new RtfReader(out).read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1"));
+  new RtfReader(out).read(latin1(bytes));
 }
 
 class RtfReader {
